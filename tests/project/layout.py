@@ -1,0 +1,94 @@
+#!/usr/bin/env python3
+"""What each header may include, and which macros it may define."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from checks import report, require
+from toolchain import HEADERS
+
+FOLDERS = "base type signature infer declare registry runtime ir reflect text abi compat dialects".split()
+INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
+DEFINE = re.compile(r"^\s*#\s*define\s+(\w+)", re.MULTILINE)
+ALL_HEADERS = sorted(HEADERS.rglob("*.h*"))
+
+
+@cache
+def includes(header: Path) -> list[Path | str]:
+    """What a header includes directly: a path for one of ours, the spelling for any other."""
+    found: list[Path | str] = []
+    for name in INCLUDE.findall(header.read_text()):
+        candidates = [base / name for base in (header.parent, HEADERS.parent, HEADERS / "compat/ge")]
+        found.append(next((path.resolve() for path in candidates if path.is_file()), name))
+    return found
+
+
+def reached_from(header: Path) -> set[Path | str]:
+    reached: set[Path | str] = set()
+    pending = list(includes(header))
+    while pending:
+        item = pending.pop()
+        if item not in reached:
+            reached.add(item)
+            pending += includes(item) if isinstance(item, Path) else []
+    return reached
+
+
+def folder_of(header: Path) -> str | None:
+    parts = header.relative_to(HEADERS).parts
+    return parts[0] if len(parts) > 1 else None
+
+
+def folders_reached(header: Path) -> set[str]:
+    return {folder for item in reached_from(header) if isinstance(item, Path) and (folder := folder_of(item))}
+
+
+def require_none(faults: Iterator[str]) -> None:
+    found = list(faults)
+    require(not found, "\n".join(found))
+
+
+def every_folder_is_listed() -> None:
+    require_none(f"{path} is not in the layout" for path in ALL_HEADERS if folder_of(path) not in [None, *FOLDERS])
+
+
+def folders_include_only_earlier_ones() -> None:
+    require_none(
+        f"{header} reaches {other}/"
+        for header in ALL_HEADERS
+        if (own := folder_of(header)) in FOLDERS
+        for other in folders_reached(header)
+        if other not in FOLDERS[: FOLDERS.index(own) + 1]
+    )
+
+
+def the_core_needs_neither_fmt_nor_hana() -> None:
+    reached = reached_from(HEADERS / "opsig.hpp")
+    require_none(f"opsig.hpp reaches {name}" for name in reached if isinstance(name, str) and "/" in name)
+
+
+def the_registry_view_includes_no_declarations() -> None:
+    require("declare" not in folders_reached(HEADERS / "registry_view.hpp"), "registry_view.hpp reaches declare/")
+
+
+def macros_are_prefixed() -> None:
+    require_none(
+        f"{header} defines {name}"
+        for header in ALL_HEADERS
+        if folder_of(header) != "compat"
+        for name in DEFINE.findall(header.read_text())
+        if not name.startswith("OPSIG_")
+    )
+
+
+if __name__ == "__main__":
+    rules = [
+        every_folder_is_listed,
+        folders_include_only_earlier_ones,
+        the_core_needs_neither_fmt_nor_hana,
+        the_registry_view_includes_no_declarations,
+        macros_are_prefixed,
+    ]
+    report((rule.__name__, rule) for rule in rules)

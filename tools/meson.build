@@ -1,0 +1,5 @@
+foreach folder : ['onnx', 'cli', 'python']
+  if fs.exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
