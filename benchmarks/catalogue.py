@@ -184,16 +184,17 @@ def main() -> None:
     parser.add_argument("--namespaces", type=int, default=1)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--no-docs", action="store_true")
-    parser.add_argument("--format", choices=["source", "header", "names"], default="source")
+    parser.add_argument("--format", choices=["source", "header", "names", "misses"], default="source")
     parser.add_argument("--output", type=argparse.FileType("w"), default=sys.stdout)
     arguments = parser.parse_args()
     ops = make_catalogue(arguments.ops, arguments.namespaces, arguments.seed)
-    if arguments.format == "names":
-        arguments.output.write("".join(op.name + "\n" for op in ops))
-    elif arguments.format == "header":
-        arguments.output.write("#pragma once\n" + as_header(ops, not arguments.no_docs))
-    else:
-        arguments.output.write(as_source(ops, not arguments.no_docs))
+    formats = {
+        "source": as_source(ops, not arguments.no_docs),
+        "header": "#pragma once\n" + as_header(ops, not arguments.no_docs),
+        "names": "".join(op.name + "\n" for op in ops),
+        "misses": "".join(name + "\n" for name in missing_names(ops, arguments.seed)),
+    }
+    arguments.output.write(formats[arguments.format])
 
 
 if __name__ == "__main__":

@@ -1,6 +1,9 @@
 catalogue = files('catalogue.py')
+bench_dep = declare_dependency(include_directories: '.', dependencies: opsig_dep)
 
-foreach folder : ['text', 'abi', 'ir', 'ge', 'onnx']
+subdir('support')
+
+foreach folder : ['compile', 'startup', 'lookup', 'text', 'abi', 'ir', 'ge', 'onnx']
   if fs.exists(folder / 'meson.build')
     subdir(folder)
   endif

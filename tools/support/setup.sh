@@ -5,6 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 library_packages=(g++ meson ninja-build pkg-config libboost-dev libfmt-dev)
 tool_packages=(libcli11-dev nlohmann-json3-dev libprotozero-dev)
 test_packages=(catch2 cmake make git valgrind python3-numpy python3-pip python3-setuptools python3-wheel python3-venv)
+peer_packages=(libmlir-19-dev mlir-19-tools llvm-19-dev gperf libabsl-dev)
 
 # need_debian PACKAGE...
 need_debian() {
@@ -44,7 +45,12 @@ need_conda() {
   echo "$*" >"$conda_env/.packages"
 }
 
-need_onnx() { need_conda onnx python=3.11 onnx=1.22 libonnx=1.22 onnxruntime; }
+# Sets OPSIG_ONNX_PYTHON, unless the caller has.
+need_onnx() {
+  [[ -z ${OPSIG_ONNX_PYTHON:-} ]] || return 0
+  need_conda onnx python=3.11 onnx=1.22 libonnx=1.22 onnxruntime
+  export OPSIG_ONNX_PYTHON=$conda_env/bin/python
+}
 
 # configure FOLDER MESON_OPTION...: quiet unless it fails.
 configure() {

@@ -1,0 +1,3 @@
+foreach name : ['against_ods', 'scaling', 'includes']
+  benchmark('compile ' + name, python, args: [files('compile.py'), name, meson.current_build_dir()], env: bench_env)
+endforeach
