@@ -10,7 +10,12 @@ fs = import('fs')
 cpp = meson.get_compiler('cpp')
 
 fmt_dep = dependency('fmt', version: '>=9', include_type: 'system')
-hana_dep = dependency('boost', version: '>=1.74', include_type: 'system')
+
+# Meson doesn't find a Boost that has only headers. A project that leaves out opsig/reflect.hpp needs no Hana at all.
+hana_dep = []
+if not cpp.has_header('boost/hana/version.hpp')
+  hana_dep = dependency('boost', required: not meson.is_subproject(), include_type: 'system')
+endif
 
 opsig_dep = declare_dependency(include_directories: 'include', dependencies: [fmt_dep, hana_dep])
 meson.override_dependency('opsig', opsig_dep)
