@@ -1,0 +1,37 @@
+// A read-only span that also takes a braced list, as std::span does only from C++26.
+#pragma once
+
+#include <initializer_list>
+#include <opsig/base/config.hpp>
+#include <type_traits>
+
+namespace opsig {
+
+template <class T>
+class array_view {
+ public:
+  using value_type = T;
+
+  constexpr array_view() = default;
+  constexpr array_view(const T* items, size_t size) : items_(items), size_(size) {}
+  template <size_t N>
+  constexpr array_view(const T (&items)[N]) : items_(items), size_(N) {}
+  // The list lives until the end of the statement, which is enough for an argument.
+  constexpr array_view(const std::initializer_list<T>& items) : array_view(items.begin(), items.size()) {}
+  template <class Range>
+    requires std::is_convertible_v<decltype(std::declval<const Range&>().data()), const T*>
+  constexpr array_view(const Range& items) : items_(items.data()), size_(items.size()) {}
+
+  [[nodiscard]] constexpr const T* data() const { return items_; }
+  [[nodiscard]] constexpr size_t size() const { return size_; }
+  [[nodiscard]] constexpr bool empty() const { return size_ == 0; }
+  [[nodiscard]] constexpr const T* begin() const { return items_; }
+  [[nodiscard]] constexpr const T* end() const { return size_ == 0 ? items_ : items_ + size_; }
+  constexpr const T& operator[](size_t i) const { return items_[i]; }
+
+ private:
+  const T* items_ = nullptr;
+  size_t size_ = 0;
+};
+
+}  // namespace opsig

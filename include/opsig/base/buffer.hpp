@@ -1,0 +1,192 @@
+// A growable array that stays inline while small, so that its owner can be a constexpr variable.
+#pragma once
+
+#include <opsig/base/config.hpp>
+#include <type_traits>
+
+namespace opsig::detail {
+
+template <class T, size_t N>
+struct cells_of {
+  T at[N];
+};
+
+// GCC 12 cannot evaluate the implicit destructor of an array in a temporary.
+template <class T, size_t N>
+  requires(!std::is_trivially_destructible_v<T>)
+struct cells_of<T, N> {
+  constexpr cells_of() : at() {}
+  cells_of(const cells_of&) = delete;
+  cells_of& operator=(const cells_of&) = delete;
+  constexpr ~cells_of() {
+    for (size_t i = 0; i != N; ++i) at[i].~T();
+  }
+  union {
+    T at[N];
+  };
+};
+
+template <class T, size_t N>
+class buffer {
+ public:
+  using value_type = T;
+
+  constexpr buffer() noexcept { blank(); }
+  constexpr buffer(const buffer& other) : buffer() { copy(other); }
+  constexpr buffer(buffer&& other) noexcept : buffer() { take(other); }
+  constexpr buffer& operator=(const buffer& other) {
+    if (this != &other) copy(other);
+    return *this;
+  }
+  constexpr buffer& operator=(buffer&& other) noexcept {
+    if (this != &other) take(other);
+    return *this;
+  }
+  constexpr ~buffer() {
+    if (capacity_ > N) delete[] outside_;
+  }
+
+  // Refers to storage that lives for ever; growing copies it first, and it must not be written in place.
+  constexpr void borrow(const T* items, size_t count) {
+    release();
+    outside_ = const_cast<T*>(items);
+    size_ = static_cast<uint32_t>(count);
+    capacity_ = 0;
+  }
+
+  [[nodiscard]] constexpr size_t size() const { return size_; }
+  [[nodiscard]] constexpr bool empty() const { return size_ == 0; }
+  [[nodiscard]] constexpr T* data() { return capacity_ == N ? inside_.at : outside_; }
+  [[nodiscard]] constexpr const T* data() const { return capacity_ == N ? inside_.at : outside_; }
+  [[nodiscard]] constexpr T* begin() { return data(); }
+  [[nodiscard]] constexpr T* end() { return data() + size_; }
+  [[nodiscard]] constexpr const T* begin() const { return data(); }
+  [[nodiscard]] constexpr const T* end() const { return data() + size_; }
+  constexpr T& operator[](size_t i) { return (capacity_ == N ? inside_.at : outside_)[i]; }
+  constexpr const T& operator[](size_t i) const { return (capacity_ == N ? inside_.at : outside_)[i]; }
+  constexpr T& back() { return data()[size_ - 1]; }
+
+  // Adds `count` elements and returns the first. The caller gives them their values.
+  constexpr T* extend(size_t count) {
+    const size_t old = size_;
+    if (old + count > capacity_) [[unlikely]]
+      grow(old + count);
+    size_ = static_cast<uint32_t>(old + count);
+    return (capacity_ == N ? inside_.at : outside_) + old;
+  }
+  // Not by value: before GCC 14, constant evaluation frees twice what was moved out of a parameter.
+  constexpr void push_back(const T& item) {
+    if (size_ < capacity_) [[likely]] {
+      *extend(1) = item;
+    } else {
+      T copy = item;  // `item` may be one of ours
+      *extend(1) = static_cast<T&&>(copy);
+    }
+  }
+  // `items` must not point into this buffer.
+  constexpr void append(const T* items, size_t count) {
+    T* to = extend(count);
+    for (size_t i = 0; i < count; ++i) to[i] = items[i];
+  }
+  constexpr void append_copies(size_t count, const T& item) {
+    T* to = extend(count);
+    for (size_t i = 0; i < count; ++i) to[i] = item;
+  }
+  // Opens a gap of `count` elements at `at` and returns its start.
+  constexpr T* open(size_t at, size_t count) {
+    extend(count);
+    T* items = data();
+    if (count != 0)
+      for (size_t i = size_; i > at + count; --i) items[i - 1] = static_cast<T&&>(items[i - 1 - count]);
+    return items + at;
+  }
+  constexpr void erase(size_t at, size_t count) {
+    if (count == 0) return;
+    T* items = data();
+    for (size_t i = at; i + count < size_; ++i) items[i] = static_cast<T&&>(items[i + count]);
+    size_ -= static_cast<uint32_t>(count);
+  }
+  constexpr void truncate(size_t count) { size_ = static_cast<uint32_t>(count); }
+  constexpr void clear() { size_ = 0; }
+
+  friend constexpr bool operator==(const buffer& a, const buffer& b) {
+    if (a.size_ != b.size_) return false;
+    const T* x = a.data();
+    const T* y = b.data();
+    for (size_t i = 0; i < a.size_; ++i)
+      if (!(x[i] == y[i])) return false;
+    return true;
+  }
+
+ private:
+  using cells = cells_of<T, N>;
+  static constexpr bool block_copy = std::is_trivially_copyable_v<T> && sizeof(cells) <= 128;
+
+  // A constant may hold no indeterminate byte; at run time the cells are left as they are.
+  constexpr void blank() {
+    if constexpr (std::is_trivially_default_constructible_v<T>)
+      if (__builtin_is_constant_evaluated()) inside_ = cells{};
+  }
+  constexpr void release() {
+    if (capacity_ > N) delete[] outside_;
+    outside_ = nullptr;
+    capacity_ = N;
+    size_ = 0;
+  }
+  [[gnu::noinline]] constexpr void grow(size_t needed) {
+    if (needed > UINT32_MAX / 2) misuse("more than 2^31 elements in one value");
+    const size_t capacity = (needed > N ? needed : N) * 2;
+    T* items = new T[capacity];
+    T* old = data();
+    for (size_t i = 0; i < size_; ++i) items[i] = static_cast<T&&>(old[i]);
+    if (capacity_ > N) delete[] outside_;
+    outside_ = items;
+    capacity_ = static_cast<uint32_t>(capacity);
+  }
+  constexpr void copy_cells(const buffer& other) {
+    if (__builtin_is_constant_evaluated()) {
+      inside_ = other.inside_;
+    } else {
+      // Unused cells are copied too, which is faster than a loop and harmless as bytes.
+      const void* from = &other.inside_;
+      asm("" : "+r"(from) : : "memory");
+      __builtin_memcpy(static_cast<void*>(&inside_), from, sizeof inside_);
+    }
+    size_ = other.size_;
+  }
+  constexpr void copy(const buffer& other) {
+    if constexpr (block_copy)
+      if (capacity_ == N && other.capacity_ == N) [[likely]]
+        return copy_cells(other);
+    copy_elements(other);
+  }
+  [[gnu::noinline]] constexpr void copy_elements(const buffer& other) {
+    if (other.capacity_ == 0) return borrow(other.outside_, other.size_);
+    if (capacity_ == 0) release();
+    size_ = 0;
+    append(other.data(), other.size_);
+  }
+  constexpr void take(buffer& other) {
+    release();
+    if (other.capacity_ != N) {
+      outside_ = other.outside_;
+      size_ = other.size_;
+      capacity_ = other.capacity_;
+      other.outside_ = nullptr;
+      other.capacity_ = N;
+      other.size_ = 0;
+    } else if constexpr (block_copy) {
+      copy_cells(other);
+    } else {
+      size_ = other.size_;
+      for (size_t i = 0; i < size_; ++i) inside_.at[i] = static_cast<T&&>(other.inside_.at[i]);
+    }
+  }
+
+  T* outside_ = nullptr;
+  uint32_t size_ = 0;
+  uint32_t capacity_ = N;  // N: inline; 0: borrowed; more: on the heap
+  cells inside_;
+};
+
+}  // namespace opsig::detail

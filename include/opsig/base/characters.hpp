@@ -1,0 +1,75 @@
+// Classes of characters and the grammar of names, whatever the locale.
+#pragma once
+
+#include <opsig/base/config.hpp>
+#include <string_view>
+
+namespace opsig::detail {
+
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool starts_identifier(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
+constexpr bool continues_identifier(char c) { return starts_identifier(c) || is_digit(c); }
+constexpr char lower_case(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+
+constexpr int hex_digit(char c) {
+  if (is_digit(c)) return c - '0';
+  return lower_case(c) >= 'a' && lower_case(c) <= 'f' ? lower_case(c) - 'a' + 10 : -1;
+}
+
+// The number of identifiers that dots join in `name`; 0 where it is anything else.
+constexpr size_t segment_count(const char* name, size_t size) {
+  size_t segments = 1;
+  bool fresh = true;
+  for (size_t i = 0; i != size; ++i) {
+    const char c = name[i];
+    if ((c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || (!fresh && c >= '0' && c <= '9')) {
+      fresh = false;
+    } else if (c == '.' && !fresh) {
+      fresh = true;
+      ++segments;
+    } else {
+      return 0;
+    }
+  }
+  return fresh ? 0 : segments;
+}
+
+constexpr bool is_identifier(std::string_view name) { return segment_count(name.data(), name.size()) == 1; }
+constexpr bool is_dotted_name(std::string_view name) { return segment_count(name.data(), name.size()) != 0; }
+
+// Whether `name` lies strictly below `prefix`, by whole segments. Everything lies below "".
+constexpr bool is_under(std::string_view name, std::string_view prefix) {
+  return prefix.empty() || (name.size() > prefix.size() && name[prefix.size()] == '.' && name.starts_with(prefix));
+}
+constexpr bool is_at_or_under(std::string_view name, std::string_view prefix) {
+  return name == prefix || is_under(name, prefix);
+}
+
+// string_view::find compares a pointer with null, which GCC cannot do in a constant under -fsanitize=undefined.
+constexpr size_t first_dot(std::string_view name, size_t from = 0) {
+  while (from < name.size() && name[from] != '.') ++from;
+  return from;
+}
+
+// "a.b" for "a.b.c", and "" for "a".
+constexpr std::string_view namespace_of(std::string_view name) {
+  size_t end = name.size();
+  while (end > 0 && name[end - 1] != '.') --end;
+  return {name.data(), end == 0 ? 0 : end - 1};
+}
+
+// The length of the well-formed UTF-8 sequence of two or more bytes that starts `bytes`, or 0.
+constexpr size_t utf8_sequence_size(std::string_view bytes) {
+  const auto lead = static_cast<uint8_t>(bytes[0]);
+  const size_t size = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
+  if (lead < 0xc2 || lead > 0xf4 || bytes.size() < size) return 0;
+  uint32_t point = lead & (0x7fU >> size);
+  for (size_t i = 1; i < size; ++i) {
+    if ((bytes[i] & 0xc0) != 0x80) return 0;
+    point = point << 6 | (bytes[i] & 0x3fU);
+  }
+  const uint32_t least = size == 4 ? 0x10000 : size == 3 ? 0x800 : 0x80;
+  return point < least || point > 0x10ffff || (point >= 0xd800 && point <= 0xdfff) ? 0 : size;
+}
+
+}  // namespace opsig::detail

@@ -1,0 +1,27 @@
+// 64-bit arithmetic that reports overflow instead of wrapping. `dim` is its public face.
+#pragma once
+
+#include <opsig/base/config.hpp>
+
+namespace opsig::detail {
+
+// Each returns false, and leaves `out` meaningless, where the result does not fit.
+constexpr bool checked_add(int64_t a, int64_t b, int64_t& out) { return !__builtin_add_overflow(a, b, &out); }
+constexpr bool checked_sub(int64_t a, int64_t b, int64_t& out) { return !__builtin_sub_overflow(a, b, &out); }
+constexpr bool checked_mul(int64_t a, int64_t b, int64_t& out) { return !__builtin_mul_overflow(a, b, &out); }
+
+// Rounds toward minus infinity. `b` is not 0, and the pair is not (INT64_MIN, -1).
+constexpr int64_t floor_quotient(int64_t a, int64_t b) { return a / b - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0); }
+
+// Has the sign of `b`, which is not 0.
+constexpr int64_t floor_remainder(int64_t a, int64_t b) {
+  if (b == -1) return 0;
+  const int64_t rest = a % b;
+  return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
+}
+
+constexpr uint64_t magnitude(int64_t a) { return a < 0 ? 0 - static_cast<uint64_t>(a) : static_cast<uint64_t>(a); }
+
+constexpr uint64_t common_divisor(uint64_t a, uint64_t b) { return b == 0 ? a : common_divisor(b, a % b); }
+
+}  // namespace opsig::detail

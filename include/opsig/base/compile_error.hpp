@@ -1,0 +1,82 @@
+// Puts a computed sentence into the compiler's output.
+#pragma once
+
+#include <opsig/base/fixed_string.hpp>
+#include <opsig/base/text.hpp>
+
+namespace opsig::detail {
+
+// A message in a form that can be a template argument. Empty means "no mistake".
+struct sentence {
+  char chars[1024]{};
+  size_t size = 0;
+
+  constexpr sentence() = default;
+  template <class... Parts>
+    requires(sizeof...(Parts) > 0)
+  constexpr explicit sentence(const Parts&... parts) {
+    const text whole = to_text("opsig: ", parts...);
+    const size_t room = sizeof chars - 4;
+    // Compilers put a backslash before quotes, and none before a backtick.
+    for (const char c : whole.view().substr(0, room)) chars[size++] = c == '\'' || c == '"' ? '`' : c;
+    while (whole.size() > room && size < room + 3) chars[size++] = '.';
+  }
+};
+
+// `report` is not constexpr and only its address is taken, so its failure does not cascade into constant callers.
+#if defined(__cpp_static_assert) && __cpp_static_assert >= 202306L
+template <fixed_string Mistake>
+void report() {
+  static_assert(Mistake.view().empty(), Mistake.view());
+}
+#elif defined(__clang__)
+// Clang shortens a string argument everywhere but in a failed concept.
+template <fixed_string Mistake>
+concept fine = sizeof(Mistake) == 0;
+template <fixed_string Mistake>
+void report() {
+  static_assert(fine<Mistake>, "opsig found a mistake: read the note that starts with 'because'");
+}
+#else
+template <fixed_string Mistake>
+void mistake() = delete;
+template <fixed_string Mistake>
+void report() {
+  mistake<Mistake>();
+}
+#endif
+
+// Stops compilation unless the sentence is empty, and is true either way, so that nothing else fails.
+template <sentence Sentence>
+constexpr bool check() {
+  if constexpr (Sentence.size != 0) {
+    [[maybe_unused]] auto* stop = &report<fixed_string<Sentence.size + 1>({Sentence.chars, Sentence.size})>;
+  }
+  return true;
+}
+
+template <class T>
+constexpr std::string_view decorated_name() {
+  return __PRETTY_FUNCTION__;
+}
+
+// The C++ name of a type, for messages.
+template <class T>
+constexpr std::string_view type_name() {
+  const std::string_view whole = decorated_name<T>();
+  size_t begin = 0;
+  while (whole.substr(begin, 4) != "T = ") ++begin;
+  size_t end = begin;
+  while (end + 1 < whole.size() && whole[end] != ';') ++end;
+  return whole.substr(begin + 4, end - begin - 4);
+}
+
+template <class Result>
+constexpr sentence verdict(const Result& result) {
+  return result ? sentence() : sentence(result.error());
+}
+
+}  // namespace opsig::detail
+
+// Like static_assert, for anything that has operator bool and error(): a failure shows the diagnostic.
+#define OPSIG_CHECK(...) static_assert(::opsig::detail::check<::opsig::detail::verdict(__VA_ARGS__)>())

@@ -1,0 +1,169 @@
+// The string that everything prints into. It works in constant expressions.
+#pragma once
+
+#include <opsig/base/buffer.hpp>
+#include <opsig/base/bytes.hpp>
+#include <opsig/base/characters.hpp>
+#include <opsig/base/checked.hpp>
+#include <opsig/base/decimal.hpp>
+#include <string_view>
+#include <type_traits>
+
+namespace opsig {
+
+class text;
+
+// A value with a canonical spelling. `text`, `to_text` and the fmt formatters all go through it.
+template <class T>
+concept printable = requires(const T& value, text& out) { value.print(out); };
+
+class text {
+ public:
+  constexpr text() = default;
+  constexpr explicit text(std::string_view chars) { *this << chars; }
+
+  [[nodiscard]] constexpr std::string_view view() const { return {chars_.data(), chars_.size()}; }
+  constexpr operator std::string_view() const { return view(); }
+  [[nodiscard]] constexpr size_t size() const { return chars_.size(); }
+  [[nodiscard]] constexpr bool empty() const { return chars_.empty(); }
+  constexpr void clear() { chars_.clear(); }
+
+  friend constexpr bool operator==(const text& a, std::string_view b) { return a.view() == b; }
+  friend constexpr bool operator==(const text& a, const text& b) { return a.view() == b.view(); }
+
+  // `chars` must not be part of this text.
+  constexpr text& operator<<(std::string_view chars) {
+    detail::copy_bytes(chars_.extend(chars.size()), chars.data(), chars.size());
+    return *this;
+  }
+  template <class T>
+    requires std::is_arithmetic_v<T>
+  constexpr text& operator<<(T value) {
+    if constexpr (std::is_same_v<T, char>) {
+      chars_.push_back(value);
+    } else if constexpr (std::is_same_v<T, bool>) {
+      *this << (value ? "true" : "false");
+    } else if constexpr (std::is_floating_point_v<T>) {
+      write_float(detail::bits_of(static_cast<double>(value)));
+    } else if constexpr (std::is_signed_v<T>) {
+      if (value < 0) chars_.push_back('-');
+      write_digits(detail::magnitude(value), 10);
+    } else {
+      write_digits(value, 10);
+    }
+    return *this;
+  }
+  template <printable T>
+  constexpr text& operator<<(const T& value) {
+    value.print(*this);
+    return *this;
+  }
+
+ private:
+  constexpr void write_digits(std::uint64_t value, unsigned base) {
+    if (value >= base) write_digits(value / base, base);
+    chars_.push_back("0123456789abcdef"[value % base]);
+  }
+
+  // Always has a point, an exponent or a letter, so that it never reads back as an integer.
+  constexpr void write_float(std::uint64_t bits) {
+    if ((bits & detail::sign_bit) != 0) *this << '-';
+    bits &= ~detail::sign_bit;
+    if (bits == 0 || bits >= detail::infinity_bits) return write_special_float(bits);
+    const detail::decimal number = detail::shortest_decimal(bits);
+    const int point = number.count + number.exponent;
+    if (point > 16 || point < -3) {
+      *this << number.digits[0];
+      if (number.count > 1) *this << '.' << std::string_view(number.digits + 1, static_cast<size_t>(number.count) - 1);
+      *this << 'e' << point - 1;
+      return;
+    }
+    for (int i = point < 1 ? point - 1 : 0; i < number.count || i <= point; ++i) {
+      if (i == point) *this << '.';
+      *this << (i >= 0 && i < number.count ? number.digits[i] : '0');
+    }
+  }
+  constexpr void write_special_float(std::uint64_t bits) {
+    const std::uint64_t payload = bits & detail::fraction_mask;
+    *this << (bits == 0 ? "0.0" : payload == 0 ? "inf" : "nan");
+    if (payload == 0 || payload == detail::quiet_bit) return;
+    *this << "(0x";
+    write_digits(payload, 16);
+    *this << ')';
+  }
+
+  detail::buffer<char, 240> chars_;
+};
+
+// The canonical spellings of the parts, one after another.
+template <class... Parts>
+[[nodiscard]] constexpr text to_text(const Parts&... parts) {
+  text out;
+  ((out << parts), ...);
+  return out;
+}
+
+namespace detail {
+
+// Prints any bytes in quotes. Well-formed UTF-8 stays as it is; controls and stray bytes become escapes.
+struct quoted {
+  std::string_view bytes;
+  char quote = '"';
+
+  constexpr void print(text& out) const {
+    out << quote;
+    for (size_t i = 0; i < bytes.size(); ++i) {
+      const auto byte = static_cast<uint8_t>(bytes[i]);
+      const bool c1_control = byte == 0xc2 && i + 1 < bytes.size() && static_cast<uint8_t>(bytes[i + 1]) < 0xa0;
+      const size_t sequence = byte < 0x80 || c1_control ? 0 : utf8_sequence_size(bytes.substr(i));
+      if (sequence != 0) {
+        out << bytes.substr(i, sequence);
+        i += sequence - 1;
+      } else if (bytes[i] == quote || byte == '\\') {
+        out << '\\' << bytes[i];
+      } else if (byte == '\n' || byte == '\t' || byte == '\r') {
+        out << (byte == '\n' ? "\\n" : byte == '\t' ? "\\t" : "\\r");
+      } else if (byte < 0x20 || byte >= 0x7f) {
+        out << "\\x" << "0123456789abcdef"[byte >> 4] << "0123456789abcdef"[byte & 15];
+      } else {
+        out << bytes[i];
+      }
+    }
+    out << quote;
+  }
+};
+
+// A name as messages show it.
+constexpr quoted named(std::string_view name) { return {name, '\''}; }
+
+// "1 operand", "2 operands".
+struct counted {
+  size_t count;
+  std::string_view noun;
+
+  constexpr void print(text& out) const { out << count << ' ' << noun << (count == 1 ? "" : "s"); }
+};
+
+// Prints nothing the first time and its text afterwards.
+class separator {
+ public:
+  constexpr explicit separator(std::string_view between = ", ") : between_(between) {}
+  constexpr std::string_view operator()() {
+    const bool first = first_;
+    first_ = false;
+    return first ? "" : between_;
+  }
+
+ private:
+  std::string_view between_;
+  bool first_ = true;
+};
+
+template <class Range>
+constexpr void print_each(text& out, const Range& items) {
+  separator comma;
+  for (const auto& item : items) out << comma() << item;
+}
+
+}  // namespace detail
+}  // namespace opsig

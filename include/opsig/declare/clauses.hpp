@@ -1,0 +1,205 @@
+// The clauses of a definition as they were written: plain values in one type of fixed capacity, which is what keeps
+// a declaration cheap to compile. Nothing is checked here; a fault is only remembered for the op compiler to report.
+#pragma once
+
+#include <opsig/declare/options.hpp>
+#include <opsig/declare/type_set.hpp>
+#include <opsig/signature/rule.hpp>
+
+namespace opsig::detail {
+
+// Text that a clause takes. A literal is referred to; anything else is copied.
+struct chars {
+  template <size_t N>
+  constexpr chars(const char (&literal)[N]) : at(literal), size(N - 1), lasting(true) {
+    if (N > 1 && (literal[N > 1 ? N - 2 : 0] == '\0' || literal[N - 1] != '\0')) *this = chars(terminated(literal, N));
+  }
+  template <size_t N>
+  constexpr chars(char (&array)[N]) : chars(terminated(array, N)) {}
+  constexpr chars(std::string_view view) : at(view.data()), size(view.size()), lasting(false) {}
+  template <class T>
+    requires(!std::is_array_v<T> && std::is_convertible_v<const T&, std::string_view>)
+  constexpr chars(const T& other) : chars(std::string_view(other)) {}
+
+  const char* at;
+  size_t size;
+  bool lasting;
+
+ private:
+  static constexpr std::string_view terminated(const char* array, size_t capacity) {
+    size_t size = 0;
+    while (size < capacity && array[size] != '\0') ++size;
+    return {array, size};
+  }
+};
+
+// NUL-terminated bytes: at `literal` if `offset` is 0, and otherwise in the pool.
+struct piece {
+  const char* literal;
+  uint32_t offset;
+  uint32_t size;
+};
+
+// Beside field_kind and `extras`.
+inline constexpr auto rule_clause = static_cast<field_kind>(6);
+
+enum class body_kind : uint8_t { text, code, promotion };
+
+struct clause {
+  field_kind kind;
+  uint8_t flags;  // as in the record
+  body_kind form;
+  attr_kind value_kind;
+  piece name;
+  piece body;        // a pattern, a default's encoding, or a payload
+  uint32_t options;  // where its options start in the pool, or 0
+  uint8_t rule;
+  bool inherited;
+};
+
+enum class clause_fault : uint8_t {
+  none,
+  too_many,
+  too_large,
+  too_many_rules,
+  nothing_to_drop,
+  nothing_to_precede,
+  bad_set,
+  bad_version
+};
+
+inline constexpr size_t max_rules = 32;
+
+struct clause_list {
+  piece name{};
+  const char* file = "";
+  uint32_t line = 0;
+  int since = 1;
+  uint8_t traits = 0;
+  clause_fault fault = clause_fault::none;
+  piece culprit{};
+  bool derived = false;
+  size_t count = 0;
+  size_t last = 0;  // the clause written most recently
+  size_t rule_count = 0;
+  size_t pool_size = 1;
+  clause items[limits::clauses + 1]{};  // the spare one takes what does not fit
+  rule rules[max_rules]{};
+  char pool[max_record_size]{};
+
+  [[nodiscard]] constexpr std::string_view view(const piece& text) const {
+    return {text.offset != 0 ? pool + text.offset : text.size != 0 ? text.literal : "", text.size};
+  }
+
+  constexpr void spoil(clause_fault what, const piece& who = {}) {
+    if (fault != clause_fault::none) return;
+    fault = what;
+    culprit = who;
+  }
+  constexpr bool has_room(size_t size) {
+    if (size < sizeof pool - pool_size) return true;
+    spoil(clause_fault::too_large);
+    return false;
+  }
+
+  constexpr piece copy(const char* bytes, size_t size) {
+    if (!has_room(size)) return {};
+    copy_bytes(pool + pool_size, bytes, size);
+    pool_size += size + 1;
+    return {nullptr, static_cast<uint32_t>(pool_size - size - 1), static_cast<uint32_t>(size)};
+  }
+  constexpr piece keep(const chars& text) {
+    if (text.lasting && __builtin_is_constant_evaluated()) return {text.at, 0, static_cast<uint32_t>(text.size)};
+    return copy(text.at, text.size);
+  }
+  constexpr piece keep_code(const dtype_set& set, bool as_tensor, const piece& who) {
+    if (set_access::spoilt(set) || set.empty()) spoil(clause_fault::bad_set, who);
+    if (!has_room(max_set_code + 1)) return {};
+    char* end = encode_set(pool + pool_size, set);
+    if (as_tensor) *end++ = static_cast<char>(no_brackets);
+    const piece code{nullptr, static_cast<uint32_t>(pool_size), static_cast<uint32_t>(end - (pool + pool_size))};
+    pool_size += code.size + 1;
+    return code;
+  }
+  constexpr piece keep_code(const type_set& set, const piece& who) {
+    if (type_set_access::spoilt(set)) spoil(clause_fault::bad_set, who);
+    buffer<char, 256> code;
+    type_set_access::append_code(code, set);
+    return copy(code.data(), code.size());
+  }
+  constexpr uint8_t keep(const rule& function) {
+    if (rule_count == max_rules) return spoil(clause_fault::too_many_rules), 0;
+    rules[rule_count] = function;
+    return static_cast<uint8_t>(rule_count++);
+  }
+
+  // Options follow each other in the pool, as in a record; the pool's next zero ends them.
+  constexpr void add_option(const field_option& option) {
+    const std::string_view value = option.value.view().encoding();
+    const size_t size = value.size();
+    if (!has_room(size + 5)) return;
+    if (items[last].options == 0) items[last].options = static_cast<uint32_t>(pool_size++);
+    char* out = pool + pool_size - 1;
+    *out++ = static_cast<char>(option.tag);
+    *out++ = static_cast<char>(size < 255 ? size : 255);
+    if (size >= 255) store((out += 2) - 2, size, 2);
+    copy_bytes(out, value.data(), size);
+    pool_size = static_cast<size_t>(out - pool) + size + 1;
+  }
+
+  // `count` where there is none.
+  [[nodiscard]] constexpr size_t find(field_kind kind, std::string_view wanted) const {
+    size_t i = 0;
+    while (i != count &&
+           (items[i].kind != kind || items[i].name.size != wanted.size() || view(items[i].name) != wanted))
+      ++i;
+    return i;
+  }
+
+  // A field that a derived definition inherited is replaced where it stands.
+  constexpr void add(const clause& next) {
+    last = count;
+    if (derived && next.kind < extras) {
+      last = find(next.kind, view(next.name));
+      if (!items[last].inherited) last = count;
+    }
+    items[last] = next;
+    if (last == limits::clauses) return spoil(clause_fault::too_many);
+    if (last == count) ++count;
+  }
+
+  template <class Predicate>
+  constexpr size_t remove_if(Predicate unwanted) {
+    size_t kept = 0;
+    for (size_t i = 0; i != count; ++i)
+      if (!unwanted(items[i]) && kept++ != i) items[kept - 1] = items[i];
+    const size_t removed = count - kept;
+    count = last = kept;
+    return removed;
+  }
+  constexpr void remove_extras(extra_kind kind) {
+    remove_if([&](const clause& item) { return item.kind == extras && item.flags >> origin_shift == uint8_t(kind); });
+  }
+
+  constexpr void inherit(const clause_list& base) {
+    if (base.fault != clause_fault::none) spoil(base.fault, copy(base.view(base.culprit).data(), base.culprit.size));
+    if (!has_room(base.pool_size)) return;
+    const auto shift = static_cast<uint32_t>(pool_size - 1);
+    copy_bytes(pool + pool_size, base.pool + 1, base.pool_size - 1);
+    pool_size += base.pool_size - 1;
+    traits |= base.traits;
+    for (size_t i = 0; i != base.count; ++i) {
+      clause item = base.items[i];
+      if (item.kind == extras && item.flags >> origin_shift >= uint8_t(extra_kind::deprecated)) continue;
+      if (shift != 0)
+        for (uint32_t* offset : {&item.name.offset, &item.body.offset, &item.options})
+          *offset += *offset == 0 ? 0 : shift;
+      if (item.kind == rule_clause || item.form == body_kind::promotion) item.rule = keep(base.rules[item.rule]);
+      item.inherited = true;
+      add(item);
+    }
+    derived = true;
+  }
+};
+
+}  // namespace opsig::detail

@@ -1,0 +1,82 @@
+// OPSIG_REG_OP and OPSIG_COLLECT.
+//
+// Each op specialises `opsig_slot` at a fresh __COUNTER__ value, in an unnamed namespace so that source files may
+// count differently. OPSIG_COLLECT probes the slots and yields a plain list of types, so no count reaches a symbol.
+#pragma once
+
+#include <opsig/declare/staged.hpp>
+#include <utility>
+
+namespace opsig::detail {
+
+// `Asker` keeps the compiler from remembering the answer.
+template <class Slot, class Asker>
+concept filled = requires { sizeof(Slot); };
+
+template <size_t N>
+struct index_list {
+  size_t count = 0;
+  size_t at[N + 1]{};
+};
+
+// The positions of the flags that are set.
+template <size_t N>
+constexpr index_list<N - 1> positions(const bool (&flags)[N]) {
+  index_list<N - 1> found;
+  for (size_t i = 0; i != N - 1; ++i)
+    if (flags[i]) found.at[found.count++] = i;
+  return found;
+}
+
+template <template <int> class Slot, int Last>
+struct collector {
+  template <size_t... I>
+  static constexpr auto probe(std::index_sequence<I...> /*slots*/) {
+    constexpr bool flags[] = {filled<Slot<static_cast<int>(I)>, void>..., false};
+    return positions(flags);
+  }
+  static constexpr auto found = probe(std::make_index_sequence<Last>());
+};
+
+template <template <int> class Slot, const auto& Found, size_t... I>
+op_list<typename Slot<static_cast<int>(Found.at[I])>::op...> gather(std::index_sequence<I...>);
+
+template <template <int> class Slot, int Last>
+using collected = decltype(gather<Slot, collector<Slot, Last>::found>(
+    std::make_index_sequence<collector<Slot, Last>::found.count>()));
+
+}  // namespace opsig::detail
+
+// __COUNTER__ is standard only from C2y, and new versions of Clang say so.
+#if defined(__clang__)
+#define OPSIG_DETAIL_WITH_COUNTER(...)                                                              \
+  _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wunknown-warning-option\"") \
+      _Pragma("clang diagnostic ignored \"-Wc2y-extensions\"") __VA_ARGS__ _Pragma("clang diagnostic pop")
+#else
+#define OPSIG_DETAIL_WITH_COUNTER(...) __VA_ARGS__
+#endif
+
+// Declares the op type `id` and starts its definition; clauses and a semicolon follow.
+#define OPSIG_REG_OP(id, name)                                                                                       \
+  struct id {                                                                                                        \
+    static const ::opsig::op_def def;                                                                                \
+  };                                                                                                                 \
+  inline namespace {                                                                                                 \
+  template <int>                                                                                                     \
+  struct opsig_slot;                                                                                                 \
+  OPSIG_DETAIL_WITH_COUNTER(template <> struct opsig_slot<__COUNTER__> { using op = id; };)                          \
+  }                                                                                                                  \
+  static_assert(!::opsig::detail::filled<opsig_slot<-1>, id>,                                                        \
+                "opsig: the op " #id " is declared after its namespace was collected; move it above OPSIG_COLLECT"); \
+  inline constexpr ::opsig::op_def id::def = ::opsig::op(name)
+
+// Declares `list` as the op_list of every OPSIG_REG_OP of this namespace, and checks them. Once in a namespace.
+#define OPSIG_COLLECT(list)                                                                    \
+  inline namespace {                                                                           \
+  template <int>                                                                               \
+  struct opsig_slot;                                                                           \
+  template <>                                                                                  \
+  struct opsig_slot<-1> {};                                                                    \
+  }                                                                                            \
+  OPSIG_DETAIL_WITH_COUNTER(using list = ::opsig::detail::collected<opsig_slot, __COUNTER__>;) \
+  static_assert((::opsig::detail::check_ops<list>(), true))

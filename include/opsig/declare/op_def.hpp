@@ -1,0 +1,310 @@
+// The fluent builder. Each clause changes the definition in place and returns it.
+#pragma once
+
+#include <opsig/declare/clauses.hpp>
+
+namespace opsig {
+namespace detail {
+
+struct def_access;
+
+// What an input, an output or a type variable ranges over: a pattern's text, or a set built in C++.
+struct pattern_arg {
+  template <class T>
+    requires std::is_convertible_v<T&&, chars>
+  constexpr pattern_arg(T&& source) : text(source) {}  // NOLINT(bugprone-forwarding-reference-overload)
+  constexpr pattern_arg(const dtype& element) : text(""), form(one), element(&element) {}
+  constexpr pattern_arg(const dtype_set& elements) : text(""), form(some), elements(&elements) {}
+  constexpr pattern_arg(const type_set& types) : text(""), form(whole), types(&types) {}
+
+  chars text;
+  enum : uint8_t { written, one, some, whole } form = written;
+  const dtype* element = nullptr;
+  const dtype_set* elements = nullptr;
+  const type_set* types = nullptr;
+};
+
+}  // namespace detail
+
+class op_def {
+  using chars = detail::chars;
+  using pattern_arg = detail::pattern_arg;
+
+  template <class... Options>
+  constexpr op_def& with_options(const Options&... options) {
+    (clauses_.add_option(options), ...);
+    return *this;
+  }
+
+ public:
+  constexpr explicit op_def(const chars& name, location where = location::current()) {
+    clauses_.name = clauses_.keep(name);
+    clauses_.file = where.file.data();
+    clauses_.line = where.line;
+  }
+
+  constexpr op_def& doc([[maybe_unused]] const chars& sentence) {
+#if !defined(OPSIG_NO_DOCS)
+    if (documented_ || clauses_.derived) clauses_.remove_extras(detail::extra_kind::doc);
+    documented_ = true;
+    add_extra(detail::extra_kind::doc, {}, clauses_.keep(sentence));
+#endif
+    return *this;
+  }
+  constexpr op_def& note(const chars& key, const chars& value) {
+    return add_extra(detail::extra_kind::note, clauses_.keep(key), clauses_.keep(value));
+  }
+  template <class... Traits>
+  constexpr op_def& traits(Traits... more) {
+    ((clauses_.traits |= static_cast<std::uint8_t>(trait{more})), ...);
+    return *this;
+  }
+
+  // A set of element types makes a variable over element types; anything else, one over whole types.
+  template <class... Options>
+  constexpr op_def& type_var(const chars& name, const pattern_arg& range, const Options&... options) {
+    return add_typed(field_kind::type_var, arity::required, name, range).with_options(options...);
+  }
+  constexpr op_def& type_var(const chars& name) {
+    return add_typed(field_kind::type_var, arity::required, name, "any");
+  }
+  // Declares `name` as the common type of other element variables.
+  constexpr op_def& promote(const chars& name, array_view<std::string_view> sources,
+                            promotion_function rule = &opsig::promote) {
+    text list;
+    for (const std::string_view source : sources) list << source << ',';
+    clauses_.add({field_kind::type_var,
+                  0,
+                  detail::body_kind::promotion,
+                  {},
+                  clauses_.keep(name),
+                  clauses_.keep(list),
+                  0,
+                  clauses_.keep(detail::rule{detail::rule_kind::promote, nullptr, rule, nullptr}),
+                  false});
+    return *this;
+  }
+
+  template <class... Options>
+  constexpr op_def& input(const chars& name, const pattern_arg& pattern, const Options&... options) {
+    return add_typed(field_kind::input, arity::required, name, pattern).with_options(options...);
+  }
+  template <class... Options>
+  constexpr op_def& optional_input(const chars& name, const pattern_arg& pattern, const Options&... options) {
+    return add_typed(field_kind::input, arity::optional, name, pattern).with_options(options...);
+  }
+  template <class... Options>
+  constexpr op_def& variadic_input(const chars& name, const pattern_arg& pattern, const Options&... options) {
+    return add_typed(field_kind::input, arity::variadic, name, pattern).with_options(options...);
+  }
+  template <class... Options>
+  constexpr op_def& output(const chars& name, const pattern_arg& pattern, const Options&... options) {
+    return add_typed(field_kind::output, arity::required, name, pattern).with_options(options...);
+  }
+  template <class... Options>
+  constexpr op_def& optional_output(const chars& name, const pattern_arg& pattern, const Options&... options) {
+    return add_typed(field_kind::output, arity::optional, name, pattern).with_options(options...);
+  }
+  template <class... Options>
+  constexpr op_def& variadic_output(const chars& name, const pattern_arg& pattern, const Options&... options) {
+    return add_typed(field_kind::output, arity::variadic, name, pattern).with_options(options...);
+  }
+
+  // The kind is the default's, or T's: .attr<list<int>>("axes", {}).
+  template <class... Options>
+  constexpr op_def& attr(const chars& name, const attribute& default_value, const Options&... options) {
+    return add_attr(arity::optional, name, default_value.kind(), default_value).with_options(options...);
+  }
+  template <class T, class... Options>
+    requires(attr_kind_of<T> != attr_kind::unset)
+  constexpr op_def& attr(const chars& name, const attribute& default_value, const Options&... options) {
+    return add_defaulted(name, attr_kind_of<T>, default_value).with_options(options...);
+  }
+  // These two take the kind as a value or as a C++ type.
+  template <class... Options>
+  constexpr op_def& required_attr(const chars& name, attr_kind kind, const Options&... options) {
+    return add_attr(arity::required, name, kind, {}).with_options(options...);
+  }
+  template <class T, class... Options>
+  constexpr op_def& required_attr(const chars& name, const Options&... options) {
+    return add_attr(arity::required, name, attr_kind_of<T>, {}).with_options(options...);
+  }
+  template <class... Options>
+  constexpr op_def& optional_attr(const chars& name, attr_kind kind, const Options&... options) {
+    return add_attr(arity::optional, name, kind, {}).with_options(options...);
+  }
+  template <class T, class... Options>
+  constexpr op_def& optional_attr(const chars& name, const Options&... options) {
+    return add_attr(arity::optional, name, attr_kind_of<T>, {}).with_options(options...);
+  }
+
+  template <class... Options>
+  constexpr op_def& region(const chars& name, const Options&... options) {
+    return add_typed(field_kind::region, arity::required, name, "").with_options(options...);
+  }
+  template <class... Options>
+  constexpr op_def& variadic_region(const chars& name, const Options&... options) {
+    return add_typed(field_kind::region, arity::variadic, name, "").with_options(options...);
+  }
+
+  constexpr op_def& where(const chars& condition) {
+    return add_extra(detail::extra_kind::condition, {}, clauses_.keep(condition));
+  }
+  // Verifiers run after the inputs are matched, then rules refine the results; each in the order written.
+  constexpr op_def& verify(rule_function verifier) { return add_rule(detail::rule_kind::verify, verifier); }
+  constexpr op_def& infer(rule_function rule) {
+    if (clauses_.derived)
+      clauses_.remove_if([&](const detail::clause& item) {
+        return item.inherited && item.kind == detail::rule_clause &&
+               clauses_.rules[item.rule].kind == detail::rule_kind::infer;
+      });
+    return add_rule(detail::rule_kind::infer, rule);
+  }
+
+  // Applies a helper that takes the definition, by value or by reference, and any further arguments.
+  template <class Helper, class... Args>
+  constexpr op_def& with(const Helper& helper, const Args&... args) {
+    if constexpr (std::is_void_v<decltype(helper(*this, args...))>) {
+      helper(*this, args...);
+    } else {
+      *this = helper(*this, args...);
+    }
+    return *this;
+  }
+
+  constexpr op_def& since(int version) { return clauses_.since = checked_version(version), *this; }
+  constexpr op_def& deprecated_in(int version, const chars& advice = "") {
+    return add_event(detail::extra_kind::deprecated, version, advice);
+  }
+  constexpr op_def& removed_in(int version, const chars& advice = "") {
+    return add_event(detail::extra_kind::removed, version, advice);
+  }
+
+  // Starts from another op's clauses, without its name, version, deprecation or removal. Declaring an inherited field
+  // again replaces it where it stands, and `.doc` and `.infer` replace the inherited ones.
+  constexpr op_def& extends(const op_def& base) { return clauses_.inherit(base.clauses_), *this; }
+  template <class Op>
+  constexpr op_def& extends() {
+    return extends(Op::def);
+  }
+  constexpr op_def& without(field_kind kind, const chars& name) {
+    const std::string_view unwanted(name.at, name.size);
+    if (clauses_.remove_if(
+            [&](const detail::clause& item) { return item.kind == kind && clauses_.view(item.name) == unwanted; }) == 0)
+      clauses_.spoil(detail::clause_fault::nothing_to_drop, clauses_.keep(name));
+    return *this;
+  }
+  // Drops every condition, verifier and rule.
+  constexpr op_def& without_rules() {
+    clauses_.remove_extras(detail::extra_kind::condition);
+    clauses_.remove_if([](const detail::clause& item) { return item.kind == detail::rule_clause; });
+    return *this;
+  }
+  // Moves the field just declared in front of an earlier one of its kind.
+  constexpr op_def& before(const chars& name) {
+    const detail::clause moved = clauses_.items[clauses_.last];
+    const size_t target = clauses_.find(moved.kind, {name.at, name.size});
+    if (target >= clauses_.last || clauses_.last >= clauses_.count)
+      return clauses_.spoil(detail::clause_fault::nothing_to_precede, clauses_.keep(name)), *this;
+    for (; clauses_.last > target; --clauses_.last) clauses_.items[clauses_.last] = clauses_.items[clauses_.last - 1];
+    clauses_.items[target] = moved;
+    return *this;
+  }
+
+ private:
+  friend struct detail::def_access;
+
+  constexpr op_def& add_typed(field_kind kind, arity how, const chars& name, const pattern_arg& pattern) {
+    const detail::piece who = clauses_.keep(name);
+    const bool is_variable = kind == field_kind::type_var;
+    const detail::piece body = pattern.form == pattern_arg::written ? clauses_.keep(pattern.text)
+                               : pattern.form == pattern_arg::whole ? clauses_.keep_code(*pattern.types, who)
+                               : pattern.form == pattern_arg::some
+                                   ? clauses_.keep_code(*pattern.elements, !is_variable, who)
+                                   : clauses_.keep_code(*pattern.element, !is_variable, who);
+    const int whole = is_variable && pattern.form == pattern_arg::whole ? detail::whole_flag : 0;
+    clauses_.add({kind,
+                  static_cast<std::uint8_t>(int(how) | whole),
+                  pattern.form == pattern_arg::written ? detail::body_kind::text : detail::body_kind::code,
+                  {},
+                  who,
+                  body,
+                  0,
+                  0,
+                  false});
+    return *this;
+  }
+  constexpr op_def& add_attr(arity how, const chars& name, attr_kind kind, attr_view default_value) {
+    const std::string_view encoding = default_value.encoding();
+    clauses_.add({field_kind::attribute, std::uint8_t(how), detail::body_kind::code, kind, clauses_.keep(name),
+                  clauses_.copy(encoding.data(), encoding.size()), 0, 0, false});
+    return *this;
+  }
+  // `{}` is the kind's empty value. A default of another kind is kept as it is, for the op compiler to refuse.
+  constexpr op_def& add_defaulted(const chars& name, attr_kind kind, attr_view given) {
+    if (!given) return add_attr(arity::optional, name, kind, detail::empty_value(kind));
+    if (!detail::serves_as(given, kind)) return add_attr(arity::optional, name, kind, given);
+    return add_attr(arity::optional, name, kind, detail::converted(given, kind));
+  }
+  constexpr op_def& add_extra(detail::extra_kind kind, const detail::piece& name, const detail::piece& body) {
+    clauses_.add({detail::extras,
+                  static_cast<std::uint8_t>(int(kind) << detail::origin_shift),
+                  detail::body_kind::text,
+                  {},
+                  name,
+                  body,
+                  0,
+                  0,
+                  false});
+    return *this;
+  }
+  constexpr op_def& add_rule(detail::rule_kind kind, rule_function function) {
+    clauses_.add({detail::rule_clause,
+                  0,
+                  detail::body_kind::code,
+                  {},
+                  {},
+                  {},
+                  0,
+                  clauses_.keep(detail::rule{kind, function, nullptr, nullptr}),
+                  false});
+    return *this;
+  }
+  constexpr int checked_version(int version) {
+    if (version < 1 || version > limits::version)
+      clauses_.spoil(detail::clause_fault::bad_version, clauses_.keep(text() << version));
+    return version;
+  }
+  constexpr op_def& add_event(detail::extra_kind kind, int version, const chars& advice) {
+    char number[2]{};
+    detail::store(number, static_cast<std::uint64_t>(checked_version(version)), 2);
+    clauses_.remove_extras(kind);
+    return add_extra(kind, {}, clauses_.keep(text({number, 2}) << std::string_view(advice.at, advice.size)));
+  }
+
+  bool documented_ = false;
+  detail::clause_list clauses_;
+};
+
+// Starts the definition of an op: `static constexpr auto def = opsig::op("ns.name").input(...)...`.
+constexpr op_def op(const detail::chars& name, location where = location::current()) { return op_def(name, where); }
+
+// An op is any type with such a `def`.
+template <class T>
+concept op_type = std::is_same_v<decltype(T::def), const op_def>;
+
+namespace detail {
+struct def_access {
+  static constexpr const clause_list& clauses(const op_def& def) { return def.clauses_; }
+  static constexpr clause_list& clauses(op_def& def) { return def.clauses_; }
+};
+}  // namespace detail
+
+namespace dsl {
+inline constexpr trait pure = trait::pure;
+inline constexpr trait commutative = trait::commutative;
+inline constexpr trait reads = trait::reads;
+inline constexpr trait writes = trait::writes;
+}  // namespace dsl
+
+}  // namespace opsig

@@ -1,0 +1,58 @@
+// What may follow a field's name and pattern or default: constraints, counts, docs.
+#pragma once
+
+#include <opsig/signature/record.hpp>
+#include <opsig/type/attribute.hpp>
+#include <opsig/type/dtype_set.hpp>
+
+namespace opsig {
+
+struct field_option {
+  detail::option_tag tag{};
+  attribute value{};
+};
+
+namespace detail {
+template <class T>
+concept number = std::is_arithmetic_v<T> && !std::is_same_v<T, bool>;
+}
+
+namespace dsl {
+
+// For any field.
+constexpr field_option doc(std::string_view sentence) { return {detail::option_tag::doc, sentence}; }
+
+// For attributes.
+constexpr field_option at_least(detail::number auto bound) { return {detail::option_tag::at_least, bound}; }
+constexpr field_option above(detail::number auto bound) { return {detail::option_tag::above, bound}; }
+constexpr field_option at_most(detail::number auto bound) { return {detail::option_tag::at_most, bound}; }
+template <detail::number Least, detail::number Most>
+constexpr field_option between(Least least, Most most) {
+  using both = std::common_type_t<Least, Most>;
+  return {detail::option_tag::between, {static_cast<both>(least), static_cast<both>(most)}};
+}
+constexpr field_option length(int64_t least, int64_t most) { return {detail::option_tag::length, {least, most}}; }
+constexpr field_option length(int64_t exactly) { return length(exactly, exactly); }
+template <class... Choices>
+  requires(sizeof...(Choices) > 0 && (detail::can_be_listed(attr_kind_of<Choices>) && ...))
+constexpr field_option one_of(const Choices&... choices) {
+  const attribute items[] = {choices...};
+  const bool fractional = ((attr_kind_of<Choices> == attr_kind::floating) || ...);
+  return {detail::option_tag::one_of,
+          attribute::list_of(fractional ? attr_kind::floats : detail::list_kind(items[0].kind()), items)};
+}
+constexpr field_option one_of(const dtype_set& choices) { return {detail::option_tag::one_of, choices.members()}; }
+
+// For variadic inputs, outputs and regions.
+constexpr field_option min_count(int64_t count) { return {detail::option_tag::min_count, count}; }
+
+// For outputs. `times` gives the number of results of a variadic one, as an expression.
+constexpr field_option times(std::string_view expression) { return {detail::option_tag::count, expression}; }
+constexpr field_option in_place_of(std::string_view input) { return {detail::option_tag::in_place, input}; }
+// The caller must give the type, which must fit the pattern.
+inline constexpr field_option from_caller{detail::option_tag::supplied};
+// What the pattern leaves open is unknown, unless the caller or a rule says more.
+inline constexpr field_option partial{detail::option_tag::partial};
+
+}  // namespace dsl
+}  // namespace opsig

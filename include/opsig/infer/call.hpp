@@ -1,0 +1,71 @@
+// One use of an op, as inference sees it. A call only refers to its parts.
+#pragma once
+
+#include <opsig/type/attribute.hpp>
+
+namespace opsig {
+
+namespace detail {
+inline constexpr type unknown_type{};
+inline constexpr type none_type = type::none();
+}  // namespace detail
+
+// A view of types that lie side by side, or of pointers to types that lie in the user's own nodes.
+class type_range : public detail::indexed<type_range> {
+ public:
+  using value_type = type;
+
+  constexpr type_range() = default;
+  constexpr type_range(const type* types, size_t size) : types_(types), size_(size) {}
+  constexpr type_range(const type* const* pointers, size_t size) : pointers_(pointers), size_(size), indirect_(true) {}
+  constexpr type_range(const std::initializer_list<type>& types) : type_range(types.begin(), types.size()) {}
+  template <class Range>
+    requires requires(const Range& range, void (*take)(const type*)) { take(std::data(range)); } ||
+             requires(const Range& range, void (*take)(const type* const*)) { take(std::data(range)); }
+  constexpr type_range(const Range& range) : type_range(std::data(range), std::size(range)) {}
+
+  [[nodiscard]] constexpr size_t size() const { return size_; }
+  // type::none() past the end.
+  constexpr const type& operator[](size_t i) const {
+    return i >= size_ ? detail::none_type : indirect_ ? *pointers_[i] : types_[i];
+  }
+  // The types in [from, to), clamped to the size.
+  [[nodiscard]] constexpr type_range slice(size_t from, size_t to = SIZE_MAX) const {
+    if (to > size_) to = size_;
+    if (from >= to) return {};
+    return indirect_ ? type_range(pointers_ + from, to - from) : type_range(types_ + from, to - from);
+  }
+
+ private:
+  const type* types_ = nullptr;
+  const type* const* pointers_ = nullptr;
+  size_t size_ = 0;
+  bool indirect_ = false;
+};
+
+// All that inference sees of a region.
+struct region_type {
+  type_range arguments{};
+  type_range results{};
+};
+
+// Operands go to the inputs in order. Where there are more than the inputs need, optional inputs take one each from
+// the left, and the variadic input takes the rest; type::none() skips an optional one. An op with several variadic
+// inputs, or an optional one after a variadic one, needs `input_groups`: how many operands each input takes.
+// Results and regions follow the same rule.
+struct call {
+  static constexpr size_t any_count = SIZE_MAX;
+
+  type_range inputs{};
+  array_view<named_attr> attrs{};
+  array_view<region_type> regions{};
+  // The types that the caller declares, one for each result, with `?` for those to infer. Also gives the count.
+  type_range results{};
+  size_t result_count = any_count;
+  array_view<std::uint32_t> input_groups{};
+  array_view<std::uint32_t> output_groups{};
+  array_view<std::uint32_t> region_groups{};
+  location where{};
+};
+
+}  // namespace opsig

@@ -1,0 +1,151 @@
+// What the engine knows while it checks one call. It lives on the stack and allocates only past ordinary sizes.
+#pragma once
+
+#include <opsig/infer/call.hpp>
+#include <opsig/infer/inference.hpp>
+#include <opsig/infer/unify.hpp>
+#include <opsig/signature/signature.hpp>
+
+namespace opsig::detail {
+
+enum class bound : uint8_t {
+  no,
+  unknown,  // met an operand that says nothing about it
+  dim,      // `value` is a word of `dims`
+  type,     // `value` is a type word
+  list,     // a run, or one entry for each operand: `count` words of `dims` from `value`
+};
+
+// A type word is 0 for unknown, the id of a built-in dtype, or (negative) a place in `type_pool`.
+struct binding {
+  word value;
+  uint32_t count;
+  bound state;
+  uint8_t source;  // the input that bound it, for messages
+};
+
+inline constexpr uint8_t no_source = 255;
+
+// Where the items of each field start, and where the last one ends.
+using layout = buffer<uint32_t, 64>;
+
+struct given_attr {
+  const char* bytes;
+  size_t size;
+};
+
+struct call_state {
+  constexpr call_state(const signature& checked, const call& given, inference& outcome)
+      : op(checked),
+        record(signature_access::record(checked)),
+        args(given),
+        out(outcome),
+        results(outcome.types_),
+        assumed(outcome.assumed_),
+        type_vars(record.fields(field_kind::type_var)),
+        inputs(record.fields(field_kind::input)),
+        attrs(record.fields(field_kind::attribute)),
+        outputs(record.fields(field_kind::output)) {}
+
+  const signature& op;
+  const record_view record;
+  const call& args;
+  inference& out;
+  buffer<type, 8>& results;
+  assumptions& assumed;
+  const field_table type_vars;
+  const field_table inputs;
+  const field_table attrs;
+  const field_table outputs;
+
+  layout input_starts;
+  layout output_starts;
+  layout region_starts;
+  buffer<given_attr, 64> given_attrs;
+  buffer<binding, 64> bindings;  // the type variables, then the pattern variables
+  binding broadcast_run{};
+  dim_store<128> dims;
+  buffer<word, 128> type_pool;
+  buffer<uint8_t, 8> uncounted;  // variadic outputs that wait for a rule to give their count
+  bool recheck = false;          // some result is not yet known to lie within its pattern
+
+  // What is being checked or built.
+  field_kind kind = field_kind::input;
+  size_t field = SIZE_MAX;
+  size_t member = 0;  // within a variadic field
+  size_t member_count = 1;
+
+  [[nodiscard]] constexpr bool ok() const { return out.ok_; }
+  constexpr binding& variable(size_t index) { return bindings[type_vars.size + index]; }
+  constexpr void focus(field_kind which, size_t index) {
+    kind = which;
+    field = index;
+  }
+  constexpr void unfocus() { field = SIZE_MAX; }
+
+  [[nodiscard]] constexpr attr_view attr(size_t index) const {
+    const given_attr& given = given_attrs[index];
+    return given.size != 0 ? attr_view::from_encoding(given.bytes, given.size) : default_of(attrs, index);
+  }
+  [[nodiscard]] constexpr dim_span list_of(const binding& list) const {
+    return dims.span().slice(static_cast<size_t>(list.value), list.count);
+  }
+
+  constexpr word keep(type_view t) {
+    if (t.kind() == type_kind::unknown) return 0;
+    const size_t offset = type_pool.size();
+    type_pool.append(t.words, t.size);
+    return ~static_cast<word>(uint64_t{offset} << 31 | t.size);
+  }
+  constexpr word keep(const dtype& element) {
+    return id_of(element) == user_dtype_id ? keep(type_access::view(type::param_of(element)))
+                                           : static_cast<word>(id_of(element));
+  }
+  [[nodiscard]] constexpr type_view kept_type(word w) const {
+    if (w >= 0) return {&unknown_type_header, 1};
+    return {type_pool.data() + (~w >> 31), bit_field(~w, 0, 31)};
+  }
+  [[nodiscard]] constexpr dtype kept_element(word w) const {
+    return w >= 0 ? builtin_dtype(static_cast<size_t>(w)) : kept_type(w).element();
+  }
+
+  // What a variable that stands for a parameter holds.
+  [[nodiscard]] constexpr type param_of(const binding& variable) const {
+    if (variable.state == bound::dim) return type::param_of(dim_access::load(variable.value, dims.pool.data()));
+    return type_of(variable.value);
+  }
+  [[nodiscard]] constexpr type type_of(word w) const {
+    if (w > 0) return type::param_of(kept_element(w));
+    return type_access::make(kept_type(w));
+  }
+
+  // Keeps the first failure, placed at the field in focus. All return false.
+  [[gnu::cold, gnu::noinline]] constexpr bool fail(const diagnostic& error) {
+    if (!ok()) return false;
+    out.ok_ = false;
+    out.error_ = error;
+    if (error.op().empty()) out.error_.in_op(record.name());
+    if (!error.where()) out.error_.at(args.where);
+    if (field == SIZE_MAX || !error.field().empty()) return false;
+    const field_bytes at_fault = record.fields(kind)[field];
+    out.error_.in_field(kind, at_fault.name());
+    if (at_fault.arity() == arity::variadic && member < member_count)
+      out.error_.noting(text(error.note()) << (error.note().empty() ? "" : "; ") << "this is item " << member << " of "
+                                           << named(at_fault.name()));
+    return false;
+  }
+  [[gnu::cold, gnu::noinline]] constexpr bool fail(errc code, std::string_view note) {
+    return fail(diagnostic(code, note));
+  }
+  [[gnu::cold, gnu::noinline]] constexpr bool fail(errc code, std::string_view expected, std::string_view found,
+                                                   std::string_view note = "") {
+    return fail(diagnostic(code, note).mismatch(expected, found));
+  }
+  // For a dim that is not valid.
+  [[gnu::cold, gnu::noinline]] constexpr bool fail_arithmetic(const dim& invalid, std::string_view what) {
+    const errc fault = dim_access::fault(invalid);
+    return fail(fault, text(what) << (fault == errc::overflow ? " does not fit in 64 bits" : " divides by zero"));
+  }
+};
+
+}  // namespace opsig::detail

@@ -1,0 +1,55 @@
+// The outcome of verifying a call: its result types, or a diagnostic.
+#pragma once
+
+#include <opsig/base/result.hpp>
+#include <opsig/infer/assumptions.hpp>
+#include <opsig/type/type.hpp>
+
+namespace opsig {
+
+namespace detail {
+struct call_state;
+}
+
+class [[nodiscard]] inference {
+ public:
+  using value_type = type;
+
+  constexpr inference() {}  // NOLINT(modernize-use-equals-default): "= default" would zero the buffers
+  constexpr inference(const diagnostic& error) : error_(error), ok_(false) {}
+
+  constexpr explicit operator bool() const { return ok_; }
+  [[nodiscard]] constexpr const diagnostic& error() const { return error_; }
+
+  // No results after a failure.
+  [[nodiscard]] constexpr size_t size() const { return types_.size(); }
+  [[nodiscard]] constexpr const type* data() const { return types_.data(); }
+  [[nodiscard]] constexpr const type* begin() const { return types_.begin(); }
+  [[nodiscard]] constexpr const type* end() const { return types_.end(); }
+  constexpr const type& operator[](size_t i) const& {
+    if (!ok_) detail::read_of_failed_result(error_);
+    if (i >= size()) detail::misuse("this call has no result with that index");
+    return types_[i];
+  }
+  constexpr type operator[](size_t i) && { return (*this)[i]; }
+
+  [[nodiscard]] constexpr const opsig::assumptions& assumptions() const& { return assumed_; }
+  [[nodiscard]] constexpr opsig::assumptions assumptions() && { return assumed_; }
+
+  // "(f32[2], i64[2])", or the diagnostic.
+  constexpr void print(text& out) const {
+    if (!ok_) return error_.print(out);
+    detail::print_each(out << '(', types_);
+    out << ')';
+  }
+
+ private:
+  friend struct detail::call_state;
+
+  detail::buffer<type, 8> types_;
+  opsig::assumptions assumed_;
+  diagnostic error_;
+  bool ok_ = true;
+};
+
+}  // namespace opsig

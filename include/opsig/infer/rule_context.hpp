@@ -1,0 +1,252 @@
+// What a function given to `.infer` or `.verify` sees of a call, and the helpers that it works with.
+#pragma once
+
+#include <opsig/infer/bind.hpp>
+#include <opsig/infer/build.hpp>
+#include <opsig/infer/window.hpp>
+
+namespace opsig {
+
+namespace detail {
+struct rule_access;
+}
+
+// The first failure is kept, and every member stays safe to call after it, so a rule need not test each step.
+class rule_context {
+ public:
+  constexpr rule_context(detail::call_state& state, const void* closure) : s_(state), closure_(closure) {}
+
+  [[nodiscard]] constexpr const signature& op() const { return s_.op; }
+  // False once the call has been rejected.
+  [[nodiscard]] constexpr bool ok() const { return s_.ok(); }
+
+  // Rejects the call with the canonical text of `parts`, or with a diagnostic of the rule's own making.
+  template <class... Parts>
+  [[gnu::cold, gnu::noinline]] constexpr void fail(const Parts&... parts) {
+    text note;
+    ((note << parts), ...);
+    s_.fail(errc::rejected, note);
+  }
+  constexpr void fail(const diagnostic& error) { s_.fail(error); }
+
+  // Operands. Asking for a field that the op lacks rejects the call with errc::bad_rule.
+  [[nodiscard]] constexpr type_range inputs() const { return s_.args.inputs; }
+  constexpr type_range inputs(std::string_view name) {
+    const size_t index = index_of(field_kind::input, s_.inputs, name);
+    return index == s_.inputs.size ? type_range() : inputs().slice(s_.input_starts[index], s_.input_starts[index + 1]);
+  }
+  // type::none() for one that is left out.
+  [[nodiscard]] constexpr const type& input(size_t position) const { return s_.args.inputs[position]; }
+  constexpr const type& input(std::string_view name) { return inputs(name)[0]; }
+
+  // The value that the call gives, else the default, else unset.
+  constexpr attr_view attr(std::string_view name) {
+    const size_t index = index_of(field_kind::attribute, s_.attrs, name);
+    return index == s_.attrs.size ? attr_view() : s_.attr(index);
+  }
+  // The same, but unset where the op has no such attribute: for a rule that several ops or versions share.
+  [[nodiscard]] constexpr attr_view find_attr(std::string_view name) const {
+    const size_t index = s_.attrs.index_of(name);
+    return index == s_.attrs.size ? attr_view() : s_.attr(index);
+  }
+  // Whether the call itself gives the attribute, even if it gives the default.
+  constexpr bool is_set(std::string_view name) {
+    const size_t index = index_of(field_kind::attribute, s_.attrs, name);
+    return index != s_.attrs.size && s_.given_attrs[index].size != 0;
+  }
+
+  constexpr array_view<region_type> regions(std::string_view name) {
+    const detail::field_table table = s_.record.fields(field_kind::region);
+    const size_t index = index_of(field_kind::region, table, name);
+    if (index == table.size || s_.args.regions.empty()) return {};
+    return {s_.args.regions.data() + s_.region_starts[index], s_.region_starts[index + 1] - s_.region_starts[index]};
+  }
+  constexpr region_type region(std::string_view name) {
+    const array_view<region_type> all = regions(name);
+    return all.empty() ? region_type() : all[0];
+  }
+
+  // What the patterns bound; unknown where no operand said. A run comes as the shape of a tensor type.
+  constexpr dtype bound_element(std::string_view type_var) {
+    const size_t index = index_of(field_kind::type_var, s_.type_vars, type_var);
+    const char variable[] = {char(detail::code::element_var), static_cast<char>(index)};
+    return index == s_.type_vars.size ? dtype() : detail::evaluate_element(s_, variable);
+  }
+  constexpr type bound_type(std::string_view type_var) {
+    const size_t index = index_of(field_kind::type_var, s_.type_vars, type_var);
+    return s_.type_of(index == s_.type_vars.size ? 0 : detail::type_binding(s_, index));
+  }
+  constexpr dim bound_dim(std::string_view name) {
+    const detail::binding found = variable(name);
+    return found.state == detail::bound::dim ? detail::dim_access::load(found.value, s_.dims.pool.data()) : dim();
+  }
+  constexpr type bound_run(std::string_view name) {
+    const detail::binding found = variable(name);
+    if (found.state != detail::bound::list) return type::unranked({});
+    return type::tensor({}, detail::shape_access::make(s_.list_of(found)));
+  }
+
+  // Results, by position in the call. Setting one that the call leaves out does nothing.
+  [[nodiscard]] constexpr size_t result_count() const { return s_.results.size(); }
+  [[nodiscard]] constexpr const type& result(size_t position) const {
+    return position < result_count() ? s_.results[position] : detail::none_type;
+  }
+  // Where the results of an output start.
+  constexpr size_t result_position(std::string_view output) {
+    const size_t index = index_of(field_kind::output, s_.outputs, output);
+    const bool absent = index == s_.outputs.size || (s_.outputs[index].arity() == arity::optional &&
+                                                     s_.output_starts[index] == s_.output_starts[index + 1]);
+    return absent ? limits::results : s_.output_starts[index];
+  }
+  // Whether the number of results of a variadic output is settled, by the call or by set_result_count.
+  constexpr bool has_result_count(std::string_view output) {
+    return waiting_at(index_of(field_kind::output, s_.outputs, output)) == s_.uncounted.size();
+  }
+  // Gives a variadic output its number of results, or checks the number that the call asked for.
+  constexpr void set_result_count(std::string_view output, size_t count) {
+    const size_t index = index_of(field_kind::output, s_.outputs, output);
+    if (!ok()) return;
+    const size_t present = s_.output_starts[index + 1] - s_.output_starts[index];
+    const size_t waiting = waiting_at(index);
+    const bool open = waiting != s_.uncounted.size();
+    if (open ? count < detail::least_count(s_.outputs[index]) : count != present)
+      return fail(diagnostic(errc::result_count)
+                      .in_field(field_kind::output, output)
+                      .mismatch(text(open ? "at least " : "")
+                                    << detail::counted{open ? detail::least_count(s_.outputs[index]) : count, "result"},
+                                text() << (open ? count : present)));
+    if (!open) return;
+    if (count > limits::results - result_count())
+      return void(s_.fail(errc::limit, text("a call has at most ") << limits::results << " results"));
+    s_.uncounted.erase(waiting, 1);
+    s_.results.open(s_.output_starts[index], count);
+    for (size_t i = index + 1; i <= s_.outputs.size; ++i) s_.output_starts[i] += static_cast<std::uint32_t>(count);
+    detail::build_output(s_, index);
+    s_.unfocus();
+  }
+
+  // These refine what is known of a result; to contradict it rejects the call.
+  constexpr void set_result(size_t position, const type& more) {
+    if (result(position).is_none() || !ok()) return;
+    type& known = s_.results[position];
+    if (known.is_unknown() ||
+        (known.is_tensor() && !known.has_rank() && more.is_tensor() && more.element() == known.element())) {
+      known = more;
+    } else if (!more.is_valid() || !detail::unify(known, more, s_.assumed)) {
+      contradict(position, more);
+    }
+  }
+  constexpr void set_shape(size_t position, const shape& dims) {
+    const type& known = result(position);
+    if (!known.is_tensor() || known.has_rank()) return set_result(position, type::tensor({}, dims));
+    detail::type_access::set_tensor(s_.results[position], true, known.element(), detail::shape_access::span(dims));
+  }
+  constexpr void set_element(size_t position, const dtype& element) { set_result(position, type::unranked(element)); }
+
+  // Rejects the call if the relation is provably false, and otherwise assumes it. `what` names the left side.
+  constexpr bool require(const dim& left, relation how, const dim& right, std::string_view what) {
+    return (left.is_valid() && right.is_valid() && s_.assumed.assume(left, how, right)) ||
+           fail_relation(left, how, right, what);
+  }
+  // For two dims, shapes or types that must agree: the better known of each part.
+  constexpr dim same(const dim& a, const dim& b, std::string_view what) {
+    dim merged = a;
+    if (!a.is_valid() || !b.is_valid() || !detail::unify(merged, b, s_.assumed))
+      fail_relation(a, relation::equal, b, what);
+    return merged;
+  }
+  constexpr shape same(const shape& a, const shape& b, std::string_view what) {
+    shape merged = a;
+    if (!detail::unify(merged, b, s_.assumed))
+      s_.fail(a.size() == b.size() ? errc::dimension_mismatch : errc::rank_mismatch, text(what) << " to be " << b,
+              text() << a);
+    return merged;
+  }
+  constexpr type same(const type& a, const type& b, std::string_view what) {
+    type merged = a;
+    if (!detail::unify(merged, b, s_.assumed)) s_.fail(errc::type_mismatch, text(what) << " to be " << b, text() << a);
+    return merged;
+  }
+
+  // NumPy's broadcasting.
+  constexpr shape broadcast(const shape& a, const shape& b) {
+    shape out = a.size() >= b.size() ? a : b;
+    const shape& shorter = a.size() >= b.size() ? b : a;
+    for (size_t i = 0, at = out.size() - shorter.size(); i < shorter.size(); ++i, ++at) {
+      dim merged = out[at];
+      if (!detail::broadcast(merged, shorter[i], s_.assumed))
+        s_.fail(errc::dimension_mismatch, text() << a << " does not broadcast with " << b);
+      out.set(at, merged);
+    }
+    return out;
+  }
+
+  // An axis in [0, rank), counting a negative one from the end. Out of range it rejects the call and gives 0.
+  constexpr size_t axis(int64_t given, size_t rank, std::string_view what = "axis") {
+    const auto limit = static_cast<int64_t>(rank);
+    if (given >= -limit && given < limit) return static_cast<size_t>(given < 0 ? given + limit : given);
+    s_.fail(errc::bad_axis, text(what) << " is " << given << ", which is no axis of rank " << rank);
+    return 0;
+  }
+
+  // window::count, after checking the window itself.
+  constexpr dim slide(const dim& extent, const window& over) {
+    const bool sound = require(over.size, relation::greater_equal, 1, "the window's size") &&
+                       require(over.stride, relation::greater_equal, 1, "the stride") &&
+                       require(over.dilation, relation::greater_equal, 1, "the dilation");
+    return sound ? over.count(extent) : dim();
+  }
+
+ private:
+  friend struct detail::rule_access;
+
+  [[gnu::cold, gnu::noinline]] constexpr void fail_lookup(field_kind kind, std::string_view name) {
+    s_.fail(errc::bad_rule, text("a rule asks in vain: ") << detail::missing_field(s_.record, kind, name).view());
+  }
+  constexpr size_t index_of(field_kind kind, const detail::field_table& table, std::string_view name) {
+    const size_t index = table.index_of(name);
+    if (index == table.size) [[unlikely]]
+      fail_lookup(kind, name);
+    return index;
+  }
+  constexpr detail::binding variable(std::string_view name) {
+    for (size_t i = 0; i + s_.type_vars.size < s_.bindings.size(); ++i)
+      if (s_.record.variable_name(i) == name) return s_.variable(i);
+    s_.fail(errc::bad_rule, text("a rule asks in vain: no pattern has the variable ") << detail::named(name));
+    return {};
+  }
+  [[nodiscard]] constexpr size_t waiting_at(size_t output) const {
+    size_t at = 0;
+    while (at < s_.uncounted.size() && s_.uncounted[at] != output) ++at;
+    return at;
+  }
+  [[gnu::cold, gnu::noinline]] constexpr bool fail_relation(const dim& left, relation how, const dim& right,
+                                                            std::string_view what) {
+    if (!left.is_valid() || !right.is_valid()) return s_.fail_arithmetic(left.is_valid() ? right : left, what);
+    return s_.fail(how == relation::equal ? errc::dimension_mismatch : errc::condition_failed,
+                   text(what) << ' ' << detail::spelling(how) << ' ' << right, text() << left);
+  }
+  // An invalid type is kept, for the engine's last check to explain.
+  [[gnu::cold, gnu::noinline]] constexpr void contradict(size_t position, const type& more) {
+    if (!more.is_valid()) return void(s_.results[position] = more);
+    size_t index = 0;
+    while (s_.output_starts[index + 1] <= position) ++index;
+    fail(diagnostic(errc::type_mismatch, "a rule may only refine a result")
+             .in_field(field_kind::output, s_.outputs[index].name())
+             .mismatch(text() << result(position), text() << more));
+  }
+
+  detail::call_state& s_;
+  const void* closure_;
+};
+
+namespace detail {
+
+// For rules made at run time, and for engines that stand in for this one.
+struct rule_access {
+  static constexpr const void* closure(const rule_context& context) { return context.closure_; }
+  static constexpr call_state& state(rule_context& context) { return context.s_; }
+};
+
+}  // namespace detail
+}  // namespace opsig

@@ -1,0 +1,126 @@
+// Combining what two sources know about one dimension or type.
+#pragma once
+
+#include <opsig/infer/assumptions.hpp>
+#include <opsig/type/type.hpp>
+
+namespace opsig {
+namespace detail {
+
+// For two descriptions of the same number. A constant wins; otherwise `kept` stays. False if they must differ.
+constexpr bool unify(dim& kept, const dim& other, assumptions& assumed) {
+  if (!assumed.assume(kept, relation::equal, other)) return false;
+  if (!other.is_valid() || (kept.is_valid() && (!kept.is_known() || other.is_constant()))) kept = other;
+  return true;
+}
+
+// NumPy's rule for one pair. Two different symbols give `?`, as either may be the 1.
+constexpr bool broadcast(dim& kept, const dim& other, assumptions& assumed) {
+  if (other == 1 || (kept == other)) return true;
+  if (!assumed.assume(kept, relation::broadcasts_with, other)) return false;
+  if (kept == 1 || same_value(other, 1) == truth::no) {
+    if (!kept.is_constant() || kept == 1) kept = other;
+  } else if (same_value(kept, 1) != truth::no) {
+    kept = dim();
+  }
+  return true;
+}
+
+constexpr bool unify(shape& kept, const shape& other, assumptions& assumed) {
+  if (kept.size() != other.size()) return false;
+  for (size_t i = 0; i < kept.size(); ++i) {
+    dim merged = kept[i];
+    if (!unify(merged, other[i], assumed)) return false;
+    kept.set(i, merged);
+  }
+  return true;
+}
+
+constexpr bool unify_values(type& merged, const type& a, const type& b, assumptions& assumed) {
+  if (!a.has_values() && !b.has_values()) return true;
+  const type& first = a.has_values() ? a : b;
+  const type& second = b.has_values() ? b : a;
+  if (first.element().is_float()) {
+    merged = first;
+    return first == second;
+  }
+  shape values = first.values();
+  if (!unify(values, second.values(), assumed)) return false;
+  merged = merged.with_values(values);
+  return true;
+}
+
+constexpr bool same_constructor(const type& a, const type& b) {
+  return a.kind() == b.kind() && a.param_count() == b.param_count() && a.name() == b.name();
+}
+
+// The same type with `change(i)` as its parameters.
+template <class Change>
+constexpr type with_params(const type& original, Change change) {
+  buffer<type, 2> params;
+  for (size_t i = 0; i < original.param_count(); ++i) params.push_back(change(i));
+  return type_access::compound(original.kind(), original.name(), params);
+}
+
+// For two descriptions of the same value. Leaves `kept` alone if they conflict.
+constexpr bool unify(type& kept, const type& other, assumptions& assumed) {
+  if (other.is_unknown() || kept == other) return true;
+  if (kept.is_unknown()) return kept = other, true;
+  if (!same_constructor(kept, other) || kept.kind() == type_kind::element) return false;
+  if (kept.kind() == type_kind::integer) {
+    dim merged = kept.integer();
+    return unify(merged, other.integer(), assumed) && (kept = type::param_of(merged), true);
+  }
+  bool agree = true;
+  type merged;
+  if (!kept.is_tensor()) {
+    merged = with_params(kept, [&](size_t i) {
+      type param = kept.param(i);
+      agree = agree && unify(param, other.param(i), assumed);
+      return param;
+    });
+  } else {
+    const dtype element = kept.element() ? kept.element() : other.element();
+    const type& ranked = kept.has_rank() ? kept : other;
+    shape dims = ranked.shape();
+    agree =
+        (!other.element() || other.element() == element) && (!other.has_rank() || unify(dims, other.shape(), assumed));
+    type_access::set_tensor(merged, ranked.has_rank(), element, shape_access::span(dims));
+    agree = agree && unify_values(merged, kept, other, assumed);
+  }
+  if (agree) kept = merged;
+  return agree;
+}
+
+}  // namespace detail
+
+// Whether some value could have both types.
+constexpr bool compatible(const type& a, const type& b) {
+  assumptions ignored;
+  type merged = a;
+  return detail::unify(merged, b, ignored);
+}
+
+// The same type with every tensor in it of unknown rank.
+constexpr type without_shapes(const type& t) {
+  if (t.is_tensor()) return type::unranked(t.element());
+  if (t.param_count() == 0) return t;
+  return detail::with_params(t, [&](size_t i) { return without_shapes(t.param(i)); });
+}
+
+// What is true of a value that has one type or the other, such as the result of a branch.
+constexpr type join(const type& a, const type& b) {
+  if (a == b) return a;
+  if (!detail::same_constructor(a, b) || a.kind() == type_kind::element) return {};
+  if (a.kind() == type_kind::integer) return type::param_of(dim());
+  if (!a.is_tensor()) return detail::with_params(a, [&](size_t i) { return join(a.param(i), b.param(i)); });
+  const dtype element = a.element() == b.element() ? a.element() : dtype();
+  if (!a.has_rank() || !b.has_rank() || a.rank() != b.rank()) return type::unranked(element);
+  shape dims;
+  shape values;
+  for (size_t i = 0; i < a.rank(); ++i) dims.push_back(a.dim(i) == b.dim(i) ? a.dim(i) : dim());
+  for (size_t i = 0; i < a.value_count(); ++i) values.push_back(a.value(i) == b.value(i) ? a.value(i) : dim());
+  return type::tensor(element, dims).with_values(values);
+}
+
+}  // namespace opsig

@@ -1,0 +1,124 @@
+// The outcome of a search by name. A miss only remembers what was asked; the explanation is worked out on demand.
+#pragma once
+
+#include <opsig/registry/resolver.hpp>
+
+namespace opsig {
+namespace detail {
+
+constexpr text missing_version(const op_range& versions, int version) {
+  text out;
+  for (const op_view op : versions) {
+    if (op.since() > version) continue;
+    out << "it was removed in version " << op.removed_in() << "; ";
+    if (!op.advice().empty()) return out << op.advice();
+    return out << "ask for a version from " << op.since() << " to " << op.removed_in() - 1;
+  }
+  out << "it does not exist at version " << version << "; its versions are ";
+  for (size_t i = versions.size(); i-- > 0;) out << versions[i].since() << (i == 0 ? "" : ", ");
+  return out;
+}
+
+constexpr text namespace_listing(std::string_view prefix, const name_list& segments) {
+  constexpr size_t shown = 8;
+  text out;
+  prefix.empty() ? out << "the registry" : out << "the namespace " << named(prefix);
+  out << " holds " << (segments.empty() ? "nothing" : "");
+  for (size_t i = 0; i < segments.size() && i < shown; ++i) out << (i == 0 ? "" : ", ") << segments[i];
+  if (segments.size() > shown) out << " and " << segments.size() - shown << " more";
+  return out;
+}
+
+constexpr text lookup_advice(const resolver& names, std::string_view name) {
+  if (const name_list inside = names.children(name); !inside.empty()) return namespace_listing(name, inside);
+  nearest close(name);
+  const std::string_view parent = namespace_of(name);
+  const std::string_view last = name.substr(parent.empty() ? 0 : parent.size() + 1);
+  // Siblings as the caller spelt the namespace, then canonical names, then the same op in another namespace.
+  for (const std::string_view segment : names.children(parent))
+    close.consider(text(name.substr(0, name.size() - last.size())) << segment);
+  const op_range all = names.under("");
+  if (!close)
+    for (const op_view op : all) close.consider(op.name());
+  if (!close)
+    for (const op_view op : all)
+      if (op.name().substr(namespace_of(op.name()).size()) == text(".") << last) close.offer(op.name(), 1);
+  if (close) return text() << close;
+  std::string_view known = parent;
+  while (!known.empty() && names.children(known).empty()) known = namespace_of(known);
+  return namespace_listing(known, names.children(known));
+}
+
+[[gnu::cold]] constexpr diagnostic explain_miss(const tables& source, std::string_view name, int version) {
+  if (name.size() > limits::name)
+    return diagnostic(errc::unknown_op, text("unknown op: a name has at most ") << limits::name << " characters");
+  const resolver names(source);
+  if (const op_range versions = names.versions(name); !versions.empty())
+    return diagnostic(errc::unknown_version, missing_version(versions, version)).in_op(versions[0].name());
+  return diagnostic(errc::unknown_op, text("unknown op ") << named(name) << "; " << lookup_advice(names, name).view());
+}
+
+}  // namespace detail
+
+class [[nodiscard]] lookup {
+ public:
+  [[gnu::always_inline]] constexpr lookup(const detail::tables& source, std::string_view name, int version) {
+    const size_t id = source.newest(name);
+    if (id != detail::no_op) [[likely]] {
+      op_ = source.op(id);
+      found_ = op_.since() <= version && !source.record(id).has(detail::removed_flag);
+      if (found_) [[likely]]
+        return;
+    }
+    if (id != detail::no_op || source.alias_count != 0 || source.has_more) {
+      op_view resolved;
+      found_ = detail::resolver(source).find(name, version, resolved);
+      op_ = resolved;
+    }
+    if (!found_) remember(source, name, version);
+  }
+
+  constexpr explicit operator bool() const { return found_; }
+  constexpr const op_view* operator->() const {
+    if (!found_) detail::read_of_failed_result(error());
+    return &op_;
+  }
+  constexpr op_view operator*() const { return *operator->(); }
+  // Says what to do: the nearest names, what the namespace holds, or which versions exist.
+  [[nodiscard]] constexpr diagnostic error() const {
+    if (found_) return {};
+    return detail::explain_miss(miss_.asked.source, {miss_.asked.name, miss_.asked.name_size}, miss_.asked.version);
+  }
+
+ private:
+  struct question {
+    detail::tables source;
+    int version;
+    size_t name_size;
+    char name[limits::name + 1];
+  };
+
+  constexpr void remember(const detail::tables& source, std::string_view name, int version) {
+    if (__builtin_is_constant_evaluated()) miss_ = miss(question{});
+    question& asked = miss_.asked;
+    asked.source = source;
+    asked.version = version;
+    asked.name_size = name.size() < sizeof asked.name ? name.size() : sizeof asked.name;
+    if (__builtin_is_constant_evaluated() || name.size() < 8 || name.size() > 32)
+      return detail::copy_bytes(asked.name, name.data(), asked.name_size);
+    const size_t inner = name.size() < 16 ? name.size() - 8 : 8;
+    for (const size_t at : {size_t{0}, inner, name.size() - 8 - inner, name.size() - 8})
+      __builtin_memcpy(asked.name + at, name.data() + at, 8);
+  }
+
+  op_view op_;
+  bool found_ = false;
+  union miss {
+    constexpr miss() : unused() {}
+    constexpr explicit miss(const question& blank) : asked(blank) {}
+    char unused;
+    question asked;
+  } miss_;
+};
+
+}  // namespace opsig

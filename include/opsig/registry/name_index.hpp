@@ -1,0 +1,75 @@
+// Builds the hash index of names and the chains of versions, and finds collisions on the way. Nothing is sorted.
+#pragma once
+
+#include <opsig/declare/staged.hpp>
+#include <opsig/registry/tables.hpp>
+
+namespace opsig::detail {
+
+using staged_ops = const staged_op* const*;
+
+template <size_t N>
+struct name_index {
+  static constexpr size_t group_count = N / 3 + 1;
+
+  size_t dropped_count;
+  size_t clash[2];  // two ops of one name and version, or twice the same index
+  name_group groups[group_count];
+  uint16_t older[N + 1];
+  bool dropped[N + 1];   // listed before, or replaced
+  bool replaces[N + 1];  // a replacement that met what it replaces
+};
+
+// The slot that holds this name, or else the free one for it, as group * 8 + slot.
+constexpr size_t slot_for(const name_group* groups, size_t group_count, staged_ops ops, const staged_op& op) {
+  for (size_t at = group_of(op.hash, group_count);; at = at + 1 == group_count ? 0 : at + 1) {
+    const uint64_t tags = groups[at].tags;
+    for (uint64_t slots = matching_slots(tags, op.hash); slots != 0; slots &= slots - 1)
+      if (const staged_op& other = *ops[groups[at].ids[__builtin_ctzll(slots) / 8]];
+          other.hash == op.hash && other.name() == op.name())
+        return at * 8 + static_cast<size_t>(__builtin_ctzll(slots) / 8);
+    if (tags >> 56 == 0) return at * 8 + (tags == 0 ? 0 : static_cast<size_t>(8 - __builtin_clzll(tags) / 8));
+  }
+}
+
+// The first `replacements` ops displace later ones of the same name and version.
+template <size_t N>
+constexpr name_index<N> index_names(staged_ops ops, size_t replacements) {
+  name_index<N> index{};
+  for (size_t id = 0; id != N; ++id) {
+    const staged_op& op = *ops[id];
+    const size_t slot = slot_for(index.groups, index.group_count, ops, op);
+    name_group& group = index.groups[slot / 8];
+    uint16_t* link = group.ids + slot % 8;
+    if (group.tags >> (slot % 8 * 8) == 0) group.tags |= tag_of_hash(op.hash) << (slot % 8 * 8), *link = no_op;
+    while (*link != no_op && ops[*link]->since > op.since) link = index.older + *link;
+    if (*link == no_op || ops[*link]->since != op.since) {
+      index.older[id] = *link, *link = static_cast<uint16_t>(id);
+      continue;
+    }
+    index.dropped[id] = true;
+    ++index.dropped_count;
+    if (ops[*link] == ops[id]) continue;
+    if (*link < replacements && id >= replacements) {
+      index.replaces[*link] = true;
+    } else if (index.clash[1] == 0) {
+      index.clash[0] = *link;
+      index.clash[1] = id;
+    }
+  }
+  return index;
+}
+
+// The id of the op that has the name and version of `op`, or no_op.
+template <size_t N>
+constexpr size_t id_in(const name_index<N>& index, staged_ops ops, const staged_op& op) {
+  const size_t slot = slot_for(index.groups, index.group_count, ops, op);
+  size_t id = index.groups[slot / 8].tags >> (slot % 8 * 8) == 0 ? no_op : index.groups[slot / 8].ids[slot % 8];
+  while (id != no_op && ops[id]->since != op.since) id = index.older[id];
+  return id;
+}
+
+template <class List, size_t Replacements = 0>
+inline constexpr name_index<List::size> index_of_list = index_names<List::size>(staged_list<List>::ops, Replacements);
+
+}  // namespace opsig::detail

@@ -1,0 +1,259 @@
+// A registry: constant tables made from a list of entries. It has no state and runs nothing before main.
+#pragma once
+
+#include <opsig/registry/aliases.hpp>
+#include <opsig/registry/records.hpp>
+#include <opsig/registry/trie.hpp>
+#include <opsig/registry_view.hpp>
+
+namespace opsig {
+namespace detail {
+
+template <size_t Pages, size_t Tail>
+struct record_block {
+  page pages[Pages];
+  byte_block<Tail> tail;
+
+  constexpr void lend(tables& to) const { to.pages = pages; }
+};
+template <size_t Tail>
+struct record_block<0, Tail> {
+  byte_block<Tail> tail;
+
+  constexpr void lend(tables& /*to*/) const {}
+};
+
+template <size_t N>
+struct id_tables {
+  name_group groups[name_index<N>::group_count];
+  uint32_t offsets[N + 1];
+  uint16_t older[N + 1];
+};
+
+template <size_t N>
+constexpr id_tables<N> gather_id_tables(const name_index<N>& index, const placement<N>& places) {
+  id_tables<N> out{};
+  for (size_t i = 0; i != index.group_count; ++i) out.groups[i] = index.groups[i];
+  for (size_t id = 0; id != N; ++id) out.offsets[id] = places.offsets[id], out.older[id] = index.older[id];
+  return out;
+}
+
+// The one object that reaches the binary, apart from the rules.
+template <size_t N, size_t Nodes, size_t Pages, size_t Tail>
+struct constant_tables {
+  id_tables<N> ids;
+  trie<N, Nodes> namespaces;
+  record_block<Pages, Tail> records;
+
+  [[nodiscard]] constexpr tables view(const rule* rules) const {
+    tables out{&records,
+               nullptr,
+               records.tail.bytes,
+               ids.offsets,
+               ids.older,
+               namespaces.order,
+               ids.groups,
+               namespaces.nodes,
+               nullptr,
+               rules,
+               nullptr,
+               N,
+               name_index<N>::group_count,
+               Pages,
+               0,
+               false};
+    records.lend(out);
+    return out;
+  }
+};
+
+using alias_list = buffer<alias_view, 8>;
+
+constexpr tables with_aliases(tables source, const char* encoding, size_t count) {
+  source.aliases = encoding;
+  source.alias_count = static_cast<uint32_t>(count);
+  return source;
+}
+
+// Each once, and without those whose target a filter took away.
+constexpr alias_list aliases_among(array_view<directive> directives, const tables& source) {
+  alias_list all;
+  buffer<bool, 8> optional;
+  for (const directive& next : directives) {
+    if (next.kind != directive_kind::alias && next.kind != directive_kind::mount) continue;
+    bool fresh = true;
+    for (const alias_view& earlier : all) fresh = fresh && (earlier.from != next.from || earlier.to != next.to);
+    if (fresh)
+      all.push_back({next.from, next.to, next.kind == directive_kind::mount}), optional.push_back(next.optional);
+  }
+  if (!alias_form_mistake(all).empty()) return all;
+  const text encoding = encode_aliases(all);
+  const tables whole = with_aliases(source, encoding.view().data(), all.size());
+  for (size_t i = all.size(); i-- > 0;)
+    if (optional[i] && dangles(whole, all[i])) all.erase(i, 1);
+  return all;
+}
+
+constexpr sentence alias_mistake(array_view<directive> directives, const tables& source) {
+  const alias_list all = aliases_among(directives, source);
+  text mistake = alias_form_mistake(all);
+  if (!mistake.empty()) return sentence(mistake.view());
+  const text encoding = encode_aliases(all);
+  for (const alias_view& next : all)
+    if (mistake.empty()) mistake = alias_target_mistake(with_aliases(source, encoding.view().data(), all.size()), next);
+  if (mistake.empty()) return {};
+  return sentence(mistake.view());
+}
+
+struct alias_summary {
+  size_t count = 0;
+  size_t size = 0;
+};
+
+constexpr alias_summary summarise_aliases(array_view<directive> directives, const tables& source) {
+  const alias_list all = aliases_among(directives, source);
+  if (!alias_form_mistake(all).empty()) return {};
+  return {all.size(), encode_aliases(all).size()};
+}
+
+template <size_t Size>
+constexpr byte_block<Size> alias_bytes(array_view<directive> directives, const tables& source) {
+  byte_block<Size> out{};
+  if (Size != 0) copy_bytes(out.bytes, encode_aliases(aliases_among(directives, source)).view().data(), Size);
+  return out;
+}
+
+// "3 ops under 'nn' have no <what>: a, b, c; <fix>", or nothing. Property tables report with it too.
+template <class Lacks>
+constexpr sentence unmet_demand(const registry_view& ops, std::string_view prefix, std::string_view what,
+                                std::string_view fix, Lacks lacks) {
+  const op_range demanded = ops.under(prefix);
+  if (demanded.empty())
+    return sentence("every op under ", named(prefix), " must have a ", what,
+                    ", but no op lies there; correct the prefix");
+  text names;
+  size_t count = 0;
+  size_t shown = 0;
+  for (const op_view op : demanded) {
+    if (!lacks(op) || (++count, names.size() > 600)) continue;
+    names << (shown++ == 0 ? "" : ", ") << op.name();
+    if (op.since() != 1) names << '@' << op.since();
+  }
+  if (count == 0) return {};
+  if (shown != count) names << " and " << count - shown << " more";
+  return sentence(counted{count, "op"}, " under ", named(prefix), count == 1 ? " has no " : " have no ", what, ": ",
+                  names.view(), "; ", fix);
+}
+
+constexpr sentence directive_mistake(array_view<directive> directives, size_t stray, const tables& plain,
+                                     const tables& whole) {
+  if (stray != 0 && directives[stray - 1].op->size == 0)
+    return sentence("opsig::rule_for names a type that is not a sound op; name an op of this registry");
+  if (stray != 0)
+    return sentence(directives[stray - 1].op->name(),
+                    ": opsig::rule_for names an op that is not in this registry; list the op too");
+  sentence found = alias_mistake(directives, plain);
+  for (const directive& next : directives)
+    if (found.size == 0 && next.kind == directive_kind::require_rules && !next.optional)
+      found = unmet_demand(registry_view(whole), next.from, "rule", "attach one with opsig::rule_for",
+                           [](const op_view& op) { return !op.has_rule(); });
+  return found;
+}
+
+// Each member is a constant of its own, and so has its own budget of evaluation steps.
+template <class Ops, class Directives>
+struct table_builder;
+template <class Ops, class... Directives>
+struct table_builder<Ops, op_list<Directives...>> {
+  static constexpr size_t size = Ops::size;
+  static constexpr staged_ops ops = staged_list<Ops>::ops;
+  static constexpr directive directives[sizeof...(Directives) + 1] = {directive_of<Directives>..., {}};
+  static constexpr auto attached = attach<size, sizeof...(Directives)>(ops, index_of_list<Ops>, directives);
+  static constexpr record_plan plan{ops, directives, attached.first, attached.next};
+  static constexpr placement<size> places = place_records<size>(plan);
+  static constexpr trie_draft<size> draft = draft_trie<size>(ops);
+  static_assert(places.fits,
+                "opsig: a registry holds at most 64 MB of signatures and 65,535 rules, 255 for one op; split it");
+  static_assert(draft.count <= max_namespaces, "opsig: a registry holds at most 4,095 namespaces; split it");
+
+  static constexpr id_tables<size> ids = gather_id_tables(index_of_list<Ops>, places);
+  static constexpr auto namespaces = finish_trie<draft.count>(draft);
+  static constexpr auto tail = fill_page<byte_block<places.tail_size>>(plan, places, places.page_count);
+  template <size_t I>
+  static constexpr page page_at = fill_page<page>(plan, places, I);
+
+  template <size_t... I>
+  static constexpr constant_tables<size, draft.count, sizeof...(I), places.tail_size> assemble(
+      std::index_sequence<I...> /*pages*/) {
+    if constexpr (sizeof...(I) == 0)
+      return {ids, namespaces, {tail}};
+    else
+      return {ids, namespaces, {{page_at<I>...}, tail}};
+  }
+};
+
+template <class Ops, class Directives>
+struct OPSIG_DETAIL_HIDDEN storage {
+  using builder = table_builder<Ops, Directives>;
+
+  static constexpr auto data = builder::assemble(std::make_index_sequence<builder::places.page_count>());
+  static constexpr auto functions = gather_rules<builder::places.rule_count>(builder::plan, builder::size);
+  static constexpr array_view<directive> directives{builder::directives, Directives::size};
+  static constexpr alias_summary summary = summarise_aliases(directives, data.view(functions.rules));
+  static constexpr auto aliases = alias_bytes<summary.size>(directives, data.view(functions.rules));
+
+  static constexpr tables view() {
+    tables out = data.view(&no_rule);
+    if constexpr (builder::places.rule_count != 0) out.rules = functions.rules;
+    if constexpr (summary.count != 0)
+      out = with_aliases(out, aliases.bytes, std::integral_constant<size_t, summary.count>::value);
+    return out;
+  }
+  static constexpr bool verify() {
+    if constexpr (Directives::size == 0)
+      return builder::places.fits;
+    else
+      return check<directive_mistake(directives, builder::attached.stray, data.view(functions.rules), view())>();
+  }
+};
+
+}  // namespace detail
+
+// Entries are ops, lists of ops, other registries, and what entries.hpp declares. An op listed twice counts once.
+template <class... Entries>
+class registry : public detail::indexed<registry<Entries...>> {
+  using parts = detail::composed<Entries...>;
+  using storage = detail::storage<typename parts::ops, typename parts::directives>;
+  static_assert(storage::verify());
+
+ public:
+  using value_type = op_view;
+  // In the order of their ids.
+  using ops = typename parts::ops;
+
+  [[nodiscard]] static constexpr registry_view view() { return registry_view(storage::view()); }
+  constexpr operator registry_view() const { return view(); }
+
+  // registry_view describes these.
+  [[nodiscard]] static constexpr size_t size() { return ops::size; }
+  constexpr op_view operator[](size_t id) const { return view()[id]; }
+  static constexpr lookup find(std::string_view name, int version = detail::newest_version) {
+    return view().find(name, version);
+  }
+  [[nodiscard]] static constexpr bool contains(std::string_view name, int version = detail::newest_version) {
+    return view().contains(name, version);
+  }
+  [[nodiscard]] static constexpr op_range versions(std::string_view name) { return view().versions(name); }
+  [[nodiscard]] static constexpr op_range under(std::string_view prefix) { return view().under(prefix); }
+  [[nodiscard]] static constexpr auto children(std::string_view prefix) { return view().children(prefix); }
+  [[nodiscard]] static constexpr auto aliases() { return view().aliases(); }
+
+  // The id of the op that has the name and version of `Op`; op_view::no_id if there is none.
+  template <class Op>
+  static constexpr size_t id_of = [] {
+    const size_t id = detail::id_in(detail::index_of_list<ops>, detail::staged_list<ops>::ops, detail::staged<Op>);
+    return id == detail::no_op ? op_view::no_id : id;
+  }();
+};
+
+}  // namespace opsig

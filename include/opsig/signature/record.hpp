@@ -1,0 +1,159 @@
+// The bytes of one op's signature. They hold no pointer, so a table of them needs no relocation.
+//
+//   record   header, name, the offset of each field and of the end, fields, names of pattern variables
+//   field    flags, name size, name, options (if flagged), payload
+//   option   tag, size, bytes; tag 0 ends the list
+//
+// The layout is private to one build of one binary.
+#pragma once
+
+#include <opsig/base/bytes.hpp>
+#include <opsig/base/diagnostic.hpp>
+
+namespace opsig {
+
+enum class arity : std::uint8_t { required, optional, variadic };
+
+// Where a result's type comes from.
+enum class origin : std::uint8_t {
+  fixed,     // the pattern alone
+  inferred,  // the inputs, attributes and rules
+  supplied,  // the caller, who must give it
+  partial,   // whatever is known; the rest is unknown unless the caller gives it
+};
+
+enum class trait : std::uint8_t { none = 0, pure = 1, commutative = 2, reads = 4, writes = 8 };
+
+constexpr trait operator|(trait a, trait b) { return static_cast<trait>(static_cast<int>(a) | static_cast<int>(b)); }
+
+namespace detail {
+
+namespace header {
+inline constexpr size_t name_size = 0;
+inline constexpr size_t flags = 1;
+inline constexpr size_t since = 2;
+inline constexpr size_t first_rule = 4;
+inline constexpr size_t rule_count = 6;
+inline constexpr size_t field_ends = 7;  // one running count for each field_kind, then one for the extras
+inline constexpr size_t variable_count = 13;
+inline constexpr size_t name = 14;
+}  // namespace header
+
+inline constexpr char empty_record[header::name + 2] = {0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, header::name + 2, 0};
+
+inline constexpr size_t max_record_size = 65'535;
+inline constexpr size_t max_variables = 255;
+
+// Beside the traits in header::flags.
+inline constexpr uint8_t trait_mask = 15;
+inline constexpr uint8_t removed_flag = 16;
+inline constexpr uint8_t second_pass_flag = 32;  // some input is checked only once all variables are bound
+inline constexpr uint8_t conditions_flag = 64;
+
+// Beside the arity in a field's flags.
+inline constexpr uint8_t arity_mask = 3;
+inline constexpr uint8_t options_flag = 4;
+inline constexpr uint8_t whole_flag = 8;  // a type variable over whole types
+inline constexpr int origin_shift = 4;
+
+// Clauses that are no field are stored as fields of this kind, with an extra_kind where the origin would be.
+inline constexpr auto extras = static_cast<field_kind>(5);
+enum class extra_kind : uint8_t { doc, condition, note, deprecated, removed };
+
+// But for `count` and `promoted`, an option's bytes are an attribute value.
+enum class option_tag : uint8_t {
+  end,
+  doc,
+  min_count,
+  count,
+  in_place,
+  promoted,
+  supplied,
+  partial,
+  at_least,
+  above,
+  at_most,
+  between,
+  length,
+  one_of,
+};
+
+struct option_bytes {
+  const char* at;
+
+  [[nodiscard]] constexpr option_tag tag() const { return static_cast<option_tag>(*at); }
+  // A size of 255 or more takes two further bytes.
+  [[nodiscard]] constexpr size_t size() const { return load8(at + 1) == 255 ? load16(at + 2) : load8(at + 1); }
+  [[nodiscard]] constexpr const char* data() const { return at + (load8(at + 1) == 255 ? 4 : 2); }
+  [[nodiscard]] constexpr option_bytes next() const { return {data() + size()}; }
+  constexpr explicit operator bool() const { return *at != 0; }
+};
+
+inline constexpr char no_options = 0;
+
+struct field_bytes {
+  const char* at;
+
+  [[nodiscard]] constexpr size_t flags() const { return static_cast<uint8_t>(*at); }
+  [[nodiscard]] constexpr opsig::arity arity() const { return static_cast<opsig::arity>(*at & arity_mask); }
+  [[nodiscard]] constexpr opsig::origin origin() const { return static_cast<opsig::origin>(*at >> origin_shift); }
+  [[nodiscard]] constexpr extra_kind extra() const { return static_cast<extra_kind>(*at >> origin_shift); }
+  [[nodiscard]] constexpr std::string_view name() const { return {at + 2, load8(at + 1)}; }
+  [[nodiscard]] constexpr bool is_named(std::string_view name) const {
+    return static_cast<uint8_t>(at[1]) == name.size() && same_bytes(at + 2, name.data(), name.size());
+  }
+  [[nodiscard]] constexpr option_bytes options() const {
+    return {(*at & options_flag) != 0 ? at + 2 + load8(at + 1) : &no_options};
+  }
+  // False where the field has no such option.
+  [[nodiscard]] constexpr option_bytes option(option_tag tag) const {
+    option_bytes found = options();
+    while (found && found.tag() != tag) found = found.next();
+    return found;
+  }
+  [[nodiscard]] constexpr const char* payload() const {
+    return (*at & options_flag) != 0 ? option(option_tag::end).at + 1 : at + 2 + static_cast<uint8_t>(at[1]);
+  }
+};
+
+// The fields of one kind.
+struct field_table {
+  const char* record;
+  const char* offsets;
+  size_t size;
+
+  constexpr field_bytes operator[](size_t i) const { return {record + load16(offsets + 2 * i)}; }
+  // What follows the payload's start, up to the end of the field.
+  [[nodiscard]] constexpr std::string_view payload(size_t i) const {
+    const char* start = (*this)[i].payload();
+    return {start, static_cast<size_t>((*this)[i + 1].at - start)};
+  }
+  // `size` where there is none.
+  [[nodiscard]] constexpr size_t index_of(std::string_view name) const {
+    size_t i = 0;
+    while (i != size && !(*this)[i].is_named(name)) ++i;
+    return i;
+  }
+};
+
+struct record_view {
+  const char* at;
+
+  [[nodiscard]] constexpr std::string_view name() const { return {at + header::name, load8(at + header::name_size)}; }
+  [[nodiscard]] constexpr int since() const { return static_cast<int>(load16(at + header::since)); }
+  [[nodiscard]] constexpr bool has(uint8_t flag) const { return (at[header::flags] & flag) != 0; }
+  [[nodiscard]] constexpr field_table fields(field_kind kind) const {
+    const char* end = at + header::field_ends + static_cast<size_t>(kind);
+    const size_t first = kind == field_kind::type_var ? 0 : static_cast<uint8_t>(end[-1]);
+    return {at, at + header::name + static_cast<uint8_t>(*at) + 2 * first, static_cast<uint8_t>(*end) - first};
+  }
+  [[nodiscard]] constexpr std::string_view variable_name(size_t index) const {
+    const field_table last = fields(extras);
+    const char* name = last[last.size].at;
+    for (; index > 0; --index) name += 1 + load8(name);
+    return {name + 1, load8(name)};
+  }
+};
+
+}  // namespace detail
+}  // namespace opsig

@@ -1,0 +1,34 @@
+// The user functions of an op: the one part of a signature that is a pointer.
+#pragma once
+
+#include <opsig/type/dtype.hpp>
+
+namespace opsig {
+
+class rule_context;
+
+using rule_function = void (*)(rule_context&);
+// Gives the unknown dtype where the two have no common type.
+using promotion_function = dtype (*)(const dtype&, const dtype&);
+
+namespace detail {
+
+enum class rule_kind : uint8_t {
+  none,
+  promote,
+  verify,
+  infer,
+  engine,  // stands in for opsig's own engine: it gets the call unchecked and gives all results
+};
+
+struct rule {
+  rule_kind kind;
+  rule_function run;
+  promotion_function promote;
+  const void* state;  // for rules made at run time
+};
+
+inline constexpr rule no_rule{};
+
+}  // namespace detail
+}  // namespace opsig

@@ -1,0 +1,323 @@
+// Reading attribute values, wherever they are stored: in a call, or as a default in a signature.
+//
+// A value is its kind and a payload. An integer's size is its width; a list of integers has a width and the items;
+// a list of floats has eight bytes an item; other lists have a count, the end of each item, and whole values.
+// A map is a list of names and values in turn. A type is its text. The encoding is canonical.
+#pragma once
+
+#include <opsig/type/parse.hpp>
+
+namespace opsig {
+
+enum class attr_kind : std::uint8_t {
+  unset,
+  boolean,
+  integer,
+  floating,
+  string,
+  dtype,
+  type,
+  bytes,
+  tensor,
+  map,
+  // Each list is its item's kind plus 16.
+  booleans = 17,
+  integers,
+  floats,
+  strings,
+  dtypes,
+  types,
+  byte_strings,
+  tensors,
+  maps,
+  integer_lists = 34,
+};
+
+constexpr bool is_list(attr_kind kind) { return kind >= attr_kind::booleans; }
+
+namespace detail {
+
+constexpr attr_kind item_kind(attr_kind list) { return static_cast<attr_kind>(static_cast<int>(list) - 16); }
+constexpr attr_kind list_kind(attr_kind item) { return static_cast<attr_kind>(static_cast<int>(item) + 16); }
+constexpr bool can_be_listed(attr_kind item) {
+  return item != attr_kind::unset && (!is_list(item) || item == attr_kind::integers);
+}
+
+inline constexpr char attr_kind_names[][8] = {"unset", "bool", "int",   "float",  "string",
+                                              "dtype", "type", "bytes", "tensor", "map"};
+
+// An integer serves as a float and a string as bytes, in lists too.
+constexpr bool converts(attr_kind given, attr_kind wanted) {
+  if (given == wanted) return true;
+  if (is_list(given) && is_list(wanted)) return converts(item_kind(given), item_kind(wanted));
+  return (given == attr_kind::integer && wanted == attr_kind::floating) ||
+         (given == attr_kind::string && wanted == attr_kind::bytes);
+}
+
+}  // namespace detail
+
+// "int", "list<float>".
+constexpr text kind_name(attr_kind kind) {
+  if (is_list(kind)) return to_text("list<", kind_name(detail::item_kind(kind)).view(), '>');
+  return text(detail::attr_kind_names[static_cast<size_t>(kind)]);
+}
+
+// A bytes attribute, as opposed to a string.
+struct bytes {
+  std::string_view data{};
+
+  friend constexpr bool operator==(const bytes&, const bytes&) = default;
+};
+
+// A tensor attribute. `data` has the elements in row-major order, little-endian; opsig does not interpret it.
+struct tensor {
+  opsig::type type{};
+  std::string_view data{};
+
+  friend constexpr bool operator==(const tensor&, const tensor&) = default;
+};
+
+template <class T>
+class list;
+class attr_map;
+
+namespace detail {
+
+template <class T>
+constexpr attr_kind kind_of_type() {
+  if constexpr (std::is_same_v<T, bool>)
+    return attr_kind::boolean;
+  else if constexpr (std::is_integral_v<T>)
+    return attr_kind::integer;
+  else if constexpr (std::is_floating_point_v<T>)
+    return attr_kind::floating;
+  else if constexpr (std::is_convertible_v<const T&, std::string_view>)
+    return attr_kind::string;
+  else if constexpr (std::is_same_v<T, dtype>)
+    return attr_kind::dtype;
+  else if constexpr (std::is_same_v<T, type>)
+    return attr_kind::type;
+  else if constexpr (std::is_same_v<T, bytes>)
+    return attr_kind::bytes;
+  else if constexpr (std::is_same_v<T, tensor>)
+    return attr_kind::tensor;
+  else if constexpr (std::is_same_v<T, attr_map>)
+    return attr_kind::map;
+  else if constexpr (std::is_array_v<T>)
+    return list_kind(kind_of_type<std::remove_cv_t<std::remove_extent_t<T>>>());
+  else if constexpr (requires(const T& range) {
+                       typename T::value_type;
+                       range.begin();
+                       range.size();
+                     }) {
+    constexpr attr_kind item = kind_of_type<std::remove_cv_t<typename T::value_type>>();
+    return can_be_listed(item) ? list_kind(item) : attr_kind::unset;
+  } else
+    return attr_kind::unset;
+}
+
+}  // namespace detail
+
+// The attribute kind that a C++ type stands for; `unset` if there is none.
+template <class T>
+inline constexpr attr_kind attr_kind_of = detail::kind_of_type<std::remove_cvref_t<T>>();
+
+// Valid while the attribute or signature that it came from lives. Read as another kind, it gives zero or empty.
+class attr_view {
+ public:
+  constexpr attr_view() = default;
+  static constexpr attr_view from_encoding(const char* encoding, size_t size) { return {encoding, size}; }
+  // Private to this version of the library: never store it.
+  [[nodiscard]] constexpr std::string_view encoding() const { return {size_ == 0 ? "" : bytes_, size_}; }
+
+  [[nodiscard]] constexpr attr_kind kind() const {
+    return size_ == 0 ? attr_kind::unset : static_cast<attr_kind>(*bytes_);
+  }
+  constexpr explicit operator bool() const { return size_ != 0; }
+  // The items of a list or the entries of a map.
+  [[nodiscard]] constexpr size_t size() const {
+    if (kind() == attr_kind::integers) return (size_ - 2) >> __builtin_ctz(static_cast<unsigned>(bytes_[1]));
+    if (kind() == attr_kind::floats) return (size_ - 1) / 8;
+    return kind() == attr_kind::map ? detail::load32(bytes_ + 1) / 2 : is_list(kind()) ? detail::load32(bytes_ + 1) : 0;
+  }
+
+  // T is bool, an integer or float type, std::string_view, dtype, type, bytes, tensor, attr_map, or a list of one.
+  template <class T>
+  [[nodiscard]] constexpr T as() const {
+    constexpr attr_kind wanted = attr_kind_of<T>;
+    static_assert(wanted != attr_kind::unset, "opsig: no kind of attribute is read as this C++ type");
+    if constexpr (is_list(wanted) || wanted == attr_kind::map) {
+      return T(detail::converts(kind(), wanted) ? *this : attr_view());
+    } else if constexpr (wanted == attr_kind::floating) {
+      return static_cast<T>(kind() == wanted ? detail::double_of(detail::load64(bytes_ + 1))
+                                             : static_cast<double>(as<int64_t>()));
+    } else if constexpr (std::is_integral_v<T>) {
+      return static_cast<T>(kind() == wanted ? detail::load_signed(bytes_ + 1, size_ - 1) : 0);
+    } else {
+      if (!detail::converts(kind(), wanted)) return T{};
+      const std::string_view payload(bytes_ + 1, size_ - 1);
+      if constexpr (wanted == attr_kind::dtype) {
+        return size_ == 2 ? detail::builtin_dtype(detail::load8(bytes_ + 1)) : dtype::named(payload);
+      } else if constexpr (wanted == attr_kind::type) {
+        return read_type(payload);
+      } else if constexpr (wanted == attr_kind::tensor) {
+        const size_t type_size = detail::load32(bytes_ + 1);
+        return {read_type(payload.substr(4, type_size)), payload.substr(4 + type_size)};
+      } else {
+        return T{payload};
+      }
+    }
+  }
+  template <class T>
+  [[nodiscard]] constexpr T value_or(const T& fallback) const {
+    return *this ? as<T>() : fallback;
+  }
+
+  // Floats compare bit for bit.
+  friend constexpr bool operator==(attr_view a, attr_view b) { return a.encoding() == b.encoding(); }
+  constexpr void print(text& out) const;
+
+ private:
+  template <class T>
+  friend class list;
+
+  constexpr attr_view(const char* encoding, size_t size) : bytes_(encoding), size_(size) {}
+  static constexpr type read_type(std::string_view spelling) {
+    detail::scanner in(spelling);
+    return detail::type_reader(in).read_type();
+  }
+  constexpr void print_list(text& out) const;
+
+  const char* bytes_ = nullptr;
+  size_t size_ = 0;
+};
+
+namespace detail {
+
+// An item of a list that is not of numbers, or a name or value of a map.
+constexpr attr_view nested_item(attr_view whole, size_t i) {
+  const char* count = whole.encoding().data() + 1;
+  const char* ends = count + 4;
+  const size_t begin = i == 0 ? 0 : load32(ends + 4 * (i - 1));
+  return attr_view::from_encoding(ends + size_t{4} * load32(count) + begin, load32(ends + 4 * i) - begin);
+}
+
+}  // namespace detail
+
+// A view of a list attribute. Past the end it gives zero or empty.
+template <class T>
+class list : public detail::indexed<list<T>> {
+ public:
+  using value_type = T;
+
+  constexpr list() = default;
+  [[nodiscard]] constexpr size_t size() const { return size_; }
+  constexpr T operator[](size_t i) const {
+    if (i >= size_) return T{};
+    if constexpr (std::is_floating_point_v<T>)
+      if (whole_.kind() == attr_kind::floats)
+        return static_cast<T>(detail::double_of(detail::load64(whole_.bytes_ + 1 + 8 * i)));
+    if constexpr (std::is_arithmetic_v<T> && !std::is_same_v<T, bool>) {
+      const size_t width = detail::load8(whole_.bytes_ + 1);
+      return static_cast<T>(detail::load_signed(whole_.bytes_ + 2 + width * i, width));
+    } else {
+      return detail::nested_item(whole_, i).template as<T>();
+    }
+  }
+
+ private:
+  friend class attr_view;
+  constexpr explicit list(attr_view whole) : whole_(whole), size_(whole.size()) {}
+
+  attr_view whole_;
+  size_t size_ = 0;
+};
+
+// A view of named attributes, in the order in which they were given.
+class attr_map : public detail::indexed<attr_map> {
+ public:
+  struct value_type {
+    std::string_view name;
+    attr_view value;
+  };
+
+  constexpr attr_map() = default;
+  [[nodiscard]] constexpr size_t size() const { return whole_.size(); }
+  constexpr value_type operator[](size_t i) const {
+    return i < size() ? value_type{detail::nested_item(whole_, 2 * i).as<std::string_view>(),
+                                   detail::nested_item(whole_, 2 * i + 1)}
+                      : value_type{};
+  }
+  // Unset where there is no such entry.
+  [[nodiscard]] constexpr attr_view find(std::string_view name) const {
+    for (const value_type entry : *this)
+      if (entry.name == name) return entry.value;
+    return {};
+  }
+
+ private:
+  friend class attr_view;
+  constexpr explicit attr_map(attr_view whole) : whole_(whole) {}
+
+  attr_view whole_;
+};
+
+constexpr void attr_view::print_list(text& out) const {
+  // Only the kind tells one empty list from another.
+  if (size() == 0 && kind() != attr_kind::integers) return void(out << kind_name(kind()).view() << "[]");
+  out << '[';
+  if (kind() == attr_kind::integers) {
+    detail::print_each(out, as<list<int64_t>>());
+  } else if (kind() == attr_kind::floats) {
+    detail::print_each(out, as<list<double>>());
+  } else {
+    for (size_t i = 0; i < size(); ++i) out << (i == 0 ? "" : ", ") << detail::nested_item(*this, i);
+  }
+  out << ']';
+}
+
+constexpr void attr_view::print(text& out) const {
+  switch (kind()) {
+    case attr_kind::unset:
+      out << "unset";
+      break;
+    case attr_kind::boolean:
+      out << as<bool>();
+      break;
+    case attr_kind::integer:
+      out << as<int64_t>();
+      break;
+    case attr_kind::floating:
+      out << as<double>();
+      break;
+    case attr_kind::string:
+      out << detail::quoted{as<std::string_view>()};
+      break;
+    case attr_kind::dtype:
+      as<dtype>() ? out << as<dtype>() : out << "dtype(?)";
+      break;
+    case attr_kind::type:
+      out << encoding().substr(1);
+      break;
+    case attr_kind::bytes:
+      out << 'b' << detail::quoted{as<bytes>().data};
+      break;
+    case attr_kind::tensor:
+      out << "tensor(" << as<tensor>().type << ", b" << detail::quoted{as<tensor>().data} << ')';
+      break;
+    case attr_kind::map: {
+      detail::separator comma;
+      out << '{';
+      for (const auto [name, value] : as<attr_map>()) {
+        out << comma();
+        (detail::is_identifier(name) ? out << name : out << detail::quoted{name}) << " = " << value;
+      }
+      out << '}';
+      break;
+    }
+    default:
+      print_list(out);
+  }
+}
+
+}  // namespace opsig

@@ -1,0 +1,208 @@
+// An attribute value that owns its data. attr_view.hpp describes the encoding.
+#pragma once
+
+#include <opsig/type/attr_view.hpp>
+
+namespace opsig {
+
+struct named_attr;
+
+class attribute {
+ public:
+  // Unset.
+  constexpr attribute() {}  // NOLINT(modernize-use-equals-default): "= default" would zero the buffer
+  constexpr attribute(attr_view other) { put(other.encoding()); }
+  // From a value of any kind, or a range of such values.
+  template <class T>
+    requires(attr_kind_of<T> != attr_kind::unset)
+  constexpr attribute(const T& value) {
+    encode(value);
+  }
+  template <class T>
+    requires(detail::can_be_listed(attr_kind_of<T>))
+  constexpr attribute(std::initializer_list<T> items) {
+    encode(items);
+  }
+  template <class = void>  // so that Clang has seen `encode` by the time that it is needed
+  constexpr attribute(std::initializer_list<std::initializer_list<int64_t>> items) {
+    encode(items);
+  }
+
+  // For kinds known only at run time. Unset if `kind` is no list, or an item does not convert to its items' kind.
+  static constexpr attribute list_of(attr_kind kind, array_view<attribute> items = {});
+  static constexpr attribute map_of(array_view<named_attr> entries);
+
+  [[nodiscard]] constexpr attr_view view() const { return attr_view::from_encoding(bytes_.data(), bytes_.size()); }
+  constexpr operator attr_view() const { return view(); }
+  constexpr explicit operator bool() const { return !bytes_.empty(); }
+  [[nodiscard]] constexpr attr_kind kind() const { return view().kind(); }
+  [[nodiscard]] constexpr size_t size() const { return view().size(); }
+  template <class T>
+  [[nodiscard]] constexpr T as() const {
+    return view().as<T>();
+  }
+
+  friend constexpr bool operator==(const attribute& a, const attribute& b) { return a.bytes_ == b.bytes_; }
+  friend constexpr bool operator==(const attribute& a, attr_view b) { return a.view() == b; }
+  constexpr void print(text& out) const { view().print(out); }
+
+ private:
+  constexpr void put(std::string_view chars) {
+    detail::copy_bytes(bytes_.extend(chars.size()), chars.data(), chars.size());
+  }
+  constexpr void put(std::uint64_t value, size_t width) { detail::store(bytes_.extend(width), value, width); }
+
+  // Writes the table of a nested list around `write_item`, which appends whole values.
+  template <class Write>
+  constexpr void put_nested(size_t count, Write write_item) {
+    put(count, 4);
+    const size_t table = bytes_.size();
+    bytes_.append_copies(4 * count, '\0');
+    for (size_t i = 0; i < count; ++i) {
+      write_item(i);
+      detail::store(bytes_.data() + table + 4 * i, bytes_.size() - table - 4 * count, 4);
+    }
+  }
+
+  template <class T>
+  constexpr void encode(const T& value) {
+    constexpr attr_kind kind = attr_kind_of<T>;
+    *bytes_.extend(1) = static_cast<char>(kind);
+    if constexpr (std::is_integral_v<T>) {
+      put(static_cast<std::uint64_t>(value), detail::signed_width(static_cast<int64_t>(value)));
+    } else if constexpr (kind == attr_kind::floating) {
+      put(detail::bits_of(static_cast<double>(value)), 8);
+    } else if constexpr (kind == attr_kind::string) {
+      put(value);
+    } else if constexpr (kind == attr_kind::dtype) {
+      detail::id_of(value) == detail::user_dtype_id ? put(value.name()) : put(detail::id_of(value), 1);
+    } else if constexpr (kind == attr_kind::type) {
+      put(to_text(value));
+    } else if constexpr (kind == attr_kind::bytes) {
+      put(value.data);
+    } else if constexpr (kind == attr_kind::tensor) {
+      const text spelling = to_text(value.type);
+      put(spelling.size(), 4);
+      put(spelling);
+      put(value.data);
+    } else if constexpr (kind == attr_kind::map) {
+      put_nested(2 * value.size(),
+                 [&](size_t i) { i % 2 == 0 ? encode(value[i / 2].name) : put(value[i / 2].value.encoding()); });
+    } else {
+      encode_items<detail::item_kind(kind)>(value);
+    }
+  }
+
+  template <attr_kind Item, class Range>
+  constexpr void encode_items(const Range& items) {
+    if constexpr (Item == attr_kind::integer) {
+      size_t width = 1;
+      for (const auto item : items)
+        if (const size_t needed = detail::signed_width(static_cast<int64_t>(item)); needed > width) width = needed;
+      put(width, 1);
+      for (const auto item : items) put(static_cast<std::uint64_t>(static_cast<int64_t>(item)), width);
+    } else if constexpr (Item == attr_kind::floating) {
+      for (const auto item : items) put(detail::bits_of(static_cast<double>(item)), 8);
+    } else {
+      auto next = std::begin(items);
+      put_nested(std::size(items), [&](size_t) {
+        // The cast reads through the proxies of std::vector<bool>.
+        if constexpr (Item == attr_kind::boolean)
+          encode(static_cast<bool>(*next++));
+        else
+          encode(*next++);
+      });
+    }
+  }
+
+  detail::buffer<char, 80> bytes_;
+};
+
+// An attribute of a call. The name is a view; an unset value counts as not given.
+struct named_attr {
+  std::string_view name{};
+  attribute value{};
+
+  friend constexpr bool operator==(const named_attr&, const named_attr&) = default;
+};
+
+namespace detail {
+
+// As `converts`, and any empty list serves as any other.
+constexpr bool serves_as(attr_view value, attr_kind wanted) {
+  return converts(value.kind(), wanted) || (is_list(wanted) && is_list(value.kind()) && value.size() == 0);
+}
+
+}  // namespace detail
+
+constexpr attribute attribute::list_of(attr_kind kind, array_view<attribute> items) {
+  attribute out;
+  if (!is_list(kind)) return out;
+  for (const attribute& item : items)
+    if (!detail::serves_as(item, detail::item_kind(kind))) return out;
+  if (kind == attr_kind::integers) {
+    detail::buffer<int64_t, 16> values;
+    for (const attribute& item : items) values.push_back(item.as<int64_t>());
+    return array_view<int64_t>(values);
+  }
+  out.put(static_cast<std::uint64_t>(kind), 1);
+  if (kind == attr_kind::floats) {
+    for (const attribute& item : items) out.put(detail::bits_of(item.as<double>()), 8);
+    return out;
+  }
+  out.put_nested(items.size(), [&](size_t i) {
+    if (kind == attr_kind::byte_strings) return out.encode(items[i].as<bytes>());
+    kind == attr_kind::integer_lists ? out.encode(items[i].as<list<int64_t>>()) : out.put(items[i].view().encoding());
+  });
+  return out;
+}
+
+constexpr attribute attribute::map_of(array_view<named_attr> entries) {
+  attribute out;
+  out.put(static_cast<std::uint64_t>(attr_kind::map), 1);
+  out.put_nested(2 * entries.size(), [&](size_t i) {
+    i % 2 == 0 ? out.encode(entries[i / 2].name) : out.put(entries[i / 2].value.view().encoding());
+  });
+  return out;
+}
+
+namespace detail {
+
+// Zero, false, or nothing in it.
+constexpr attribute empty_value(attr_kind kind) {
+  switch (kind) {
+    case attr_kind::boolean:
+      return false;
+    case attr_kind::integer:
+      return 0;
+    case attr_kind::floating:
+      return 0.0;
+    case attr_kind::string:
+      return "";
+    case attr_kind::dtype:
+      return dtype();
+    case attr_kind::type:
+      return type();
+    case attr_kind::bytes:
+      return bytes();
+    case attr_kind::tensor:
+      return tensor();
+    case attr_kind::map:
+      return attribute::map_of({});
+    default:
+      return attribute::list_of(kind);
+  }
+}
+
+// `value` serves as `kind`; the result is of exactly that kind.
+constexpr attribute converted(attr_view value, attr_kind kind) {
+  if (value.kind() == kind) return value;
+  if (kind == attr_kind::floating) return value.as<double>();
+  if (kind == attr_kind::bytes) return value.as<bytes>();
+  if (value.size() == 0) return attribute::list_of(kind);
+  if (kind == attr_kind::floats) return value.as<list<double>>();
+  return value.as<list<bytes>>();
+}
+
+}  // namespace detail
+}  // namespace opsig

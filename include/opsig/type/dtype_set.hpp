@@ -1,0 +1,179 @@
+// Sets of element types, and the default rule for promoting two into one.
+#pragma once
+
+#include <opsig/type/dtype.hpp>
+
+namespace opsig {
+
+class dtype_set;
+
+namespace detail {
+
+inline constexpr uint64_t every_dtype = ~uint64_t{0};  // users' types too
+inline constexpr uint64_t user_dtype_bit = uint64_t{1} << user_dtype_id;
+
+constexpr uint64_t dtypes_of(dtype_class category, int least_bits) {
+  uint64_t mask = 0;
+  for (size_t id = 1; id < builtin_dtype_count; ++id)
+    if (dtype_rows[id].category == category && dtype_rows[id].bits >= least_bits) mask |= uint64_t{1} << id;
+  return mask;
+}
+
+inline constexpr uint64_t float_mask = dtypes_of(dtype_class::floating, 16);
+inline constexpr uint64_t signed_mask = dtypes_of(dtype_class::signed_int, 8);
+inline constexpr uint64_t unsigned_mask = dtypes_of(dtype_class::unsigned_int, 8);
+inline constexpr uint64_t complex_mask = dtypes_of(dtype_class::complex, 64);
+
+struct named_set_row {
+  char name[16];
+  uint64_t mask;
+};
+inline constexpr named_set_row named_sets[] = {
+    {"any", every_dtype},
+    {"floats", float_mask},
+    {"ints", signed_mask | unsigned_mask},
+    {"numbers", float_mask | signed_mask | unsigned_mask},
+    {"signed_ints", signed_mask},
+    {"unsigned_ints", unsigned_mask},
+    {"complexes", complex_mask},
+};
+
+struct set_access;
+
+}  // namespace detail
+
+class dtype_set {
+ public:
+  // A user's own types that one set can name.
+  static constexpr size_t max_user_types = 8;
+
+  constexpr dtype_set() = default;
+  constexpr dtype_set(const dtype& member)
+      : mask_(member.is_builtin() ? std::uint64_t{1} << detail::id_of(member) : 0) {
+    if (mask_ == 0) add_user_type(member);
+  }
+
+  [[nodiscard]] constexpr bool is_any() const { return mask_ == detail::every_dtype; }
+  [[nodiscard]] constexpr bool empty() const { return mask_ == 0 && user_count_ == 0; }
+  [[nodiscard]] constexpr bool contains(const dtype& element) const {
+    for (size_t i = 0; i < user_count_; ++i)
+      if (user_type(i) == element) return true;
+    return element && (mask_ >> detail::id_of(element) & 1) != 0;
+  }
+  // The members in canonical order. For `any` they are the built-in types.
+  [[nodiscard]] constexpr detail::buffer<dtype, 16> members() const {
+    detail::buffer<dtype, 16> all;
+    for (size_t id = 1; id < detail::builtin_dtype_count; ++id)
+      if ((mask_ >> id & 1) != 0) all.push_back(detail::builtin_dtype(id));
+    for (size_t i = 0; i < user_count_; ++i) all.push_back(user_type(i));
+    return all;
+  }
+
+  constexpr dtype_set& operator|=(const dtype_set& other) {
+    mask_ |= other.mask_;
+    if (other.spoilt_) spoilt_ = true;
+    for (size_t i = 0; i < other.user_count_; ++i) add_user_type(other.user_type(i));
+    return *this;
+  }
+  friend constexpr bool operator==(const dtype_set& a, const dtype_set& b) {
+    return a.mask_ == b.mask_ && (a.is_any() || a.members() == b.members());
+  }
+
+  constexpr void print(text& out) const {
+    detail::separator bar("|");
+    if (is_any()) {
+      out << "any";
+    } else {
+      for (const dtype& member : members()) out << bar() << member;
+    }
+  }
+
+ private:
+  friend struct detail::set_access;
+
+  [[nodiscard]] constexpr dtype user_type(size_t i) const { return dtype::named(user_names_[i]); }
+  // Sorted by name, so that equal sets print alike.
+  constexpr void add_user_type(const dtype& element) {
+    if (contains(element)) return;
+    if (!element || user_count_ == max_user_types) {
+      spoilt_ = true;
+      return;
+    }
+    size_t at = user_count_++;
+    for (; at > 0 && element.name() < user_names_[at - 1]; --at)
+      detail::copy_bytes(user_names_[at], user_names_[at - 1], sizeof user_names_[0]);
+    detail::copy_bytes(user_names_[at], element.name().data(), element.name().size());
+    user_names_[at][element.name().size()] = '\0';
+  }
+
+  std::uint64_t mask_ = 0;
+  std::uint8_t user_count_ = 0;
+  bool spoilt_ = false;  // a member was unknown or did not fit; a declaration that uses the set reports it
+  char user_names_[max_user_types][dtype::max_name + 1]{};
+};
+
+constexpr dtype_set operator|(dtype_set a, const dtype_set& b) { return a |= b; }
+
+namespace detail {
+
+struct set_access {
+  static constexpr dtype_set make(uint64_t mask) {
+    dtype_set set;
+    set.mask_ = mask;
+    return set;
+  }
+  static constexpr uint64_t mask(const dtype_set& set) { return set.mask_; }
+  static constexpr size_t user_count(const dtype_set& set) { return set.user_count_; }
+  static constexpr std::string_view user_name(const dtype_set& set, size_t i) { return set.user_names_[i]; }
+  static constexpr bool spoilt(const dtype_set& set) { return set.spoilt_; }
+};
+
+// The smallest built-in type of a class with at least `bits`; unknown if there is none.
+constexpr dtype smallest(dtype_class category, int bits) {
+  dtype best;
+  for (size_t id = 1; id < builtin_dtype_count; ++id) {
+    const dtype_row& row = dtype_rows[id];
+    if (row.category == category && row.bits >= bits && (!best || row.bits < best.bits())) best = builtin_dtype(id);
+  }
+  return best;
+}
+
+constexpr int promotion_rank(const dtype& element) {
+  if (element.category() == dtype_class::boolean) return 1;
+  if (element.is_integer()) return 2;
+  if (element.is_float() && element.bits() >= 16) return 3;
+  return element.category() == dtype_class::complex ? 4 : 0;
+}
+
+}  // namespace detail
+
+// The default promotion: bool < integers < floats < complex, and within a class the smallest type that holds both.
+// Gives the unknown type where there is none: i64 with u64, floats under 16 bits, strings, a user's types.
+constexpr dtype promote(const dtype& a, const dtype& b) {
+  if (a == b) return a;
+  const int low = detail::promotion_rank(a);
+  const int high = detail::promotion_rank(b);
+  if (low > high) return promote(b, a);
+  if (low == 0) return {};
+  const int widest = a.bits() > b.bits() ? a.bits() : b.bits();
+  if (a.category() == b.category()) return detail::smallest(a.category(), a.bits() == b.bits() ? widest + 1 : widest);
+  if (low == high) {
+    const int unsigned_bits = a.category() == dtype_class::unsigned_int ? a.bits() : b.bits();
+    return detail::smallest(dtype_class::signed_int, unsigned_bits == widest ? widest + 1 : widest);
+  }
+  if (!a.is_float()) return b;
+  const int needed = a == dsl::bf16 ? 64 : 2 * a.bits();
+  return needed > b.bits() ? detail::smallest(dtype_class::complex, needed) : b;
+}
+
+namespace dsl {
+inline constexpr dtype_set any = detail::set_access::make(detail::every_dtype);
+inline constexpr dtype_set floats = detail::set_access::make(detail::float_mask);
+inline constexpr dtype_set signed_ints = detail::set_access::make(detail::signed_mask);
+inline constexpr dtype_set unsigned_ints = detail::set_access::make(detail::unsigned_mask);
+inline constexpr dtype_set ints = signed_ints | unsigned_ints;
+inline constexpr dtype_set numbers = floats | ints;
+inline constexpr dtype_set complexes = detail::set_access::make(detail::complex_mask);
+}  // namespace dsl
+
+}  // namespace opsig

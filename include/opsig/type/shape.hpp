@@ -1,0 +1,148 @@
+// A list of dims: the shape of a tensor, or the elements of a small integer tensor.
+#pragma once
+
+#include <initializer_list>
+#include <opsig/base/indexed.hpp>
+#include <opsig/type/dim.hpp>
+
+namespace opsig {
+
+class shape;
+
+namespace detail {
+
+// Dims as words, without a copy. `base` is the array that pooled words refer to.
+struct dim_span {
+  const word* words;
+  size_t size;
+  const word* base;
+
+  constexpr dim operator[](size_t i) const { return dim_access::load(words[i], base); }
+  [[nodiscard]] constexpr dim_span slice(size_t from, size_t count) const { return {words + from, count, base}; }
+};
+
+// Holds N dims without allocating.
+template <size_t N>
+struct dim_store {
+  buffer<word, N> slots;
+  buffer<word, 2 * N> pool;
+
+  [[nodiscard]] constexpr dim_span span() const { return {slots.data(), slots.size(), pool.data()}; }
+  [[nodiscard]] constexpr dim get(size_t i) const { return dim_access::load(slots[i], pool.data()); }
+  constexpr void set(size_t i, const dim& d) { slots[i] = dim_access::store(d, pool); }
+  constexpr void push_back(const dim& d) { *slots.extend(1) = dim_access::store(d, pool); }
+  // The word that means here what `w` means in `base`.
+  constexpr word adopt(word w, const word* base) {
+    if (tag_of(w) != word_tag::pooled) [[likely]]
+      return w;
+    const word reference = pooled_word(pool.size(), pooled_size(w));
+    pool.append(base + pooled_offset(w), pooled_size(w));
+    return reference;
+  }
+  // `dims` must not be part of this store.
+  constexpr void append(dim_span dims) {
+    word* to = slots.extend(dims.size);
+    for (size_t i = 0; i < dims.size; ++i) to[i] = adopt(dims.words[i], dims.base);
+  }
+};
+
+struct shape_access;
+
+}  // namespace detail
+
+class shape : public detail::indexed<shape> {
+ public:
+  using value_type = dim;
+
+  constexpr shape() {}  // NOLINT(modernize-use-equals-default): "= default" would zero the buffers
+  constexpr shape(std::initializer_list<dim> dims) {
+    for (const dim& d : dims) push_back(d);
+  }
+  // From any range of integers or dims.
+  template <class Range>
+    requires requires(const Range& range) { dim(*range.begin()); }
+  constexpr explicit shape(const Range& dims) {
+    for (const auto& d : dims) push_back(d);
+  }
+  static constexpr shape filled(size_t count, const dim& each = {}) {
+    shape out;
+    out.store_.slots.append_copies(count, detail::dim_access::store(each, out.store_.pool));
+    return out;
+  }
+
+  [[nodiscard]] constexpr size_t size() const { return store_.slots.size(); }
+  // Unknown past the end, so that a rule stays safe on a call that it is about to reject.
+  constexpr dim operator[](size_t i) const { return i < size() ? store_.get(i) : dim(); }
+
+  constexpr void push_back(const dim& d) { store_.push_back(d); }
+  constexpr void append(const shape& more) { this == &more ? append(shape(more)) : store_.append(more.store_.span()); }
+  // These three do nothing past the end.
+  constexpr void set(size_t i, const dim& d) {
+    if (i < size()) store_.set(i, d);
+  }
+  constexpr void insert(size_t i, const dim& d) {
+    if (i > size()) return;
+    store_.slots.open(i, 1);
+    store_.set(i, d);
+  }
+  constexpr void erase(size_t i) {
+    if (i < size()) store_.slots.erase(i, 1);
+  }
+
+  // The dims in [from, to), clamped to the size.
+  [[nodiscard]] constexpr shape slice(size_t from, size_t to = SIZE_MAX) const {
+    shape out;
+    if (to > size()) to = size();
+    if (from < to) out.store_.append(store_.span().slice(from, to - from));
+    return out;
+  }
+  [[nodiscard]] constexpr bool is_static() const {
+    for (size_t i = 0; i < size(); ++i)
+      if (!store_.get(i).is_constant()) return false;
+    return true;
+  }
+  [[nodiscard]] constexpr dim product() const {
+    dim total = 1;
+    for (size_t i = 0; i < size(); ++i) {
+      if (store_.slots[i] == 0) return 0;  // an empty tensor never overflows
+      total *= store_.get(i);
+    }
+    return total;
+  }
+  [[nodiscard]] constexpr dim sum() const {
+    dim total = 0;
+    for (size_t i = 0; i < size(); ++i) total += store_.get(i);
+    return total;
+  }
+
+  friend constexpr bool operator==(const shape& a, const shape& b) {
+    for (size_t i = 0; i < a.size(); ++i)
+      if (a[i] != b[i]) return false;
+    return a.size() == b.size();
+  }
+  constexpr void print(text& out) const {
+    out << '[';
+    detail::print_each(out, *this);
+    out << ']';
+  }
+
+ private:
+  friend struct detail::shape_access;
+
+  detail::dim_store<16> store_;
+};
+
+namespace detail {
+
+struct shape_access {
+  static constexpr dim_span span(const shape& dims) { return dims.store_.span(); }
+  static constexpr dim_store<16>& store(shape& dims) { return dims.store_; }
+  static constexpr shape make(dim_span dims) {
+    shape out;
+    out.store_.append(dims);
+    return out;
+  }
+};
+
+}  // namespace detail
+}  // namespace opsig

@@ -1,0 +1,193 @@
+// The type of a value. It owns its data, inline when small.
+#pragma once
+
+#include <opsig/base/array_view.hpp>
+#include <opsig/type/type_words.hpp>
+
+namespace opsig {
+
+namespace detail {
+struct type_access;
+}
+
+class type {
+ public:
+  // Unknown; prints as "?".
+  constexpr type() { *words_.extend(1) = detail::unknown_type_header; }
+  constexpr type(const type&) = default;
+  constexpr type& operator=(const type&) = default;
+  constexpr type(type&& other) noexcept : words_(static_cast<detail::type_words&&>(other.words_)) { other.revive(); }
+  constexpr type& operator=(type&& other) noexcept {
+    words_ = static_cast<detail::type_words&&>(other.words_);
+    other.revive();
+    return *this;
+  }
+  constexpr ~type() = default;
+
+  static constexpr type none() { return compound(type_kind::none, "", {}); }
+  static constexpr type tensor(const dtype& element, const opsig::shape& dims) {
+    return {detail::ranked_tensor, element, detail::shape_access::span(dims)};
+  }
+  static constexpr type unranked(const dtype& element) {
+    return {detail::word(type_kind::tensor), element, detail::no_dims};
+  }
+  static constexpr type seq(const type& item) { return compound(type_kind::seq, "", {&item, 1}); }
+  static constexpr type opt(const type& item) { return compound(type_kind::opt, "", {&item, 1}); }
+  static constexpr type map(const dtype& key, const type& value) {
+    const type both[] = {param_of(key), value};
+    return compound(type_kind::map, "", both);
+  }
+  static constexpr type custom(std::string_view name, array_view<type> params = {}) {
+    return compound(type_kind::custom, name, params);
+  }
+  // A parameter of a custom type may be a type, or one of these.
+  static constexpr type param_of(const dtype& element) {
+    if (!element) return {};
+    return {detail::word(type_kind::element), element, detail::no_dims};
+  }
+  static constexpr type param_of(const opsig::dim& integer) {
+    return {detail::word(type_kind::integer), {}, detail::shape_access::span({integer})};
+  }
+  static constexpr type param_of(std::string_view string) { return compound(type_kind::string, string, {}); }
+
+  [[nodiscard]] constexpr type_kind kind() const { return view().kind(); }
+  [[nodiscard]] constexpr bool is_unknown() const { return kind() == type_kind::unknown; }
+  [[nodiscard]] constexpr bool is_none() const { return kind() == type_kind::none; }
+  [[nodiscard]] constexpr bool is_tensor() const { return kind() == type_kind::tensor; }
+  // False for a negative or invalid dimension, or a rank past the limit. Inference refuses such a type.
+  [[nodiscard]] constexpr bool is_valid() const { return !view().has(detail::malformed_flag); }
+
+  // What a type does not have reads as unknown or empty, so these are safe on any type.
+  [[nodiscard]] constexpr dtype element() const { return view().element(); }
+  [[nodiscard]] constexpr bool has_rank() const { return view().has(detail::ranked_flag); }
+  [[nodiscard]] constexpr size_t rank() const { return has_rank() ? view().count() : 0; }
+  [[nodiscard]] constexpr bool is_static() const { return has_rank() && !view().has(detail::dynamic_flag); }
+  [[nodiscard]] constexpr opsig::dim dim(size_t i) const { return i < rank() ? view().dims()[i] : opsig::dim(); }
+  [[nodiscard]] constexpr opsig::shape shape() const {
+    return detail::shape_access::make(view().dims().slice(0, rank()));
+  }
+  [[nodiscard]] constexpr opsig::dim element_count() const { return has_rank() ? shape().product() : opsig::dim(); }
+
+  // The item of a seq or opt, the key and value of a map, the parameters of a custom type.
+  [[nodiscard]] constexpr size_t param_count() const { return view().has_params() ? view().count() : 0; }
+  [[nodiscard]] constexpr type param(size_t i) const {
+    if (i >= param_count()) return {};
+    return type(view().param(i));
+  }
+  // The name of a custom type, or the content of a string parameter.
+  [[nodiscard]] constexpr text name() const {
+    if (kind() != type_kind::custom && kind() != type_kind::string) return {};
+    return view().name();
+  }
+  [[nodiscard]] constexpr opsig::dim integer() const {
+    return kind() == type_kind::integer ? view().dims()[0] : opsig::dim();
+  }
+
+  // A small tensor of static shape may carry its elements, in row-major order: i64[2]{B, 16}, f32[]{0.5}.
+  [[nodiscard]] constexpr bool has_values() const { return view().has(detail::values_flag); }
+  [[nodiscard]] constexpr size_t value_count() const { return view().value_count(); }
+  // Of an integer or bool tensor. Some may be unknown.
+  [[nodiscard]] constexpr opsig::shape values() const {
+    return detail::shape_access::make(view().values().slice(0, element().is_float() ? 0 : value_count()));
+  }
+  [[nodiscard]] constexpr opsig::dim value(size_t i) const {
+    return i < value_count() && !element().is_float() ? view().values()[i] : opsig::dim();
+  }
+  // Of a float tensor; NaN where there is none.
+  [[nodiscard]] constexpr double float_value(size_t i) const {
+    const bool present = i < value_count() && element().is_float();
+    return detail::double_of(present ? static_cast<std::uint64_t>(view().values().words[i])
+                                     : detail::infinity_bits | detail::quiet_bit);
+  }
+
+  // Elements that the type cannot carry (the wrong count or kind, or over the limit) are left out.
+  [[nodiscard]] constexpr type with_values(const opsig::shape& elements) const {
+    opsig::shape valid;
+    bool any_known = elements.empty();
+    if (!carries(elements.size()) || !(element().is_integer() || element() == dsl::boolean)) return without_values();
+    for (const opsig::dim& value : elements) {
+      valid.push_back(value.is_valid() ? value : opsig::dim());
+      any_known = any_known || value.is_known();
+    }
+    if (!any_known) return without_values();
+    type out(detail::ranked_tensor | detail::values_flag, element(), view().dims(), valid.size());
+    detail::pool_dims(out.words_, 1 + rank(), detail::shape_access::span(valid));
+    return out;
+  }
+  [[nodiscard]] constexpr type with_float_values(array_view<double> elements) const {
+    if (!carries(elements.size()) || !element().is_float()) return without_values();
+    type out(detail::ranked_tensor | detail::values_flag, element(), view().dims(), elements.size());
+    for (size_t i = 0; i < elements.size(); ++i)
+      out.words_[1 + rank() + i] = static_cast<detail::word>(detail::bits_of(elements[i]));
+    return out;
+  }
+  [[nodiscard]] constexpr type without_values() const {
+    if (!has_values()) return *this;
+    return with_element(element());
+  }
+  // A tensor that keeps this one's shape, or its element type.
+  [[nodiscard]] constexpr type with_element(const dtype& other) const {
+    if (!has_rank()) return unranked(other);
+    return {detail::ranked_tensor, other, view().dims()};
+  }
+  [[nodiscard]] constexpr type with_shape(const opsig::shape& dims) const { return tensor(element(), dims); }
+
+  // The same spelling, known elements included.
+  friend constexpr bool operator==(const type& a, const type& b) { return a.words_ == b.words_; }
+  constexpr void print(text& out) const { view().print(out); }
+
+ private:
+  friend struct detail::type_access;
+
+  constexpr explicit type(detail::type_view other) { words_.append(other.words, other.size); }
+  constexpr type(detail::word flags, const dtype& element, detail::dim_span dims, size_t value_count = 0) {
+    detail::write_tensor(words_, flags, element, dims, value_count);
+  }
+  [[nodiscard]] constexpr detail::type_view view() const { return {words_.data(), words_.size()}; }
+  constexpr void revive() {
+    if (words_.empty()) *words_.extend(1) = detail::unknown_type_header;
+  }
+  [[nodiscard]] constexpr bool carries(size_t count) const {
+    return count <= limits::values && is_static() && is_valid() && element_count() == count;
+  }
+
+  // Parameters never carry known elements.
+  static constexpr type compound(type_kind kind, std::string_view name, array_view<type> params) {
+    type out;
+    const bool fits = name.size() <= detail::max_stored_name && params.size() <= detail::max_stored_count;
+    if (!fits) return out.words_[0] = detail::malformed_flag, out;
+    out.words_[0] = detail::type_header(kind, 0, params.size(), name.size());
+    detail::pack_chars(out.words_, name);
+    for (const type& given : params) {
+      const type param = given.without_values();
+      if (!param.is_valid()) out.words_[0] |= detail::malformed_flag;
+      out.words_.push_back(static_cast<detail::word>(param.words_.size()));
+      out.words_.append(param.words_.data(), param.words_.size());
+    }
+    return out;
+  }
+
+  detail::type_words words_;
+};
+
+namespace detail {
+
+struct type_access {
+  static constexpr type_view view(const type& t) { return t.view(); }
+  static constexpr type make(type_view view) { return type(view); }
+  static constexpr type borrow(const word* words, size_t size) {
+    type out;
+    out.words_.borrow(words, size);
+    return out;
+  }
+  static constexpr type compound(type_kind kind, std::string_view name, array_view<type> params) {
+    return type::compound(kind, name, params);
+  }
+  // `dims` must not be part of `out`.
+  static constexpr void set_tensor(type& out, bool ranked, const dtype& element, dim_span dims) {
+    write_tensor(out.words_, ranked ? ranked_tensor : word(type_kind::tensor), element, ranked ? dims : no_dims);
+  }
+};
+
+}  // namespace detail
+}  // namespace opsig

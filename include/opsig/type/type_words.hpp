@@ -1,0 +1,184 @@
+// The storage of a type, and a view of it that walks nested types without copying.
+//
+//   tensor, element, integer   header, dims, known elements, a user's dtype name, pooled expressions
+//   all others                 header, name, then (word count, words) for each parameter
+//
+// The encoding is canonical: equal types have equal words.
+#pragma once
+
+#include <opsig/type/dtype.hpp>
+#include <opsig/type/shape.hpp>
+
+namespace opsig {
+
+enum class type_kind : std::uint8_t {
+  unknown,  // ?
+  none,     // stands in for an optional operand or result that is left out
+  tensor,
+  seq,
+  opt,
+  map,
+  custom,  // !name<...>
+  // Only as parameters of other types:
+  element,
+  integer,
+  string,
+};
+
+namespace detail {
+
+using type_words = buffer<word, 14>;
+
+// The header: kind (4 bits), flags (4), dtype id (8), rank or parameter count (16), known elements (8), name size (23).
+inline constexpr word ranked_flag = 1 << 4;
+inline constexpr word values_flag = 1 << 5;
+inline constexpr word malformed_flag = 1 << 6;  // a negative or invalid dim, or past a limit, here or in a parameter
+inline constexpr word dynamic_flag = 1 << 7;    // some dim is not a constant
+inline constexpr size_t max_stored_count = 65'535;
+inline constexpr size_t max_stored_name = (1 << 23) - 1;
+inline constexpr word unknown_type_header = 0;
+
+constexpr word type_header(type_kind kind, size_t dtype_id, size_t count, size_t name_size) {
+  return static_cast<word>(uint64_t(kind) | uint64_t{dtype_id} << 8 | uint64_t{count} << 16 |
+                           uint64_t{name_size} << 40);
+}
+
+struct type_view {
+  const word* words;
+  size_t size;
+
+  [[nodiscard]] constexpr type_kind kind() const { return static_cast<type_kind>(words[0] & 15); }
+  [[nodiscard]] constexpr bool has(word flag) const { return (words[0] & flag) != 0; }
+  [[nodiscard]] constexpr size_t dtype_id() const { return static_cast<size_t>(words[0] >> 8 & 255); }
+  [[nodiscard]] constexpr size_t count() const { return static_cast<size_t>(words[0] >> 16 & 65'535); }
+  [[nodiscard]] constexpr size_t value_count() const { return static_cast<size_t>(words[0] >> 32 & 255); }
+  [[nodiscard]] constexpr size_t name_size() const { return static_cast<size_t>(words[0] >> 40); }
+  [[nodiscard]] constexpr bool has_params() const { return kind() >= type_kind::seq && kind() <= type_kind::custom; }
+
+  [[nodiscard]] constexpr dim_span dims() const { return {words + 1, count(), words}; }
+  [[nodiscard]] constexpr dim_span values() const { return {words + 1 + count(), value_count(), words}; }
+  [[nodiscard]] constexpr text name() const {
+    return unpack_chars(words + 1 + (has_params() ? 0 : count() + value_count()), name_size());
+  }
+  [[nodiscard]] constexpr dtype element() const {
+    if (dtype_id() == user_dtype_id) [[unlikely]]
+      return user_element();
+    return builtin_dtype(dtype_id());
+  }
+  [[nodiscard]] constexpr type_view param(size_t index) const {
+    const word* at = words + 1 + words_for(name_size());
+    for (; index > 0; --index) at += 1 + *at;
+    return {at + 1, static_cast<size_t>(*at)};
+  }
+
+  constexpr void print(text& out) const {
+    switch (kind()) {
+      case type_kind::unknown:
+        out << '?';
+        return;
+      case type_kind::none:
+        out << "none";
+        return;
+      case type_kind::element:
+        out << element();
+        return;
+      case type_kind::integer:
+        out << dims()[0];
+        return;
+      case type_kind::string:
+        out << quoted{name()};
+        return;
+      case type_kind::tensor:
+        return print_tensor(out);
+      case type_kind::seq:
+        out << "seq";
+        break;
+      case type_kind::opt:
+        out << "opt";
+        break;
+      case type_kind::map:
+        out << "map";
+        break;
+      case type_kind::custom:
+        is_dotted_name(name()) ? out << '!' << name().view() : out << '!' << quoted{name()};
+    }
+    for (size_t i = 0; i < count(); ++i) {
+      out << (i == 0 ? "<" : ", ");
+      const size_t start = out.size();
+      out << param(i);
+      if (param(i).kind() == type_kind::integer) set_apart(out, start);
+    }
+    if (count() != 0) out << '>';
+  }
+
+ private:
+  [[nodiscard, gnu::noinline]] constexpr dtype user_element() const { return dtype::named(name()); }
+
+  // An integer parameter that could be read as a type or a string goes in parentheses.
+  static constexpr void set_apart(text& out, size_t start) {
+    const text spelling(out.view().substr(start));
+    const std::string_view first = spelling.view().substr(0, 1);
+    if (is_digit(first[0]) || first[0] == '-' || (first[0] >= 'A' && first[0] <= 'Z')) return;
+    out = to_text(out.view().substr(0, start), '(', spelling.view(), ')');
+  }
+
+  constexpr void print_tensor(text& out) const {
+    out << element();
+    has(ranked_flag) ? out << shape_access::make(dims()) : out << "[*]";
+    if (!has(values_flag)) return;
+    separator comma;
+    out << '{';
+    for (size_t i = 0; i < value_count(); ++i) {
+      out << comma();
+      element().is_float() ? out << double_of(static_cast<uint64_t>(values().words[i])) : out << values()[i];
+    }
+    out << '}';
+  }
+};
+
+[[gnu::noinline]] constexpr void pool_dims(type_words& out, size_t at, dim_span dims) {
+  for (size_t i = 0; i < dims.size; ++i) {
+    const word stored = dim_access::store(dims[i], out);
+    out[at + i] = stored;
+  }
+}
+
+// Sets the flags that the fast path of write_tensor leaves out, and stores what does not fit a word.
+[[gnu::noinline]] constexpr void finish_tensor(type_words& out, const dtype& element, dim_span dims) {
+  if (id_of(element) == user_dtype_id) {
+    out[0] |= type_header({}, 0, 0, element.name().size());
+    pack_chars(out, element.name());
+  }
+  bool pooled = false;
+  for (size_t i = 0; i < dims.size; ++i) {
+    const word w = dims.words[i];
+    if (w < 0) out[0] |= dynamic_flag;
+    if (w >= 0 || w == unknown_word || tag_of(w) == word_tag::symbol) continue;
+    pooled = pooled || tag_of(w) == word_tag::pooled;
+    const bool fine =
+        tag_of(w) == word_tag::pooled &&
+        bounds(word_range{dims.base + pooled_offset(w), dims.base + pooled_offset(w) + pooled_size(w)}).high >= 0;
+    if (!fine && static_cast<type_kind>(out[0] & 15) == type_kind::tensor) out[0] |= malformed_flag;
+  }
+  if (pooled) pool_dims(out, 1, dims);
+}
+
+// Leaves room for `value_count` known elements. `flags` has the kind too.
+constexpr void write_tensor(type_words& out, word flags, const dtype& element, dim_span dims, size_t value_count = 0) {
+  if (dims.size > limits::rank) [[unlikely]] {
+    flags |= malformed_flag;
+    if (dims.size > max_stored_count) dims.size = max_stored_count;
+  }
+  out.clear();
+  word* to = out.extend(1 + dims.size + value_count);
+  word signs = 0;
+  for (size_t i = 0; i < dims.size; ++i) signs |= to[1 + i] = dims.words[i];
+  to[0] = flags | type_header({}, id_of(element), dims.size, 0) | static_cast<word>(value_count) << 32;
+  if (signs < 0 || id_of(element) == user_dtype_id) finish_tensor(out, element, dims);
+}
+
+inline constexpr word ranked_tensor = word(type_kind::tensor) | ranked_flag;
+inline constexpr dim_span no_dims{&unknown_type_header, 0, &unknown_type_header};
+
+}  // namespace detail
+}  // namespace opsig
