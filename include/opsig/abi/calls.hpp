@@ -1,0 +1,91 @@
+// A call and its outcome, to and from C structs.
+#pragma once
+
+#include <opsig/abi/reader.hpp>
+#include <opsig/infer/call_state.hpp>
+
+namespace opsig::detail::abi {
+
+// Owns what a `call` only refers to.
+class received_call {
+ public:
+  received_call(reader& in, const opsig_call& given) : attrs_(in.named_values(given.attrs, given.attr_count)) {
+    const auto regions = in.structs(given.regions, given.region_count, "regions");
+    const size_t declared = given.has_result_count != 0 && given.results != nullptr ? given.result_count : 0;
+    add_types(in, given.inputs, given.input_count, "inputs");
+    add_types(in, given.results, declared, "results");
+    for (const opsig_region_type* region : regions) {
+      add_types(in, region->arguments, region->argument_count, "a region's arguments");
+      add_types(in, region->results, region->result_count, "a region's results");
+    }
+    if (!in.ok()) return;
+    size_t used = 0;
+    const auto next = [&](size_t count) { return type_range(types_.data() + (used += count) - count, count); };
+    call_.inputs = next(given.input_count);
+    call_.results = next(declared);
+    for (const opsig_region_type* region : regions)
+      regions_.push_back({next(region->argument_count), next(region->result_count)});
+    call_.attrs = attrs_;
+    call_.regions = regions_;
+    if (given.has_result_count != 0) call_.result_count = given.result_count;
+    call_.input_groups = in.array(given.input_groups, given.input_group_count, "input groups");
+    call_.output_groups = in.array(given.output_groups, given.output_group_count, "output groups");
+    call_.region_groups = in.array(given.region_groups, given.region_group_count, "region groups");
+  }
+  received_call(const received_call&) = delete;
+  received_call& operator=(const received_call&) = delete;
+
+  [[nodiscard]] const call& get() const { return call_; }
+
+ private:
+  void add_types(reader& in, const char* const* spellings, size_t count, std::string_view what) {
+    for (const char* spelling : in.array(spellings, count, what))
+      types_.push_back(spelling == nullptr ? type::none() : in.parsed_type(spelling));
+  }
+
+  buffer<named_attr, 4> attrs_;
+  buffer<type, 8> types_;
+  buffer<region_type, 2> regions_;
+  call call_;
+};
+
+inline const char* write_spelling(writer& out, const type& given) { return out.printed(given); }
+
+inline const opsig_region_type* write_region_type(writer& out, const region_type& region) {
+  auto made = sized<opsig_region_type>();
+  made.arguments = out.each(made.argument_count, region.arguments, write_spelling);
+  made.results = out.each(made.result_count, region.results, write_spelling);
+  return out.object(made);
+}
+
+inline const opsig_call* write_call(writer& out, const call& given) {
+  const auto copy = [](writer&, uint32_t size) { return size; };
+  auto made = sized<opsig_call>();
+  made.results = out.each(made.result_count, given.results, write_spelling);
+  made.has_result_count = !given.results.empty() || given.result_count != call::any_count ? 1 : 0;
+  if (given.results.empty() && made.has_result_count != 0) made.result_count = given.result_count;
+  made.inputs = out.each(made.input_count, given.inputs, write_spelling);
+  made.attrs = out.each(made.attr_count, given.attrs, write_named_value);
+  made.regions = out.each(made.region_count, given.regions, write_region_type);
+  made.input_groups = out.each(made.input_group_count, given.input_groups, copy);
+  made.output_groups = out.each(made.output_group_count, given.output_groups, copy);
+  made.region_groups = out.each(made.region_group_count, given.region_groups, copy);
+  return out.object(made);
+}
+
+inline const opsig_assumption* write_assumption(writer& out, const assumption& assumed) {
+  return out.object(opsig_assumption{sizeof(opsig_assumption), out.printed(assumed.left),
+                                     out.string(spelling(assumed.how)), out.printed(assumed.right)});
+}
+
+inline const opsig_inference* write_inference(writer& out, const call_state& done) {
+  const layout& starts = done.output_starts;
+  auto made = sized<opsig_inference>();
+  made.results = out.each(made.result_count, done.results, write_type);
+  made.output_group_count = starts.empty() ? 0 : starts.size() - 1;
+  made.output_groups = out.array(made.output_group_count, [&](size_t i) { return starts[i + 1] - starts[i]; });
+  made.assumptions = out.each(made.assumption_count, done.assumed, write_assumption);
+  return out.object(made);
+}
+
+}  // namespace opsig::detail::abi

@@ -1,0 +1,188 @@
+// Makes a shared object a plugin: the table of C functions, answered by this binary's own engine.
+#pragma once
+
+#include <opsig/abi/calls.hpp>
+#include <opsig/abi/spellings.hpp>
+#include <opsig/abi/write_op.hpp>
+
+#if defined(__cpp_exceptions)
+#include <exception>
+#endif
+
+// Write it once, at namespace scope. Nothing runs when the shared object is loaded.
+#define OPSIG_EXPORT(...)                                                                           \
+  extern "C" [[gnu::visibility("default")]] const ::opsig_plugin* opsig_get_plugin() noexcept;      \
+  extern "C" const ::opsig_plugin* opsig_get_plugin() noexcept {                                    \
+    static const ::opsig::registry_view opsig_exported_ops = __VA_ARGS__;                           \
+    static constexpr ::opsig_plugin opsig_exported_table = ::opsig::as_plugin(&opsig_exported_ops); \
+    return &opsig_exported_table;                                                                   \
+  }
+
+namespace opsig {
+namespace detail::abi {
+
+// One call of a function in the table.
+template <class Answer>
+class request {
+ public:
+  request(opsig_storage& storage, const Answer** out) : storage_(storage), out_(out) {}
+
+  reader in{errc::bad_encoding};
+
+  template <class Write>
+  opsig_status answer(Write write) {
+    writer to(storage_);
+    const Answer* written = write(to);
+    if (!to.commit(storage_)) return OPSIG_NO_ROOM;
+    *out_ = written;
+    return OPSIG_OK;
+  }
+  opsig_status fail(const diagnostic& error, opsig_status status = OPSIG_FAILED) {
+    writer to(storage_);
+    const opsig_diagnostic* written = write_diagnostic(to, error);
+    if (!to.commit(storage_)) return OPSIG_NO_ROOM;
+    storage_.error = written;
+    return status;
+  }
+  opsig_status refuse() { return fail(in.error(), in.is_malformed() ? OPSIG_BAD_ARGUMENT : OPSIG_FAILED); }
+
+ private:
+  opsig_storage& storage_;
+  const Answer** out_;
+};
+
+template <class Answer, class Body>
+opsig_status serve(const opsig_plugin* self, opsig_storage* storage, const Answer** out, Body body) noexcept {
+  if (!is_whole(storage)) return OPSIG_BAD_ARGUMENT;
+  storage->error = nullptr;
+  if (storage->used > storage->capacity || (storage->data == nullptr && storage->capacity != 0))
+    return OPSIG_BAD_ARGUMENT;
+  request<Answer> asked(*storage, out);
+  if (self == nullptr || out == nullptr)
+    return asked.in.refuse(self == nullptr ? "self" : "out", " is null"), asked.refuse();
+  const registry_view& ops = *static_cast<const registry_view*>(self->state);
+#if defined(__cpp_exceptions)
+  // These messages fit in a diagnostic without the heap, which may be what ran out.
+  try {
+    return body(ops, asked);
+  } catch (const std::exception& error) {
+    return asked.fail(
+        diagnostic(errc::bad_rule, text("an exception was thrown: ") << std::string_view(error.what()).substr(0, 200)));
+  } catch (...) {
+    return asked.fail(diagnostic(errc::bad_rule, "an exception was thrown"));
+  }
+#else
+  return body(ops, asked);
+#endif
+}
+
+inline size_t op_count(const opsig_plugin* self) noexcept {
+  return self == nullptr ? 0 : static_cast<const registry_view*>(self->state)->size();
+}
+
+inline opsig_status op_at(const opsig_plugin* self, size_t index, opsig_storage* storage,
+                          const opsig_op** out) noexcept {
+  return serve(self, storage, out, [&](const registry_view& ops, request<opsig_op>& asked) {
+    if (index >= ops.size())
+      return asked.fail(diagnostic(errc::unknown_op, to_text("there is no op ", index, " among ", ops.size())));
+    return asked.answer([&](writer& to) { return write_op(to, ops[index]); });
+  });
+}
+
+inline opsig_status find(const opsig_plugin* self, const char* name, int32_t version, opsig_storage* storage,
+                         const opsig_op** out) noexcept {
+  return serve(self, storage, out, [&](const registry_view& ops, request<opsig_op>& asked) {
+    const lookup found = ops.find(asked.in.string(name, "the name"), version);
+    if (!asked.in.ok()) return asked.refuse();
+    if (!found) return asked.fail(found.error());
+    return asked.answer([&](writer& to) { return write_op(to, *found); });
+  });
+}
+
+// `each` calls its argument with the spelling and the op of each entry.
+template <class Each>
+const opsig_entries* write_entries(writer& to, Each each) {
+  buffer<const opsig_entry*, 16> all;
+  each([&](std::string_view spelling, const op_view& op) {
+    const char* written = to.string(spelling);
+    const char* name = spelling == op.name() ? written : to.string(op.name());
+    all.push_back(to.object(opsig_entry{sizeof(opsig_entry), written, name, op.since(), op.removed_in()}));
+  });
+  return to.object(
+      opsig_entries{sizeof(opsig_entries), all.size(), to.array(all.size(), [&](size_t i) { return all[i]; })});
+}
+
+inline opsig_status list_spellings(const opsig_plugin* self, const char* prefix, opsig_storage* storage,
+                                   const opsig_entries** out) noexcept {
+  return serve(self, storage, out, [&](const registry_view& ops, request<opsig_entries>& asked) {
+    const std::string_view below = asked.in.string(prefix, "the prefix");
+    if (!asked.in.ok()) return asked.refuse();
+    return asked.answer(
+        [&](writer& to) { return write_entries(to, [&](const auto& add) { each_spelling(ops, below, add); }); });
+  });
+}
+
+inline opsig_status list_versions(const opsig_plugin* self, const char* name, opsig_storage* storage,
+                                  const opsig_entries** out) noexcept {
+  return serve(self, storage, out, [&](const registry_view& ops, request<opsig_entries>& asked) {
+    const op_range versions = ops.versions(asked.in.string(name, "the name"));
+    if (!asked.in.ok()) return asked.refuse();
+    if (versions.empty()) return asked.fail(ops.find(name).error());
+    return asked.answer([&](writer& to) {
+      return write_entries(to, [&](const auto& add) {
+        for (const op_view op : versions) add(name, op);
+      });
+    });
+  });
+}
+
+inline const opsig_alias* write_alias(writer& to, const alias_view& alias) {
+  return to.object(
+      opsig_alias{sizeof(opsig_alias), alias.is_mount ? 1 : 0, to.string(alias.from), to.string(alias.to)});
+}
+
+inline opsig_status list_aliases(const opsig_plugin* self, opsig_storage* storage, const opsig_aliases** out) noexcept {
+  return serve(self, storage, out, [&](const registry_view& ops, request<opsig_aliases>& asked) {
+    return asked.answer([&](writer& to) {
+      auto made = sized<opsig_aliases>();
+      made.items = to.each(made.count, ops.aliases(), write_alias);
+      return to.object(made);
+    });
+  });
+}
+
+inline opsig_status infer_call(const opsig_plugin* self, const char* name, int32_t version, const opsig_call* given,
+                               opsig_storage* storage, const opsig_inference** out) noexcept {
+  return serve(self, storage, out, [&](const registry_view& ops, request<opsig_inference>& asked) {
+    const lookup found = ops.find(asked.in.string(name, "the name"), version);
+    if (!asked.in.check(given, "the call")) return asked.refuse();
+    if (!found) return asked.fail(found.error());
+    const received_call args(asked.in, *given);
+    if (!asked.in.ok()) return asked.refuse();
+    const op_view op = *found;
+    inference outcome;
+    call_state state(op, args.get(), outcome);
+    if (!check_call(state)) return asked.fail(outcome.error());
+    return asked.answer([&](writer& to) { return write_inference(to, state); });
+  });
+}
+
+inline opsig_status parse_spelling(const opsig_plugin* self, const char* spelling, opsig_storage* storage,
+                                   const opsig_type** out) noexcept {
+  return serve(self, storage, out, [&](const registry_view&, request<opsig_type>& asked) {
+    const type parsed = asked.in.parsed_type(spelling);
+    return asked.in.ok() ? asked.answer([&](writer& to) { return write_type(to, parsed); }) : asked.refuse();
+  });
+}
+
+}  // namespace detail::abi
+
+// The C table for any ops, as for C code in the same program. `*ops` must outlive it.
+constexpr opsig_plugin as_plugin(const registry_view* ops) {
+  namespace abi = detail::abi;
+  return {sizeof(opsig_plugin), OPSIG_ABI_VERSION, OPSIG_VERSION,   ops,
+          abi::op_count,        abi::op_at,        abi::find,       abi::list_spellings,
+          abi::list_versions,   abi::list_aliases, abi::infer_call, abi::parse_spelling};
+}
+
+}  // namespace opsig

@@ -1,0 +1,172 @@
+// Reads C structs that another binary filled, and takes none of them on trust.
+#pragma once
+
+#include <opsig/abi/write_values.hpp>
+
+// The size of a struct in the first release, whose last member was `member`. Shorter ones were never valid.
+#define OPSIG_DETAIL_SIZE_THROUGH(type, member) (offsetof(type, member) + sizeof(decltype(type::member)))
+
+namespace opsig::detail::abi {
+
+template <class Struct>
+constexpr size_t first_size = Struct::is_missing_from_the_list_below;
+
+#define OPSIG_DETAIL_FIRST_SIZE(type, member) \
+  template <>                                 \
+  inline constexpr size_t first_size<type> = OPSIG_DETAIL_SIZE_THROUGH(type, member)
+OPSIG_DETAIL_FIRST_SIZE(opsig_value, items);
+OPSIG_DETAIL_FIRST_SIZE(opsig_type, dims);
+OPSIG_DETAIL_FIRST_SIZE(opsig_diagnostic, note);
+OPSIG_DETAIL_FIRST_SIZE(opsig_input, min_count);
+OPSIG_DETAIL_FIRST_SIZE(opsig_output, origin);
+OPSIG_DETAIL_FIRST_SIZE(opsig_region, min_count);
+OPSIG_DETAIL_FIRST_SIZE(opsig_constraint, text);
+OPSIG_DETAIL_FIRST_SIZE(opsig_attr, is_required);
+OPSIG_DETAIL_FIRST_SIZE(opsig_type_var, promoted_from);
+OPSIG_DETAIL_FIRST_SIZE(opsig_note, value);
+OPSIG_DETAIL_FIRST_SIZE(opsig_op, has_rule);
+OPSIG_DETAIL_FIRST_SIZE(opsig_alias, to);
+OPSIG_DETAIL_FIRST_SIZE(opsig_aliases, items);
+OPSIG_DETAIL_FIRST_SIZE(opsig_region_type, results);
+OPSIG_DETAIL_FIRST_SIZE(opsig_call, region_groups);
+OPSIG_DETAIL_FIRST_SIZE(opsig_assumption, right);
+OPSIG_DETAIL_FIRST_SIZE(opsig_inference, assumptions);
+OPSIG_DETAIL_FIRST_SIZE(opsig_storage, error);
+OPSIG_DETAIL_FIRST_SIZE(opsig_plugin, parse_type);
+OPSIG_DETAIL_FIRST_SIZE(opsig_implementation, release);
+#undef OPSIG_DETAIL_FIRST_SIZE
+#undef OPSIG_DETAIL_SIZE_THROUGH
+
+template <class Struct>
+bool is_whole(const Struct* given) {
+  return given != nullptr && given->struct_size >= first_size<Struct>;
+}
+
+// Keeps the first failure, and gives harmless values after it.
+class reader {
+ public:
+  // `malformed` is the code for a struct that breaks the rules of the interface.
+  explicit reader(errc malformed) : malformed_(malformed) {}
+
+  [[nodiscard]] bool ok() const { return ok_; }
+  [[nodiscard]] const diagnostic& error() const { return error_; }
+  [[nodiscard]] bool is_malformed() const { return !ok_ && error_.code() == malformed_; }
+  void fail(const diagnostic& error) {
+    if (ok_) error_ = error;
+    ok_ = false;
+  }
+  template <class... Parts>
+  void refuse(const Parts&... parts) {
+    fail(diagnostic(malformed_, to_text(parts...)));
+  }
+
+  std::string_view string(const char* given, std::string_view what) {
+    if (given == nullptr) refuse(what, " is null");
+    return given == nullptr ? "" : given;
+  }
+  template <class T>
+  array_view<T> array(const T* items, size_t count, std::string_view what) {
+    if (count != 0 && items == nullptr) refuse("the count of ", what, " is ", count, ", but their array is null");
+    if (count > max_count) refuse("the count of ", what, " is ", count, ", and the limit is ", max_count);
+    return ok_ ? array_view<T>(items, count) : array_view<T>();
+  }
+  template <class Struct>
+  bool check(const Struct* given, std::string_view what) {
+    if (given == nullptr)
+      refuse(what, " is null");
+    else if (!is_whole(given))
+      refuse("the struct_size of ", what, " is ", given->struct_size, ", not at least ", first_size<Struct>);
+    return ok_;
+  }
+  // Empty unless every item can be read.
+  template <class Struct>
+  array_view<const Struct*> structs(const Struct* const* items, size_t count, std::string_view what) {
+    const array_view<const Struct*> all = array(items, count, what);
+    for (const Struct* item : all)
+      if (!is_whole(item) && !check(item, text("one of the ") << what)) return {};
+    return all;
+  }
+
+  template <class T>
+  T take(const result<T>& parsed) {
+    if (parsed) return *parsed;
+    fail(parsed.error());
+    return {};
+  }
+  type parsed_type(const char* spelling) {
+    const std::string_view source = string(spelling, "a type");
+    return ok_ ? take(parse_type(source)) : type();
+  }
+  dtype parsed_dtype(const char* spelling) {
+    const std::string_view name = string(spelling, "an element type");
+    if (!ok_ || name == "?") return {};
+    scanner in(name);
+    const dtype found = dtype_named(in, name);
+    if (in.failed()) fail(placed_error(in, name));
+    return found;
+  }
+
+  attribute value(const opsig_value& given, size_t depth = 0) {
+    if (given.kind != OPSIG_VT_UNSET && !is_attr_kind(given.kind)) refuse("a value has the unknown kind ", given.kind);
+    if (depth > limits::nesting)
+      fail(diagnostic(errc::limit, text("values nest at most ") << limits::nesting << " deep"));
+    if (!ok_) return {};
+    switch (static_cast<attr_kind>(given.kind)) {
+      case attr_kind::unset:
+        return {};
+      case attr_kind::boolean:
+        return given.integer != 0;
+      case attr_kind::integer:
+        return given.integer;
+      case attr_kind::floating:
+        return given.real;
+      case attr_kind::string:
+        return bytes_of(given);
+      case attr_kind::dtype:
+        return parsed_dtype(given.type);
+      case attr_kind::type:
+        return parsed_type(given.type);
+      case attr_kind::bytes:
+        return bytes{bytes_of(given)};
+      case attr_kind::tensor:
+        return tensor{parsed_type(given.type), bytes_of(given)};
+      case attr_kind::map:
+        return attribute::map_of(named_values(given.items, given.count, depth + 1));
+      case attr_kind::integers:
+        return array(given.integers, given.count, "integers");
+      case attr_kind::floats:
+        return array(given.reals, given.count, "floats");
+      default:
+        return list_value(given, depth);
+    }
+  }
+  buffer<named_attr, 4> named_values(const opsig_value* const* items, size_t count, size_t depth = 0) {
+    buffer<named_attr, 4> all;
+    for (const opsig_value* item : structs(items, count, "named values"))
+      all.push_back({string(item->name, "the name of a value"), value(*item, depth)});
+    return all;
+  }
+
+ private:
+  // Whatever its items, an array of this size fits in one attribute.
+  static constexpr size_t max_count = size_t{1} << 27;
+
+  std::string_view bytes_of(const opsig_value& given) {
+    const array_view<char> all = array(given.bytes, given.count, "bytes");
+    return all.empty() ? "" : std::string_view(all.data(), all.size());
+  }
+  attribute list_value(const opsig_value& given, size_t depth) {
+    buffer<attribute, 4> items;
+    for (const opsig_value* item : structs(given.items, given.count, "items")) items.push_back(value(*item, depth + 1));
+    const auto kind = static_cast<attr_kind>(given.kind);
+    attribute whole = attribute::list_of(kind, items);
+    if (!whole) fail(diagnostic(errc::attribute_kind, text("an item does not belong in a ") << kind_name(kind).view()));
+    return whole;
+  }
+
+  errc malformed_;
+  diagnostic error_;
+  bool ok_ = true;
+};
+
+}  // namespace opsig::detail::abi
