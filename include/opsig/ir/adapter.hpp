@@ -1,0 +1,185 @@
+// How opsig reads and makes the nodes of a user's IR. It includes no declarations.
+#pragma once
+
+#include <concepts>
+#include <iterator>
+#include <opsig/base/compile_error.hpp>
+#include <opsig/registry/op_view.hpp>
+
+namespace opsig {
+
+// Specialise it beside the node type, with static members. A range of values has size() and operator[].
+//
+// To read (ir_node):
+//   using value                  a cheap handle of an operand or result
+//   op(node)                     its op_view
+//   operands(node)               a range of values
+//   results(node)                a range of values
+//   attrs(node)                  a range of named_attr, or of pairs of a name and what converts to an attribute
+//   type_of(value)               its opsig::type, by reference or by value; type::none() for one that is left out
+// To infer in place (mutable_ir_node):
+//   set_type(value, type)
+// To build (buildable_ir_node):
+//   using graph                  where new nodes go
+//   create(graph&, node_parts)   the new node, by reference or pointer, or by value if it is a handle
+// Where the IR has them:
+//   where(node)                  its opsig::location
+//   input_groups(node), output_groups(node), region_groups(node)   as in opsig::call
+//   using region, regions(node), arguments(region), yields(region) a handle, a range of them, and ranges of values
+//   absent()                     the value of a skipped operand; a null pointer needs no mention
+//   is_handle = true             the node is a small value to copy, not an object to point at
+//   using registry               the constant registry of all ids in nodes, so that `isa` compares ids
+template <class Node>
+struct adapter {
+  using unspecialised = void;
+};
+
+namespace detail {
+
+template <class Node>
+using adapter_of = adapter<std::remove_cv_t<Node>>;
+template <class Node>
+using value_of = typename adapter_of<Node>::value;
+
+struct no_region {};
+template <class Node>
+struct region_handle {
+  using type = no_region;
+};
+template <class Node>
+  requires requires { typename adapter_of<Node>::region; }
+struct region_handle<Node> {
+  using type = typename adapter_of<Node>::region;
+};
+template <class Node>
+using region_of = typename region_handle<Node>::type;
+
+}  // namespace detail
+
+// What `create` makes a node of. The views last only for that call.
+template <class Node>
+struct node_parts {
+  op_view op{};
+  array_view<detail::value_of<Node>> operands{};
+  array_view<named_attr> attrs{};
+  array_view<type> result_types{};
+  array_view<detail::region_of<Node>> regions{};
+  // Empty unless the order of the items leaves their fields in doubt.
+  array_view<std::uint32_t> input_groups{};
+  array_view<std::uint32_t> output_groups{};
+  array_view<std::uint32_t> region_groups{};
+  location where{};
+};
+
+namespace detail {
+
+template <class Range, class Item>
+concept range_of = requires(Range range) {
+  { std::size(range) } -> std::convertible_to<size_t>;
+  { range[size_t{}] } -> std::convertible_to<Item>;
+};
+
+template <class Range>
+concept attr_range = requires(Range range) {
+  { *std::begin(range) } -> std::convertible_to<const named_attr&>;
+} || requires(Range range) {
+  { (*std::begin(range)).first } -> std::convertible_to<std::string_view>;
+  { (*std::begin(range)).second } -> std::convertible_to<attribute>;
+};
+
+template <class Node>
+concept is_adapted = !requires { typename adapter_of<Node>::unspecialised; };
+template <class Node>
+concept names_value = requires { typename value_of<Node>; } && std::semiregular<value_of<Node>>;
+template <class Node>
+concept gives_op = requires(const Node& node) {
+  { adapter_of<Node>::op(node) } -> std::convertible_to<op_view>;
+};
+template <class Node>
+concept gives_operands = requires(const Node& node) {
+  { adapter_of<Node>::operands(node) } -> range_of<value_of<Node>>;
+};
+template <class Node>
+concept gives_results = requires(const Node& node) {
+  { adapter_of<Node>::results(node) } -> range_of<value_of<Node>>;
+};
+template <class Node>
+concept gives_attrs = requires(const Node& node) {
+  { adapter_of<Node>::attrs(node) } -> attr_range;
+};
+template <class Node>
+concept gives_types = requires(const value_of<Node>& value) {
+  { adapter_of<Node>::type_of(value) } -> std::convertible_to<type>;
+};
+template <class Node>
+concept has_regions = requires { typename adapter_of<Node>::region; };
+template <class Node>
+concept gives_regions = requires(const Node& node, const region_of<Node>& region) {
+  { adapter_of<Node>::regions(node) } -> range_of<region_of<Node>>;
+  { adapter_of<Node>::arguments(region) } -> range_of<value_of<Node>>;
+  { adapter_of<Node>::yields(region) } -> range_of<value_of<Node>>;
+};
+template <class Node>
+concept sets_types = requires(const value_of<Node>& value, const type& t) { adapter_of<Node>::set_type(value, t); };
+template <class Node>
+concept is_handle = adapter_of<Node>::is_handle;
+
+template <class Made, class Node>
+concept new_node =
+    std::same_as<Made, Node&> || std::same_as<Made, Node*> || (std::same_as<Made, Node> && is_handle<Node>);
+template <class Node>
+concept creates_nodes = requires(typename adapter_of<Node>::graph& graph, const node_parts<Node>& parts) {
+  { adapter_of<Node>::create(graph, parts) } -> new_node<Node>;
+};
+
+}  // namespace detail
+
+template <class Node>
+concept ir_node = detail::is_adapted<Node> && detail::names_value<Node> && detail::gives_op<Node> &&
+                  detail::gives_operands<Node> && detail::gives_results<Node> && detail::gives_attrs<Node> &&
+                  detail::gives_types<Node> && (!detail::has_regions<Node> || detail::gives_regions<Node>);
+template <class Node>
+concept mutable_ir_node = ir_node<Node> && detail::sets_types<Node>;
+template <class Node>
+concept buildable_ir_node = ir_node<Node> && detail::creates_nodes<Node>;
+
+namespace detail {
+
+enum class adapter_use : uint8_t { read, update, build };
+
+// The first member that the adapter lacks or has in another form, as the user should write it.
+template <class Node>
+constexpr std::string_view missing_member(adapter_use use) {
+  if (!names_value<Node>) return "'using value = ...', a handle that can be copied and default-constructed";
+  if (!gives_op<Node>) return "'static opsig::op_view op(const node&)'";
+  if (!gives_operands<Node>) return "'static ... operands(const node&)', giving values through size() and operator[]";
+  if (!gives_results<Node>) return "'static ... results(const node&)', giving values through size() and operator[]";
+  if (!gives_attrs<Node>)
+    return "'static ... attrs(const node&)', giving a range of opsig::named_attr or of pairs of name and attribute";
+  if (!gives_types<Node>) return "'static const opsig::type& type_of(value)'";
+  if (has_regions<Node> && !gives_regions<Node>)
+    return "'regions(const node&)', 'arguments(region)' and 'yields(region)', since it names a region type";
+  if (use == adapter_use::update && !sets_types<Node>)
+    return "'static void set_type(value, const opsig::type&)' to infer in place";
+  if (use == adapter_use::build && !creates_nodes<Node>)
+    return "'using graph = ...' and 'static node& create(graph&, const opsig::node_parts<node>&)' to build nodes";
+  return "";
+}
+
+template <class Node>
+constexpr sentence adapter_mistake(adapter_use use) {
+  if (!is_adapted<Node>)
+    return sentence("the type ", named(type_name<Node>()), " has no adapter; specialise opsig::adapter for it");
+  if (missing_member<Node>(use).empty()) return {};
+  return sentence("the adapter of ", named(type_name<Node>()), " needs ", missing_member<Node>(use));
+}
+
+// Whether the adapter serves this use. If not, it stops compilation with one sentence.
+template <class Node, adapter_use Use = adapter_use::read>
+inline constexpr bool adapter_serves = [] {
+  constexpr sentence mistake = adapter_mistake<std::remove_cv_t<Node>>(Use);
+  return check<mistake>() && mistake.size == 0;
+}();
+
+}  // namespace detail
+}  // namespace opsig

@@ -1,0 +1,62 @@
+// Verification and inference on a user's nodes. It includes no declarations.
+#pragma once
+
+#include <opsig/ir/node_call.hpp>
+
+namespace opsig {
+namespace detail {
+
+// Which results are the caller's word, and so cannot be inferred afresh.
+constexpr buffer<bool, 16> declared_results(const signature& op, const call& args) {
+  const field_table outputs = signature_access::record(op).fields(field_kind::output);
+  layout starts;
+  starts.append_copies(outputs.size + 1, unsettled);
+  bool placed = args.output_groups.size() == outputs.size;
+  starts[0] = 0;
+  for (size_t i = 0; placed && i < outputs.size; ++i) starts[i + 1] = starts[i] + args.output_groups[i];
+  placed = placed || share_out(outputs, args.results.size(), starts.data()) == spread::done;
+
+  buffer<bool, 16> declared;
+  for (const type& result : args.results) declared.push_back(result.is_none());
+  for (size_t i = 0; i < outputs.size; ++i) {
+    if (outputs[i].origin() < origin::supplied) continue;
+    for (size_t at = placed ? starts[i] : 0; at < declared.size() && (!placed || at < starts[i + 1]); ++at)
+      declared[at] = true;
+  }
+  return declared;
+}
+
+}  // namespace detail
+
+// Checks the node's operands, attributes, regions and result types. Gives those types, refined by what it inferred.
+template <class Node>
+constexpr inference verify(const Node& node) {
+  if constexpr (detail::adapter_serves<Node>) {
+    const detail::node_call<Node> args(node);
+    return op_view(adapter<Node>::op(node)).infer(args.get());
+  } else {
+    return {};
+  }
+}
+
+// Replaces the node's result types with inferred ones, but for what only the caller can know. A failure changes
+// nothing.
+template <class Node>
+constexpr inference infer_in_place(const Node& node) {
+  if constexpr (detail::adapter_serves<Node, detail::adapter_use::update>) {
+    const op_view op = adapter<Node>::op(node);
+    detail::node_call<Node> args(node);
+    const auto declared = detail::declared_results(op, args.get());
+    for (size_t i = 0; i < declared.size(); ++i)
+      if (!declared[i]) args.forget_result(i);
+    inference inferred = op.infer(args.get());
+    auto&& results = adapter<Node>::results(node);
+    for (size_t i = 0; i < inferred.size() && i < declared.size(); ++i)
+      if (!args.get().results[i].is_none()) adapter<Node>::set_type(results[i], inferred[i]);
+    return inferred;
+  } else {
+    return {};
+  }
+}
+
+}  // namespace opsig

@@ -1,0 +1,57 @@
+// A registry that grows at run time.
+#pragma once
+
+#include <opsig/runtime/admission.hpp>
+
+namespace opsig {
+
+// True if the batch was added; otherwise every reason why not.
+class [[nodiscard]] batch_result {
+ public:
+  explicit batch_result(std::vector<diagnostic> errors) : errors_(std::move(errors)) {}
+
+  explicit operator bool() const { return errors_.empty(); }
+  [[nodiscard]] const std::vector<diagnostic>& errors() const& { return errors_; }
+  [[nodiscard]] std::vector<diagnostic> errors() && { return std::move(errors_); }
+  // The first.
+  [[nodiscard]] diagnostic error() const { return errors_.empty() ? diagnostic() : errors_.front(); }
+
+  // One a line.
+  void print(text& out) const {
+    detail::separator newline("\n");
+    for (const diagnostic& next : errors_) out << newline() << next;
+  }
+
+ private:
+  std::vector<diagnostic> errors_;
+};
+
+// Any threads may read and add at once. Its views see later additions, and the ops that they give live as long as it.
+class op_table {
+ public:
+  op_table() = default;
+  // Views point at the table, so it stays where it is.
+  op_table(const op_table&) = delete;
+  op_table& operator=(const op_table&) = delete;
+  ~op_table() = default;
+
+  // Adds all of the batch or nothing. The batch must not collide with `others` either, and its aliases may point there.
+  batch_result add(const op_batch& batch, registry_view others = {}) {
+    const std::lock_guard one_writer(writer_);
+    detail::op_store staged;
+    batch_result outcome(detail::admission(store_, others).check(batch, staged));
+    if (outcome) store_.absorb(staged);
+    return outcome;
+  }
+
+  [[nodiscard]] registry_view view() const& { return store_.view(); }
+  operator registry_view() const& { return view(); }
+  void view() const&& = delete;
+  operator registry_view() const&& = delete;
+
+ private:
+  std::mutex writer_;  // held while a batch is checked, which readers need not wait for
+  detail::op_store store_;
+};
+
+}  // namespace opsig
