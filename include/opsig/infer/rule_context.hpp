@@ -36,7 +36,11 @@ class rule_context {
     return index == s_.inputs.size ? type_range() : inputs().slice(s_.input_starts[index], s_.input_starts[index + 1]);
   }
   // type::none() for one that is left out.
-  [[nodiscard]] constexpr const type& input(size_t position) const { return s_.args.inputs[position]; }
+  template <class Index>
+    requires std::is_integral_v<Index>
+  [[nodiscard]] constexpr const type& input(Index position) const {
+    return s_.args.inputs[static_cast<size_t>(position)];
+  }
   constexpr const type& input(std::string_view name) { return inputs(name)[0]; }
 
   // The value that the call gives, else the default, else unset.
