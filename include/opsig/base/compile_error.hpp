@@ -24,7 +24,7 @@ struct sentence {
 };
 
 // `report` is not constexpr and only its address is taken, so its failure does not cascade into constant callers.
-#if defined(__cpp_static_assert) && __cpp_static_assert >= 202306L
+#if __cplusplus > 202302L && __cpp_static_assert >= 202306L
 template <fixed_string Mistake>
 void report() {
   static_assert(Mistake.view().empty(), Mistake.view());

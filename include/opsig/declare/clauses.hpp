@@ -72,7 +72,7 @@ inline constexpr size_t max_rules = 32;
 
 struct clause_list {
   piece name{};
-  const char* file = "";
+  std::string_view file = "";
   uint32_t line = 0;
   int since = 1;
   uint8_t traits = 0;

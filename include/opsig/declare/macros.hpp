@@ -47,13 +47,20 @@ using collected = decltype(gather<Slot, collector<Slot, Last>::found>(
 
 }  // namespace opsig::detail
 
-// __COUNTER__ is standard only from C2y, and new versions of Clang say so.
+// __COUNTER__ is standard only from C2y, and new versions of Clang say so. New versions of GCC warn when a slot
+// is filled after a probe found it empty, which is how OPSIG_COLLECT closes a namespace.
 #if defined(__clang__)
-#define OPSIG_DETAIL_WITH_COUNTER(...)                                                              \
+#define OPSIG_DETAIL_BEGIN_SLOTS                                                                    \
   _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wunknown-warning-option\"") \
-      _Pragma("clang diagnostic ignored \"-Wc2y-extensions\"") __VA_ARGS__ _Pragma("clang diagnostic pop")
+      _Pragma("clang diagnostic ignored \"-Wc2y-extensions\"")
+#define OPSIG_DETAIL_END_SLOTS _Pragma("clang diagnostic pop")
+#elif __GNUC__ >= 16
+#define OPSIG_DETAIL_BEGIN_SLOTS \
+  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wsfinae-incomplete\"")
+#define OPSIG_DETAIL_END_SLOTS _Pragma("GCC diagnostic pop")
 #else
-#define OPSIG_DETAIL_WITH_COUNTER(...) __VA_ARGS__
+#define OPSIG_DETAIL_BEGIN_SLOTS
+#define OPSIG_DETAIL_END_SLOTS
 #endif
 
 // Declares the op type `id` and starts its definition; clauses and a semicolon follow.
@@ -64,19 +71,25 @@ using collected = decltype(gather<Slot, collector<Slot, Last>::found>(
   inline namespace {                                                                                                 \
   template <int>                                                                                                     \
   struct opsig_slot;                                                                                                 \
-  OPSIG_DETAIL_WITH_COUNTER(template <> struct opsig_slot<__COUNTER__> { using op = id; };)                          \
+  OPSIG_DETAIL_BEGIN_SLOTS template <>                                                                               \
+  struct opsig_slot<__COUNTER__> {                                                                                   \
+    using op = id;                                                                                                   \
+  };                                                                                                                 \
+  OPSIG_DETAIL_END_SLOTS                                                                                             \
   }                                                                                                                  \
   static_assert(!::opsig::detail::filled<opsig_slot<-1>, id>,                                                        \
                 "opsig: the op " #id " is declared after its namespace was collected; move it above OPSIG_COLLECT"); \
   inline constexpr ::opsig::op_def id::def = ::opsig::op(name)
 
 // Declares `list` as the op_list of every OPSIG_REG_OP of this namespace, and checks them. Once in a namespace.
-#define OPSIG_COLLECT(list)                                                                    \
-  inline namespace {                                                                           \
-  template <int>                                                                               \
-  struct opsig_slot;                                                                           \
-  template <>                                                                                  \
-  struct opsig_slot<-1> {};                                                                    \
-  }                                                                                            \
-  OPSIG_DETAIL_WITH_COUNTER(using list = ::opsig::detail::collected<opsig_slot, __COUNTER__>;) \
+#define OPSIG_COLLECT(list)                                                                  \
+  inline namespace {                                                                         \
+  template <int>                                                                             \
+  struct opsig_slot;                                                                         \
+  OPSIG_DETAIL_BEGIN_SLOTS template <>                                                       \
+  struct opsig_slot<-1> {};                                                                  \
+  OPSIG_DETAIL_END_SLOTS                                                                     \
+  }                                                                                          \
+  OPSIG_DETAIL_BEGIN_SLOTS using list = ::opsig::detail::collected<opsig_slot, __COUNTER__>; \
+  OPSIG_DETAIL_END_SLOTS                                                                     \
   static_assert((::opsig::detail::check_ops<list>(), true))

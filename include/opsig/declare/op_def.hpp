@@ -39,7 +39,7 @@ class op_def {
  public:
   constexpr explicit op_def(const chars& name, location where = location::current()) {
     clauses_.name = clauses_.keep(name);
-    clauses_.file = where.file.data();
+    clauses_.file = where.file;
     clauses_.line = where.line;
   }
 

@@ -8,6 +8,12 @@ namespace opsig {
 namespace detail {
 inline constexpr type unknown_type{};
 inline constexpr type none_type = type::none();
+
+// An item of a braced list. It saves a copy, and GCC 12 cannot evaluate a list of types outside a function.
+struct type_ref {
+  constexpr type_ref(const type& referred) : target(&referred) {}
+  const type* target;
+};
 }  // namespace detail
 
 // A view of types that lie side by side, or of pointers to types that lie in the user's own nodes.
@@ -15,10 +21,13 @@ class type_range : public detail::indexed<type_range> {
  public:
   using value_type = type;
 
-  constexpr type_range() = default;
+  constexpr type_range() : types_(nullptr) {}
   constexpr type_range(const type* types, size_t size) : types_(types), size_(size) {}
-  constexpr type_range(const type* const* pointers, size_t size) : pointers_(pointers), size_(size), indirect_(true) {}
-  constexpr type_range(const std::initializer_list<type>& types) : type_range(types.begin(), types.size()) {}
+  constexpr type_range(const type* const* pointers, size_t size)
+      : pointers_(pointers), size_(size), form_(form::pointers) {}
+  // The list lives until the end of the statement, which is enough for an argument.
+  constexpr type_range(const std::initializer_list<detail::type_ref>& types)
+      : refs_(std::data(types)), size_(types.size()), form_(form::refs) {}
   template <class Range>
     requires requires(const Range& range, void (*take)(const type*)) { take(std::data(range)); } ||
              requires(const Range& range, void (*take)(const type* const*)) { take(std::data(range)); }
@@ -27,20 +36,31 @@ class type_range : public detail::indexed<type_range> {
   [[nodiscard]] constexpr size_t size() const { return size_; }
   // type::none() past the end.
   constexpr const type& operator[](size_t i) const {
-    return i >= size_ ? detail::none_type : indirect_ ? *pointers_[i] : types_[i];
+    if (i >= size_) return detail::none_type;
+    return form_ == form::types ? types_[i] : form_ == form::pointers ? *pointers_[i] : *refs_[i].target;
   }
   // The types in [from, to), clamped to the size.
   [[nodiscard]] constexpr type_range slice(size_t from, size_t to = SIZE_MAX) const {
     if (to > size_) to = size_;
     if (from >= to) return {};
-    return indirect_ ? type_range(pointers_ + from, to - from) : type_range(types_ + from, to - from);
+    type_range part = *this;
+    part.size_ = to - from;
+    if (form_ == form::types) part.types_ += from;
+    if (form_ == form::pointers) part.pointers_ += from;
+    if (form_ == form::refs) part.refs_ += from;
+    return part;
   }
 
  private:
-  const type* types_ = nullptr;
-  const type* const* pointers_ = nullptr;
+  enum class form : std::uint8_t { types, pointers, refs };
+
+  union {
+    const type* types_;
+    const type* const* pointers_;
+    const detail::type_ref* refs_;
+  };
   size_t size_ = 0;
-  bool indirect_ = false;
+  form form_ = form::types;
 };
 
 // All that inference sees of a region.

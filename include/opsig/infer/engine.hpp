@@ -22,7 +22,7 @@ namespace opsig::detail {
 [[gnu::cold, gnu::noinline]] constexpr bool fail_operand(call_state& s, const type& t) {
   if (!t.is_valid()) return fail_invalid_type(s, t);
   if (t.is_none()) return s.fail(count_error(s.kind), "it is not optional, so it cannot be left out");
-  return s.fail(errc::malformed_type, "the type of a value", text("the parameter ") << t);
+  return s.fail(errc::malformed_type, "the type of a value", text() << t);
 }
 
 constexpr bool is_value_type(const type& t) { return t.is_valid() && !t.is_none() && t.kind() < type_kind::element; }

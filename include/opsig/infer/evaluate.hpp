@@ -33,13 +33,19 @@ constexpr dim attr_item(call_state& s, size_t attr, const dim& index) {
   return {};
 }
 
+// The items of a field, less an optional one that the call skips.
+constexpr dim given_count(const type_range& items, const layout& starts, size_t index) {
+  const size_t count = starts[index + 1] - starts[index];
+  return count == 1 && starts[index] < items.size() && items[starts[index]].is_none() ? 0 : count;
+}
+
 // sum, prod and len.
 [[gnu::noinline]] constexpr dim summarise(call_state& s, code c, size_t index) {
-  if (c == code::len_input) return s.input_starts[index + 1] - s.input_starts[index];
+  if (c == code::len_input) return given_count(s.args.inputs, s.input_starts, index);
   if (c == code::len_output) {
     for (const uint8_t waiting : s.uncounted)
       if (waiting == index) return {};
-    return s.output_starts.empty() ? dim() : dim(s.output_starts[index + 1] - s.output_starts[index]);
+    return s.output_starts.empty() ? dim() : given_count(s.args.results, s.output_starts, index);
   }
   if (c == code::len_types) return s.bindings[index].state == bound::list ? dim(s.bindings[index].count) : dim();
   if (c == code::len_attr) return s.attr(index) ? dim(s.attr(index).size()) : dim();

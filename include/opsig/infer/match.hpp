@@ -56,7 +56,7 @@ class type_matcher {
   }
   [[gnu::cold, gnu::noinline]] constexpr bool fail_rebound(size_t index, word value) {
     return m_.fail(errc::type_mismatch,
-                   m_.origin_of(s_.type_vars[index].name(), text() << s_.type_of(value), s_.bindings[index]));
+                   m_.origin_of(s_.type_vars[index].name(), spelling_of(s_.type_of(value)), s_.bindings[index]));
   }
 
   [[gnu::noinline]] constexpr bool bind_type(binding& variable, bool each, const type& given) {
@@ -113,7 +113,7 @@ class type_matcher {
                            : variable.state != bound::dim && bind_type(variable, false, type_access::make(t));
     if (agree) return true;
     return m_.fail(errc::type_mismatch,
-                   m_.origin_of(s_.record.variable_name(index), text() << s_.param_of(variable), variable));
+                   m_.origin_of(s_.record.variable_name(index), spelling_of(s_.param_of(variable)), variable));
   }
 
   // For what stands for one type: an attribute, a string, an integer expression.
@@ -124,7 +124,7 @@ class type_matcher {
     build_type(s_, p, wanted);
     const type given = type_access::make(t);
     if (m_.mode == pass::trial ? compatible(wanted, given) : unify(wanted, given, s_.assumed)) return s_.ok();
-    return m_.fail(errc::type_mismatch, text() << given << " is not " << wanted);
+    return m_.fail(errc::type_mismatch, spelling_of(given) << " is not " << spelling_of(wanted).view());
   }
 
   [[gnu::noinline]] constexpr bool match_other(const char* p, type_view t) {

@@ -11,6 +11,9 @@ enum class pass : uint8_t {
   trial,  // only asks whether the type could fit: nothing is bound or reported
 };
 
+// Without the param(...) that a parameter has on its own.
+constexpr text spelling_of(const type& t) { return text() << type_access::view(t); }
+
 // What the two halves of the matcher share: the operand in hand, and how to complain about it.
 struct matching {
   call_state& s;
@@ -97,7 +100,8 @@ class shape_matcher {
   }
   [[gnu::cold, gnu::noinline]] constexpr bool fail_variable(size_t at, size_t index, word value) {
     const binding& variable = s_.variable(index);
-    const text shown = text() << s_.param_of({value, 0, variable.state == bound::type ? bound::type : bound::dim, 0});
+    const text shown =
+        spelling_of(s_.param_of({value, 0, variable.state == bound::type ? bound::type : bound::dim, 0}));
     return fail_dim(at, m_.origin_of(s_.record.variable_name(index), shown, variable));
   }
 

@@ -38,7 +38,7 @@ class rule_context {
   // type::none() for one that is left out.
   template <class Index>
     requires std::is_integral_v<Index>
-  [[nodiscard]] constexpr const type& input(Index position) const {
+  constexpr const type& input(Index position) {
     return s_.args.inputs[static_cast<size_t>(position)];
   }
   constexpr const type& input(std::string_view name) { return inputs(name)[0]; }

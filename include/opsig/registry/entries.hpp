@@ -65,7 +65,7 @@ template <class Op>
 struct revived {};
 
 template <class T>
-inline constexpr directive directive_of{};
+inline constexpr directive directive_of = directive();  // GCC 16 crashes on `directive_of{}`
 template <fixed_string From, fixed_string To>
 inline constexpr directive directive_of<alias<From, To>>{directive_kind::alias, From.view(), To.view()};
 template <fixed_string At, fixed_string Prefix>

@@ -1,7 +1,7 @@
 // The handle of an op in a registry: its signature, its id, and inference.
 #pragma once
 
-#include <opsig/infer/engine.hpp>
+#include <opsig/infer/arguments.hpp>
 
 namespace opsig {
 
@@ -24,7 +24,16 @@ class op_view : public signature {
   constexpr inference infer(const type_range& inputs, array_view<named_attr> attrs = {}) const {
     return infer(call{inputs, attrs});
   }
-  constexpr inference infer(std::initializer_list<type> inputs) const { return infer(type_range(inputs)); }
+  constexpr inference infer(std::initializer_list<detail::type_ref> inputs) const { return infer(type_range(inputs)); }
+  // With arguments as opsig::infer takes them, all checked when it runs.
+  template <class... Args>
+    requires(((detail::form_of<Args>.kind != detail::argument_kind::foreign) && ...) &&
+             !(sizeof...(Args) == 1 && (std::is_convertible_v<const Args&, type_range> && ...)))
+  constexpr inference infer(const Args&... args) const {
+    detail::call_builder builder;
+    (builder.add(args), ...);
+    return builder.run(*this);
+  }
 
  private:
   size_t id_ = no_id;

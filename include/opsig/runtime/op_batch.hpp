@@ -95,7 +95,6 @@ class op_batch {
     op->own = std::move(rules);
     op->engine = std::move(engine.run);
     const auto work = std::make_unique<workspace>(def);
-    if (work->clauses.file == nullptr) work->clauses.file = "";
     detail::add_closure(work->clauses, detail::rule_kind::verify, op->own.verify);
     detail::add_closure(work->clauses, detail::rule_kind::infer, op->own.infer);
     detail::add_closure(work->clauses, detail::rule_kind::engine, op->engine);

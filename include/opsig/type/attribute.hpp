@@ -31,6 +31,12 @@ class attribute {
   // For kinds known only at run time. Unset if `kind` is no list, or an item does not convert to its items' kind.
   static constexpr attribute list_of(attr_kind kind, array_view<attribute> items = {});
   static constexpr attribute map_of(array_view<named_attr> entries);
+  // The same without braces, which GCC 12 cannot evaluate outside a function: map_of("a"_attr = 1, "b"_attr = 2).
+  template <class... Entries>
+    requires(std::is_base_of_v<named_attr, Entries> && ...)
+  static constexpr attribute map_of(const Entries&... entries) {
+    return map_of(array_view<named_attr>{std::initializer_list<named_attr>{entries...}});
+  }
 
   [[nodiscard]] constexpr attr_view view() const { return attr_view::from_encoding(bytes_.data(), bytes_.size()); }
   constexpr operator attr_view() const { return view(); }

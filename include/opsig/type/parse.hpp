@@ -76,6 +76,7 @@ class type_reader {
     if (is_digit(next) || (next == '-' && is_digit(in_.ahead(1)))) return in_.integer();
     if (in_.accept('?')) return {};
     if (next == '"') return symbol(in_.string());
+    if (next == '<') return read_invalid();
     const std::string_view name = in_.identifier();
     if (!name.empty() && ((name != "min" && name != "max") || in_.ahead() != '(')) return symbol(name);
     if (++dim_depth_ > max_dim_depth)
@@ -93,6 +94,17 @@ class type_reader {
     }
     --dim_depth_;
     return out;
+  }
+
+  // So that even a type that inference refuses reads back.
+  constexpr dim read_invalid() {
+    for (const dim& invalid : {dim(INT64_MAX) + 1, dim(1) / 0}) {
+      const text spelling = text() << invalid;
+      size_t matched = 0;
+      while (matched < spelling.size() && in_.ahead(matched) == spelling.view()[matched]) ++matched;
+      if (matched == spelling.size()) return in_.move_to(in_.position() + matched), invalid;
+    }
+    return in_.fail_expecting("a dimension"), dim();
   }
 
   constexpr dim symbol(std::string_view name) {
@@ -117,6 +129,11 @@ class type_reader {
     const std::string_view name = in_.dotted_name();
     if (name.empty()) return in_.fail_expecting("a type"), type();
     if (name == "none") return type::none();
+    if (name == "param" && !as_param && in_.accept('(')) {
+      type parameter = read(true);
+      in_.expect(')');
+      return parameter;
+    }
     if (name == "seq" || name == "opt" || name == "map") return read_container(name);
     const dtype element = dtype_named(in_, name);
     if (in_.accept('[')) return read_tensor(element);

@@ -29,7 +29,7 @@ class type {
     return {detail::ranked_tensor, element, detail::shape_access::span(dims)};
   }
   static constexpr type unranked(const dtype& element) {
-    return {detail::word(type_kind::tensor), element, detail::no_dims};
+    return {detail::word(type_kind::tensor), element, detail::no_dims()};
   }
   static constexpr type seq(const type& item) { return compound(type_kind::seq, "", {&item, 1}); }
   static constexpr type opt(const type& item) { return compound(type_kind::opt, "", {&item, 1}); }
@@ -43,7 +43,7 @@ class type {
   // A parameter of a custom type may be a type, or one of these.
   static constexpr type param_of(const dtype& element) {
     if (!element) return {};
-    return {detail::word(type_kind::element), element, detail::no_dims};
+    return {detail::word(type_kind::element), element, detail::no_dims()};
   }
   static constexpr type param_of(const opsig::dim& integer) {
     return {detail::word(type_kind::integer), {}, detail::shape_access::span({integer})};
@@ -134,7 +134,13 @@ class type {
 
   // The same spelling, known elements included.
   friend constexpr bool operator==(const type& a, const type& b) { return a.words_ == b.words_; }
-  constexpr void print(text& out) const { view().print(out); }
+  constexpr void print(text& out) const {
+    // On its own, a parameter would read as a dtype, an integer or a string.
+    const bool parameter = kind() >= type_kind::element;
+    out << (parameter ? "param(" : "");
+    view().print(out);
+    out << (parameter ? ")" : "");
+  }
 
  private:
   friend struct detail::type_access;
@@ -185,7 +191,7 @@ struct type_access {
   }
   // `dims` must not be part of `out`.
   static constexpr void set_tensor(type& out, bool ranked, const dtype& element, dim_span dims) {
-    write_tensor(out.words_, ranked ? ranked_tensor : word(type_kind::tensor), element, ranked ? dims : no_dims);
+    write_tensor(out.words_, ranked ? ranked_tensor : word(type_kind::tensor), element, ranked ? dims : no_dims());
   }
 };
 

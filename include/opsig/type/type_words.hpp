@@ -83,8 +83,7 @@ struct type_view {
         out << element();
         return;
       case type_kind::integer:
-        out << dims()[0];
-        return;
+        return print_integer(out);
       case type_kind::string:
         out << quoted{name()};
         return;
@@ -104,9 +103,7 @@ struct type_view {
     }
     for (size_t i = 0; i < count(); ++i) {
       out << (i == 0 ? "<" : ", ");
-      const size_t start = out.size();
       out << param(i);
-      if (param(i).kind() == type_kind::integer) set_apart(out, start);
     }
     if (count() != 0) out << '>';
   }
@@ -115,11 +112,11 @@ struct type_view {
   [[nodiscard, gnu::noinline]] constexpr dtype user_element() const { return dtype::named(name()); }
 
   // An integer parameter that could be read as a type or a string goes in parentheses.
-  static constexpr void set_apart(text& out, size_t start) {
-    const text spelling(out.view().substr(start));
-    const std::string_view first = spelling.view().substr(0, 1);
-    if (is_digit(first[0]) || first[0] == '-' || (first[0] >= 'A' && first[0] <= 'Z')) return;
-    out = to_text(out.view().substr(0, start), '(', spelling.view(), ')');
+  constexpr void print_integer(text& out) const {
+    const text spelling = text() << dims()[0];
+    const char first = spelling.view()[0];
+    const bool plain = is_digit(first) || first == '-' || (first >= 'A' && first <= 'Z');
+    out << (plain ? "" : "(") << spelling.view() << (plain ? "" : ")");
   }
 
   constexpr void print_tensor(text& out) const {
@@ -178,7 +175,8 @@ constexpr void write_tensor(type_words& out, word flags, const dtype& element, d
 }
 
 inline constexpr word ranked_tensor = word(type_kind::tensor) | ranked_flag;
-inline constexpr dim_span no_dims{&unknown_type_header, 0, &unknown_type_header};
+// A function, since a constant that holds pointers would need relocating.
+constexpr dim_span no_dims() { return {&unknown_type_header, 0, &unknown_type_header}; }
 
 }  // namespace detail
 }  // namespace opsig

@@ -1,0 +1,149 @@
+#include <memory>
+#include <opsig/opsig.hpp>
+#include <string>
+
+#include "support/test.hpp"
+
+namespace {
+using namespace opsig::dsl;
+using namespace opsig::literals;
+using opsig::attr_kind;
+using opsig::list;
+using opsig::origin;
+using opsig::signature_of;
+using opsig::to_text;
+
+namespace outer {
+OPSIG_REG_OP(first, "t.first");
+namespace inner {
+OPSIG_REG_OP(nested, "t.nested");
+OPSIG_COLLECT(ops);
+}  // namespace inner
+OPSIG_REG_OP(second, "t.second");
+OPSIG_COLLECT(ops);
+}  // namespace outer
+namespace vacant {
+OPSIG_COLLECT(ops);
+}
+
+OPSIG_REG_OP(rich, "t.rich")
+    .doc("All of it.")
+    .since(2)
+    .variadic_output("ys", "each T[*S]", doc("One for each."))
+    .variadic_input("xs", "each T[*S]", min_count(2))
+    .optional_input("split", "i64[ (n+1)*2 , -(n - (1 - n)), n/2/2 , n/(2*n)]")
+    .input("state", "f32[]")
+    .type_var("T", "floats|i8")
+    .attr("n", 1, at_least(0), at_most(8))
+    .optional_attr<list<int>>("split")
+    .output("next", "f32[]", in_place_of("state"))
+    .output("free", "?", from_caller)
+    .region("body")
+    .variadic_region("arms")
+    .where("n != 3 && (n < 2 || len(S) >= n)")
+    .note("owner", "runtime")
+    .traits(reads | writes);
+
+OPSIG_REG_OP(kinds, "t.kinds")
+    .attr("b", true).attr("i", -1).attr("f", 0.25F).attr("s", "x").attr("d", f16).attr("t", "f32[N]"_t).attr("y", opsig::bytes{"\x01"})
+    .attr("w", opsig::tensor{"u8[1]"_t, "a"}).attr("m", opsig::attribute::map_of({{"k", {1.5, 2.5}}}))
+    .attr<list<double>>("fs", {1, 2}).attr<list<std::string_view>>("ss", {}).attr("ll", {{1}, {2, 3}}).attr<double>("g", 1);
+
+constexpr void no_op(opsig::rule_context& /*call*/) {}
+OPSIG_REG_OP(base, "t.op").doc("Old.").type_var("T", f32).input("x", "T[N]").input("z", "T[N]").attr("a", 1).attr("b", 2).output("y", "T[N]")
+    .infer(no_op).deprecated_in(2, "use version 3").removed_in(3).traits(pure);
+OPSIG_REG_OP(derived, "t.op").extends<base>().since(3).doc("New.").type_var("T", f16 | f32).optional_input("roi", "T[2]").before("z")
+    .without(opsig::field_kind::attribute, "a").attr("b", "two");
+
+constexpr auto with_attrs = [](auto op, int count) {
+  for (int i = 0; i < count; ++i) op.attr(to_text(opsig::text(std::string_view("a")).view(), i), i);
+  return op;
+};
+constexpr opsig::text long_name(char first, std::size_t size) {
+  opsig::text name;
+  while (name.size() < size) name << first;
+  return name;
+}
+OPSIG_REG_OP(largest, long_name('n', 255)).input(long_name('x', 255), "f32[*S]").output("y", "f32[a197, *S]").with(with_attrs, 198);
+
+std::string mistake(const opsig::op_def& def) { return std::string(opsig::detail::mistake_in(def).message().view()); }
+std::string in_input(std::string_view pattern) {
+  return mistake(opsig::op("t.op").type_var("T").type_var("V", any_type).attr("axis", 0).attr("mode", "a").input("x", pattern));
+}
+}  // namespace
+
+TEST_CASE("a namespace collects its own ops, in order") {
+  STATIC_REQUIRE(std::is_same_v<outer::ops, opsig::op_list<outer::first, outer::second>>);
+  STATIC_REQUIRE(std::is_same_v<outer::inner::ops, opsig::op_list<outer::inner::nested>>);
+  STATIC_REQUIRE(vacant::ops::size == 0);
+  OPSIG_CHECK_BOTH(opsig::name_of<outer::second> == "t.second" && to_text(signature_of<outer::first>) == "t.first() -> ()");
+}
+
+TEST_CASE("a signature holds all that was declared") {
+  constexpr opsig::signature op = signature_of<rich>;
+  CHECK(std::string(to_text(op).view()) ==
+        "t.rich@2<T: f16|bf16|f32|f64|i8>(xs...{2,}: each T[*S], split?: i64[(n + 1)*2, -(n - (1 - n)), n / 2 / 2, n / (2*n)], state: f32[]; "
+        "n: int = 1 (at least 0, at most 8), split?: list<int>) {body, arms...} -> (ys...: each T[*S] times len(T), next: f32[] in place of state, "
+        "free: ? from caller) where n != 3 && (n < 2 || len(S) >= n)");
+  OPSIG_CHECK_BOTH(op.doc() == "All of it." && op.outputs()[0].doc() == "One for each." && op.notes()[0].value == "runtime");
+  OPSIG_CHECK_BOTH(op.has(reads | writes) && !op.has(reads | pure) && !op.has_rule());
+  OPSIG_CHECK_BOTH(op.inputs().find("split").index() == 1 && op.attrs().find("split").is_optional() && !op.inputs().find("n"));
+  OPSIG_CHECK_BOTH(op.outputs()[0].origin() == origin::inferred && op.outputs()[1].origin() == origin::fixed && op.outputs()[2].origin() == origin::supplied);
+  OPSIG_CHECK_BOTH(op.type_vars()[0].dtypes() == (floats | i8) && op.regions()[1].is_variadic());
+}
+
+TEST_CASE("defaults of every kind") {
+  CHECK(std::string(to_text(signature_of<kinds>).view()) ==
+        R"(t.kinds(; b: bool = true, i: int = -1, f: float = 0.25, s: string = "x", d: dtype = f16, t: type = f32[N], y: bytes = b"\x01", )"
+        R"(w: tensor = tensor(u8[1], b"a"), m: map = {k = [1.5, 2.5]}, fs: list<float> = [1.0, 2.0], ss: list<string> = list<string>[], )"
+        R"(ll: list<list<int>> = [[1], [2, 3]], g: float = 1.0) -> ())");
+}
+
+TEST_CASE("a version derives from the last") {
+  constexpr opsig::signature op = signature_of<derived>;
+  OPSIG_CHECK_BOTH(to_text(op) == R"(t.op@3<T: f16|f32>(x: T[N], roi?: T[2], z: T[N]; b: string = "two") -> (y: T[N]))");
+  OPSIG_CHECK_BOTH(op.doc() == "New." && op.has_rule() && op.has(pure) && op.deprecated_in() == 0 && op.removed_in() == 0);
+  OPSIG_CHECK_BOTH(signature_of<base>.deprecated_in() == 2 && signature_of<base>.removed_in() == 3 && signature_of<base>.advice() == "use version 3");
+}
+
+TEST_CASE("the stated limits work, and are refused past them") {
+  OPSIG_CHECK_BOTH(opsig::name_of<largest>.size() == 255 && opsig::infer<largest>("f32[2]"_t)[0] == "f32[197, 2]"_t);
+  CHECK_THAT(mistake(opsig::op("t.op").with(with_attrs, 201)), ContainsSubstring("at most 200 clauses"));
+  CHECK_THAT(mistake(opsig::op(long_name('n', 256))), ContainsSubstring("at most 255 characters"));
+  CHECK_THAT(mistake(opsig::op("t.op").doc(std::string(70'000, 'd'))), ContainsSubstring("more than 65535 bytes"));
+  CHECK_THAT(in_input("T[" + std::string(1000, '(')), ContainsSubstring("nests more than 32"));
+}
+
+TEST_CASE("a malformed pattern names its cause") {
+  CHECK(in_input("T[N, ]") == R"(t.op: input 'x': malformed pattern "T[N, ]": expected a dimension at column 6)");
+  CHECK_THAT(in_input("T[N] x"), ContainsSubstring("expected the end at column 6"));
+  CHECK_THAT(in_input(""), ContainsSubstring("expected a type"));
+  CHECK_THAT(in_input("f33[N]"), ContainsSubstring("undeclared type variable 'f33'; did you mean 'f32'"));
+  CHECK_THAT(in_input("T[N@axs]"), ContainsSubstring("'axs' is not declared; did you mean 'axis'?"));
+  CHECK_THAT(in_input("T[mode]"), ContainsSubstring("the attribute 'mode' is of kind string"));
+  CHECK_THAT(in_input("T[T]"), ContainsSubstring("'T' is a type variable"));
+  CHECK_THAT(in_input("V[N]"), ContainsSubstring("takes no brackets"));
+  CHECK_THAT(in_input("T[N, *N]"), ContainsSubstring("used in two ways"));
+  CHECK_THAT(in_input("T[*A, *B]"), ContainsSubstring("two runs of unknown length"));
+  CHECK_THAT(in_input("T[each K]"), ContainsSubstring("'each' belongs in a variadic"));
+  CHECK_THAT(in_input("T[2*N]"), ContainsSubstring("nothing gives 'N'"));
+  CHECK_THAT(in_input("T[abs(N)]"), ContainsSubstring("'abs' is no function"));
+}
+
+TEST_CASE("clauses that make no sense are refused") {
+  const auto op = [] { return opsig::op("t.op"); };
+  CHECK_THAT(mistake(op().attr("axes", {})), ContainsSubstring("its kind is not known"));
+  CHECK_THAT(mistake(op().attr<int>("n", 1.5)), ContainsSubstring("the default 1.5 is not of kind int"));
+  CHECK_THAT(mistake(op().attr("s", "a", at_least(1))), ContainsSubstring("means nothing for the kind string"));
+  CHECK_THAT(mistake(op().input("x", "f32", min_count(1))), ContainsSubstring("belongs on a variadic field"));
+  CHECK_THAT(mistake(op().output("y", "f32", in_place_of("x"))), ContainsSubstring("which is no input"));
+  CHECK_THAT(mistake(op().output("y", f16 | f32)), ContainsSubstring("nothing gives the type"));
+  CHECK_THAT(mistake(op().output("y", "f32[...]")), ContainsSubstring("nothing gives '...'"));
+  CHECK_THAT(mistake(op().input("x", opsig::dtype::named("posit"))), ContainsSubstring("has a dotted name"));
+  CHECK_THAT(mistake(op().input("x y", "f32")), ContainsSubstring("malformed field name 'x y'"));
+  CHECK_THAT(mistake(op().promote("P", {"A"})), ContainsSubstring("no earlier element variable"));
+  CHECK_THAT(mistake(op().where("N > 0")), ContainsSubstring("in .where: nothing gives 'N'"));
+  CHECK_THAT(mistake(op().since(0)), ContainsSubstring("version 0 is out of range"));
+  CHECK_THAT(mistake(op().since(4).removed_in(4)), ContainsSubstring("removed in version 4"));
+  CHECK_THAT(mistake(op().without(opsig::field_kind::input, "x")), ContainsSubstring("no such field as 'x'"));
+}

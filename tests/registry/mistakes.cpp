@@ -1,0 +1,67 @@
+// Mistakes in the entries of a registry.
+#include "ops.hpp"
+
+using opsig::alias;
+using opsig::registry;
+
+struct widget {};
+
+#ifdef FAIL_not_an_op
+// expect: the type `widget` is not an op; declare it with OPSIG_REG_OP
+static_assert(registry<t::ops, widget>{}.contains("top"));
+#else
+static_assert(registry<t::ops, vendor::fused>{}.contains("top"));
+#endif
+
+#ifdef FAIL_collision
+// expect: nn.add: two ops have this name and version 3, `t::add3` at
+// expect: and `better_add` at
+static_assert(registry<t::ops, better_add>{}.contains("top"));
+#else
+static_assert(registry<t::ops, opsig::replace<better_add>>{}.contains("top"));
+#endif
+
+#ifdef FAIL_nothing_to_replace
+// expect: nn.add: opsig::replace finds no other op of this name and version 3
+static_assert(registry<t::add, opsig::replace<better_add>>{}.size() != 0);
+#else
+static_assert(registry<t::add3, opsig::replace<better_add>>{}.size() != 0);
+#endif
+
+#ifdef FAIL_alias_cycle
+// expect: the alias `a` of `b` is part of a cycle
+static_assert(registry<t::ops, alias<"a", "b">, alias<"b", "a">>{}.contains("top"));
+#else
+static_assert(registry<t::ops, alias<"a", "b">, alias<"b", "nn">>{}.contains("top"));
+#endif
+
+#ifdef FAIL_alias_dangles
+// expect: the alias `a` of `nn.akt` dangles, as that is no op or namespace; did you mean `nn.act`?
+static_assert(registry<t::ops, alias<"a", "nn.akt">>{}.contains("top"));
+#else
+static_assert(registry<t::ops, alias<"a", "nn.act">>{}.contains("top"));
+#endif
+
+#ifdef FAIL_alias_hides
+// expect: the alias `scf` of `nn` hides the op `scf.reduce`
+static_assert(registry<t::ops, alias<"scf", "nn">>{}.contains("top"));
+#else
+static_assert(registry<t::ops, alias<"scf.nn", "nn">>{}.contains("top"));
+#endif
+
+struct vendor_add {
+  static constexpr auto def = opsig::op("vendor.add");
+};
+#ifdef FAIL_mount_collides
+// expect: the mount at `nn` of `vendor` makes `nn.add` mean both `vendor.add` and `nn.add`
+static_assert(registry<t::ops, opsig::mount<vendor_add, "vendor", "nn">>{}.contains("top"));
+#else
+static_assert(registry<t::ops, opsig::mount<vendor_add, "vendor", "nn.act">>{}.contains("top"));
+#endif
+
+#ifdef FAIL_rule_is_missing
+// expect: 1 op under `nn.act` has no rule: nn.act.gelu@5; attach one with opsig::rule_for
+static_assert(registry<t::ops, opsig::rule_for<t::relu, same_shape>, opsig::require_rules<"nn.act">>{}.contains("top"));
+#else
+static_assert(registry<t::relu, opsig::rule_for<t::relu, same_shape>, opsig::require_rules<"nn.act">>{}.size() == 1);
+#endif

@@ -1,0 +1,87 @@
+#include <opsig/type/attribute.hpp>
+#include <opsig/type/dtype_set.hpp>
+#include <string>
+#include <vector>
+
+#include "support/test.hpp"
+
+using namespace opsig::dsl;
+using namespace opsig::literals;
+using opsig::attr_kind;
+using opsig::attribute;
+using opsig::dtype;
+using opsig::list;
+using opsig::parse_type;
+using opsig::to_text;
+using opsig::type;
+
+namespace {
+constexpr bool is_canonical(std::string_view source) { return to_text(*parse_type(source)) == source; }
+std::string complaint(std::string_view source) { return std::string(to_text(parse_type(source).error()).view()); }
+}  // namespace
+
+TEST_CASE("types read back as they print") {
+  OPSIG_CHECK_BOTH(is_canonical("f32[2, 3]") && is_canonical("f32[]") && is_canonical("f32[*]") && is_canonical("?") && is_canonical("?[2]"));
+  OPSIG_CHECK_BOTH(is_canonical("f32[N, 2*S + 1, ?, (H + 1) / 2, min(batch_size_long, 8)]") && is_canonical("none"));
+  OPSIG_CHECK_BOTH(is_canonical("seq<opt<f32[?]>>") && is_canonical("map<i64, f32[]>") && is_canonical("acme.posit16[N + 1, 3]"));
+  OPSIG_CHECK_BOTH(is_canonical("!token") && is_canonical(R"(!gpu.ptr<f32, "shared", 4, N, (n), seq<i8[2]>, acme.posit16>)"));
+  OPSIG_CHECK_BOTH(is_canonical("i64[2, 2]{B, ?, -1, -9223372036854775808}") && is_canonical("f32[]{0.5}") && is_canonical("i64[0]{}"));
+  OPSIG_CHECK_BOTH(" f32 [ N,\n\t3, ] "_t == "f32[N, 3]"_t);
+}
+
+TEST_CASE("a literal needs no heap, however long") {
+  static constexpr type large = "f32[A + 1, B + 2, C + 3, D + 4, E + 5, a_rather_long_name]"_t;
+  type copy = large;
+  CHECK(to_text(copy.dim(4)) == "E + 5");
+  copy = copy.with_element(i8);
+  CHECK(copy == "i8[A + 1, B + 2, C + 3, D + 4, E + 5, a_rather_long_name]"_t);
+  STATIC_REQUIRE(sizeof(type) <= 128);
+}
+
+TEST_CASE("a type's parts are safe to ask for") {
+  OPSIG_CHECK_BOTH("f32[2, N]"_t.rank() == 2 && !"f32[2, N]"_t.is_static() && "f32[2, 3]"_t.element_count() == 6);
+  OPSIG_CHECK_BOTH("seq<f32[2]>"_t.dim(0) == opsig::dim() && !"!token"_t.element() && "f32[2]"_t.param(0).is_unknown());
+  OPSIG_CHECK_BOTH(type::custom("ptr", {type::param_of(f32), type::param_of("shared")}) == R"(!ptr<f32, "shared">)"_t);
+  OPSIG_CHECK_BOTH("i64[2]"_t.with_values({1, 2, 3}) == "i64[2]"_t && "i64[1]{7}"_t.without_values() == "i64[1]"_t);
+  OPSIG_CHECK_BOTH(!type::tensor(f32, {2, -1}).is_valid() && !type::seq(type::tensor(f32, opsig::shape::filled(65, 1))).is_valid());
+}
+
+TEST_CASE("a malformed type gets its cause and column") {
+  CHECK(complaint("f32[2") == R"(expected ',' or ']', found the end; at column 6 of "f32[2")");
+  CHECK_THAT(complaint("f33[2]"), StartsWith("'f33' is not an element type; did you mean 'f32'"));
+  CHECK_THAT(complaint("f32"), ContainsSubstring("write f32[] for a scalar"));
+  CHECK_THAT(complaint("f32[-1]"), ContainsSubstring("write ? for an unknown one"));
+  CHECK_THAT(complaint("f32[N / 0]"), ContainsSubstring("divides by zero"));
+  CHECK_THAT(complaint("f32[9223372036854775808]"), ContainsSubstring("does not fit in 64 bits"));
+  CHECK_THAT(complaint("f32[2] x"), ContainsSubstring("the end of the type"));
+  CHECK_THAT(complaint("i64[2]{1}"), ContainsSubstring("cannot have exactly 1 element"));
+  CHECK_THAT(complaint("f32[" + std::string(100'000, '(')), ContainsSubstring("nests more than"));
+  std::string deep;
+  for (int i = 0; i < 10'000; ++i) deep += "seq<";
+  CHECK(parse_type(deep).error().code() == opsig::errc::limit);
+}
+
+TEST_CASE("element types, their sets and promotion") {
+  constexpr dtype posit = dtype::named("acme.posit16");
+  OPSIG_CHECK_BOTH(to_text(posit | f32 | dtype::named("a.b") | f16) == "f16|f32|a.b|acme.posit16");
+  OPSIG_CHECK_BOTH(any.contains(posit) && !floats.contains(posit) && !dtype::named("posit16") && posit != dtype::named("other.posit16"));
+  OPSIG_CHECK_BOTH(promote(i8, i32) == i32 && promote(u8, i8) == i16 && promote(i64, f16) == f16 && promote(boolean, u8) == u8);
+  OPSIG_CHECK_BOTH(promote(f16, bf16) == f32 && promote(f64, c64) == c128 && !promote(u64, i64) && !promote(posit, f32));
+  for (const dtype& a : any.members()) {
+    REQUIRE(dtype::named(a.name()) == a);
+    for (const dtype& b : any.members()) REQUIRE(promote(a, b) == promote(b, a));
+  }
+}
+
+TEST_CASE("attributes of every kind hold and print their values") {
+  OPSIG_CHECK_BOTH(to_text(attribute(true), attribute(-300), attribute(0.5), attribute("a"), attribute(f16), attribute("f32[N]"_t)) == R"(true-3000.5"a"f16f32[N])");
+  OPSIG_CHECK_BOTH(to_text(attribute{1, 70'000}, attribute{{1}, {}, {2, 3}}, attribute{"a", "bc"}, attribute{f16, i8}) == R"([1, 70000][[1], [], [2, 3]]["a", "bc"][f16, i8])");
+  OPSIG_CHECK_BOTH(to_text(attribute(opsig::tensor{"u8[2]"_t, "\x01z"})) == R"(tensor(u8[2], b"\x01z"))");
+  OPSIG_CHECK_BOTH(to_text(attribute::map_of({{"a", 1}, {"b c", attribute::map_of({})}}), attribute::list_of(attr_kind::floats)) == R"({a = 1, "b c" = {}}list<float>[])");
+  OPSIG_CHECK_BOTH(attribute{{1}, {2, 3}}.as<list<list<int>>>()[1][1] == 3 && attribute{1, 2}.as<list<double>>()[1] == 2.0);
+  OPSIG_CHECK_BOTH(attribute("a").as<int>() == 0 && attribute(1).as<list<int>>().empty() && attribute{1}.as<list<int>>()[5] == 0);
+  OPSIG_CHECK_BOTH(attribute(0.0) != attribute(-0.0) && attribute(1) != attribute(1.0) && !attribute::list_of(attr_kind::integers, {"a"}));
+  CHECK(attribute(std::vector<std::int64_t>{INT64_MIN, 1}).as<list<std::int64_t>>()[0] == INT64_MIN);
+  CHECK(attribute(std::vector<std::string>{"a", "b"}) == attribute{"a", "b"});
+  CHECK(to_text(attribute(std::vector<bool>{true, false})) == "[true, false]");
+}
