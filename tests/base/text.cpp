@@ -23,8 +23,10 @@ constexpr opsig::errc real_error(std::string_view source) {
 }  // namespace
 
 TEST_CASE("numbers print canonically") {
-  OPSIG_CHECK_BOTH(to_text(0, ' ', -7, ' ', INT64_MIN, ' ', UINT64_MAX, ' ', true) == "0 -7 -9223372036854775808 18446744073709551615 true");
-  OPSIG_CHECK_BOTH(to_text(1.0, ' ', -0.0, ' ', 0.1, ' ', 1e-5, ' ', 0.001, ' ', 1e21, ' ', 123456.75, ' ', 100.0) == "1.0 -0.0 0.1 1e-5 0.001 1e21 123456.75 100.0");
+  OPSIG_CHECK_BOTH(to_text(0, ' ', -7, ' ', INT64_MIN, ' ', UINT64_MAX, ' ', true) ==
+                   "0 -7 -9223372036854775808 18446744073709551615 true");
+  OPSIG_CHECK_BOTH(to_text(1.0, ' ', -0.0, ' ', 0.1, ' ', 1e-5, ' ', 0.001, ' ', 1e21, ' ', 123456.75, ' ', 100.0) ==
+                   "1.0 -0.0 0.1 1e-5 0.001 1e21 123456.75 100.0");
   OPSIG_CHECK_BOTH(to_text(5e-324, ' ', 1.7976931348623157e308) == "5e-324 1.7976931348623157e308");
   OPSIG_CHECK_BOTH(to_text(real("-inf"), ' ', real("nan"), ' ', real("-nan(0x1f)")) == "-inf nan -nan(0x1f)");
 }
@@ -49,8 +51,10 @@ TEST_CASE("any double reads back bit for bit, in the fewest digits") {
 
 TEST_CASE("decimal digits round as strtod rounds them") {
   const std::string halfway = "1.00000000000000011102230246251565404236316680908203125";
-  for (const std::string& source : {halfway, halfway + std::string(900, '0') + "1", std::string("2.4703282292062327e-324"), std::string("2.4703282292062328e-324"),
-                                    std::string("9007199254740993"), std::string("1e-400"), std::string(".5"), "0." + std::string(400, '0') + "1e400"})
+  for (const std::string& source :
+       {halfway, halfway + std::string(900, '0') + "1", std::string("2.4703282292062327e-324"),
+        std::string("2.4703282292062328e-324"), std::string("9007199254740993"), std::string("1e-400"),
+        std::string(".5"), "0." + std::string(400, '0') + "1e400"})
     CHECK(bits(real(source)) == bits(std::strtod(source.c_str(), nullptr)));
   OPSIG_CHECK_BOTH(real_error("1.8e308") == opsig::errc::overflow);
   OPSIG_CHECK_BOTH(real_error("1e99999999999999999999") == opsig::errc::overflow);
@@ -70,7 +74,10 @@ TEST_CASE("any bytes survive quoting") {
 
 TEST_CASE("a diagnostic owns its parts and makes one sentence of them") {
   opsig::diagnostic error(opsig::errc::type_mismatch, "fix it");
-  error.mismatch(std::string(500, 'e'), "b").in_op(std::string("nn.op")).in_field(opsig::field_kind::input, "x").at({"a.ops", 3, 7});
+  error.mismatch(std::string(500, 'e'), "b")
+      .in_op(std::string("nn.op"))
+      .in_field(opsig::field_kind::input, "x")
+      .at({"a.ops", 3, 7});
   error.mismatch("a", error.found());
   CHECK(fmt::format("{}", error) == "a.ops:3:7: nn.op: input 'x': expected a, found b; fix it");
   CHECK(fmt::format("{:>8}", to_text("ab")) == "      ab");

@@ -45,15 +45,42 @@ OPSIG_REG_OP(rich, "t.rich")
     .traits(reads | writes);
 
 OPSIG_REG_OP(kinds, "t.kinds")
-    .attr("b", true).attr("i", -1).attr("f", 0.25F).attr("s", "x").attr("d", f16).attr("t", "f32[N]"_t).attr("y", opsig::bytes{"\x01"})
-    .attr("w", opsig::tensor{"u8[1]"_t, "a"}).attr("m", opsig::attribute::map_of({{"k", {1.5, 2.5}}}))
-    .attr<list<double>>("fs", {1, 2}).attr<list<std::string_view>>("ss", {}).attr("ll", {{1}, {2, 3}}).attr<double>("g", 1);
+    .attr("b", true)
+    .attr("i", -1)
+    .attr("f", 0.25F)
+    .attr("s", "x")
+    .attr("d", f16)
+    .attr("t", "f32[N]"_t)
+    .attr("y", opsig::bytes{"\x01"})
+    .attr("w", opsig::tensor{"u8[1]"_t, "a"})
+    .attr("m", opsig::attribute::map_of("k"_attr = {1.5, 2.5}))
+    .attr<list<double>>("fs", {1, 2})
+    .attr<list<std::string_view>>("ss", {})
+    .attr("ll", {{1}, {2, 3}})
+    .attr<double>("g", 1);
 
 constexpr void no_op(opsig::rule_context& /*call*/) {}
-OPSIG_REG_OP(base, "t.op").doc("Old.").type_var("T", f32).input("x", "T[N]").input("z", "T[N]").attr("a", 1).attr("b", 2).output("y", "T[N]")
-    .infer(no_op).deprecated_in(2, "use version 3").removed_in(3).traits(pure);
-OPSIG_REG_OP(derived, "t.op").extends<base>().since(3).doc("New.").type_var("T", f16 | f32).optional_input("roi", "T[2]").before("z")
-    .without(opsig::field_kind::attribute, "a").attr("b", "two");
+OPSIG_REG_OP(base, "t.op")
+    .doc("Old.")
+    .type_var("T", f32)
+    .input("x", "T[N]")
+    .input("z", "T[N]")
+    .attr("a", 1)
+    .attr("b", 2)
+    .output("y", "T[N]")
+    .infer(no_op)
+    .deprecated_in(2, "use version 3")
+    .removed_in(3)
+    .traits(pure);
+OPSIG_REG_OP(derived, "t.op")
+    .extends<base>()
+    .since(3)
+    .doc("New.")
+    .type_var("T", f16 | f32)
+    .optional_input("roi", "T[2]")
+    .before("z")
+    .without(opsig::field_kind::attribute, "a")
+    .attr("b", "two");
 
 constexpr auto with_attrs = [](auto op, int count) {
   for (int i = 0; i < count; ++i) op.attr(to_text(opsig::text(std::string_view("a")).view(), i), i);
@@ -64,11 +91,15 @@ constexpr opsig::text long_name(char first, std::size_t size) {
   while (name.size() < size) name << first;
   return name;
 }
-OPSIG_REG_OP(largest, long_name('n', 255)).input(long_name('x', 255), "f32[*S]").output("y", "f32[a197, *S]").with(with_attrs, 198);
+OPSIG_REG_OP(largest, long_name('n', 255))
+    .input(long_name('x', 255), "f32[*S]")
+    .output("y", "f32[a197, *S]")
+    .with(with_attrs, 198);
 
 std::string mistake(const opsig::op_def& def) { return std::string(opsig::detail::mistake_in(def).message().view()); }
 std::string in_input(std::string_view pattern) {
-  return mistake(opsig::op("t.op").type_var("T").type_var("V", any_type).attr("axis", 0).attr("mode", "a").input("x", pattern));
+  return mistake(
+      opsig::op("t.op").type_var("T").type_var("V", any_type).attr("axis", 0).attr("mode", "a").input("x", pattern));
 }
 }  // namespace
 
@@ -76,34 +107,44 @@ TEST_CASE("a namespace collects its own ops, in order") {
   STATIC_REQUIRE(std::is_same_v<outer::ops, opsig::op_list<outer::first, outer::second>>);
   STATIC_REQUIRE(std::is_same_v<outer::inner::ops, opsig::op_list<outer::inner::nested>>);
   STATIC_REQUIRE(vacant::ops::size == 0);
-  OPSIG_CHECK_BOTH(opsig::name_of<outer::second> == "t.second" && to_text(signature_of<outer::first>) == "t.first() -> ()");
+  OPSIG_CHECK_BOTH(opsig::name_of<outer::second> == "t.second" &&
+                   to_text(signature_of<outer::first>) == "t.first() -> ()");
 }
 
 TEST_CASE("a signature holds all that was declared") {
   constexpr opsig::signature op = signature_of<rich>;
   CHECK(std::string(to_text(op).view()) ==
-        "t.rich@2<T: f16|bf16|f32|f64|i8>(xs...{2,}: each T[*S], split?: i64[(n + 1)*2, -(n - (1 - n)), n / 2 / 2, n / (2*n)], state: f32[]; "
-        "n: int = 1 (at least 0, at most 8), split?: list<int>) {body, arms...} -> (ys...: each T[*S] times len(T), next: f32[] in place of state, "
+        "t.rich@2<T: f16|bf16|f32|f64|i8>(xs...{2,}: each T[*S], split?: i64[(n + 1)*2, -(n - (1 - n)), n / 2 / 2, n / "
+        "(2*n)], state: f32[]; "
+        "n: int = 1 (at least 0, at most 8), split?: list<int>) {body, arms...} -> (ys...: each T[*S] times len(T), "
+        "next: f32[] in place of state, "
         "free: ? from caller) where n != 3 && (n < 2 || len(S) >= n)");
-  OPSIG_CHECK_BOTH(op.doc() == "All of it." && op.outputs()[0].doc() == "One for each." && op.notes()[0].value == "runtime");
+  OPSIG_CHECK_BOTH(op.doc() == "All of it." && op.outputs()[0].doc() == "One for each." &&
+                   op.notes()[0].value == "runtime");
   OPSIG_CHECK_BOTH(op.has(reads | writes) && !op.has(reads | pure) && !op.has_rule());
-  OPSIG_CHECK_BOTH(op.inputs().find("split").index() == 1 && op.attrs().find("split").is_optional() && !op.inputs().find("n"));
-  OPSIG_CHECK_BOTH(op.outputs()[0].origin() == origin::inferred && op.outputs()[1].origin() == origin::fixed && op.outputs()[2].origin() == origin::supplied);
+  OPSIG_CHECK_BOTH(op.inputs().find("split").index() == 1 && op.attrs().find("split").is_optional() &&
+                   !op.inputs().find("n"));
+  OPSIG_CHECK_BOTH(op.outputs()[0].origin() == origin::inferred && op.outputs()[1].origin() == origin::fixed &&
+                   op.outputs()[2].origin() == origin::supplied);
   OPSIG_CHECK_BOTH(op.type_vars()[0].dtypes() == (floats | i8) && op.regions()[1].is_variadic());
 }
 
 TEST_CASE("defaults of every kind") {
-  CHECK(std::string(to_text(signature_of<kinds>).view()) ==
-        R"(t.kinds(; b: bool = true, i: int = -1, f: float = 0.25, s: string = "x", d: dtype = f16, t: type = f32[N], y: bytes = b"\x01", )"
-        R"(w: tensor = tensor(u8[1], b"a"), m: map = {k = [1.5, 2.5]}, fs: list<float> = [1.0, 2.0], ss: list<string> = list<string>[], )"
-        R"(ll: list<list<int>> = [[1], [2, 3]], g: float = 1.0) -> ())");
+  CHECK(
+      std::string(to_text(signature_of<kinds>).view()) ==
+      R"(t.kinds(; b: bool = true, i: int = -1, f: float = 0.25, s: string = "x", d: dtype = f16, t: type = f32[N], y: bytes = b"\x01", )"
+      R"(w: tensor = tensor(u8[1], b"a"), m: map = {k = [1.5, 2.5]}, fs: list<float> = [1.0, 2.0], ss: list<string> = list<string>[], )"
+      R"(ll: list<list<int>> = [[1], [2, 3]], g: float = 1.0) -> ())");
 }
 
 TEST_CASE("a version derives from the last") {
   constexpr opsig::signature op = signature_of<derived>;
-  OPSIG_CHECK_BOTH(to_text(op) == R"(t.op@3<T: f16|f32>(x: T[N], roi?: T[2], z: T[N]; b: string = "two") -> (y: T[N]))");
-  OPSIG_CHECK_BOTH(op.doc() == "New." && op.has_rule() && op.has(pure) && op.deprecated_in() == 0 && op.removed_in() == 0);
-  OPSIG_CHECK_BOTH(signature_of<base>.deprecated_in() == 2 && signature_of<base>.removed_in() == 3 && signature_of<base>.advice() == "use version 3");
+  OPSIG_CHECK_BOTH(to_text(op) ==
+                   R"(t.op@3<T: f16|f32>(x: T[N], roi?: T[2], z: T[N]; b: string = "two") -> (y: T[N]))");
+  OPSIG_CHECK_BOTH(op.doc() == "New." && op.has_rule() && op.has(pure) && op.deprecated_in() == 0 &&
+                   op.removed_in() == 0);
+  OPSIG_CHECK_BOTH(signature_of<base>.deprecated_in() == 2 && signature_of<base>.removed_in() == 3 &&
+                   signature_of<base>.advice() == "use version 3");
 }
 
 TEST_CASE("the stated limits work, and are refused past them") {

@@ -55,7 +55,11 @@ OPSIG_REG_OP(step, "t.step").attr("by", 0, at_least(1));
 OPSIG_REG_OP(step, "t.step").attr("by", 1, at_least(1));
 #endif
 
-OPSIG_REG_OP(pool, "t.pool").input("x", "f32[N]").required_attr<int>("size").attr("stride", 1).output("y", "f32[N / size]");
+OPSIG_REG_OP(pool, "t.pool")
+    .input("x", "f32[N]")
+    .required_attr<int>("size")
+    .attr("stride", 1)
+    .output("y", "f32[N / size]");
 
 #ifndef FAIL_declared_too_late
 OPSIG_REG_OP(late, "t.late");

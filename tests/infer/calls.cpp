@@ -12,26 +12,61 @@ using opsig::returning;
 using opsig::rule_context;
 using opsig::type;
 
-OPSIG_REG_OP(mixed, "t.mixed").optional_input("a", "i8").input("b", "i16").variadic_input("c", "i32", min_count(1)).variadic_input("d", "i64")
+OPSIG_REG_OP(mixed, "t.mixed")
+    .optional_input("a", "i8")
+    .input("b", "i16")
+    .variadic_input("c", "i32", min_count(1))
+    .variadic_input("d", "i64")
     .output("y", "f32[len(a), len(c), len(d)]");
-OPSIG_REG_OP(tuned, "t.tuned").attr("n", 1, between(1, 4)).attr("rate", 0.5, above(0)).attr("mode", "a", one_of("a", "b"))
-    .attr("pads", {0, 0}, length(2), at_least(0)).optional_attr<opsig::dtype>("to", one_of(floats)).required_attr("label", opsig::attr_kind::bytes)
+OPSIG_REG_OP(tuned, "t.tuned")
+    .attr("n", 1, between(1, 4))
+    .attr("rate", 0.5, above(0))
+    .attr("mode", "a", one_of("a", "b"))
+    .attr("pads", {0, 0}, length(2), at_least(0))
+    .optional_attr<opsig::dtype>("to", one_of(floats))
+    .required_attr("label", opsig::attr_kind::bytes)
     .output("y", "i64[2]")
-    .infer([](rule_context& call) { call.set_result(0, call.result(0).with_values({call.attr("n").as<int>(), call.is_set("n")})); });
-OPSIG_REG_OP(split, "t.split").input("x", "f32[K]").optional_attr<int>("n").where("K % len(parts) == 0").variadic_output("parts", "f32[K / len(parts)]", times("n"), min_count(1));
-OPSIG_REG_OP(norm, "t.norm").input("x", "f32[N]").output("y", "f32[N]").optional_output("mean", "f32[]").optional_output("var", "f16[]");
-OPSIG_REG_OP(alloc, "t.alloc").type_var("U", floats).input("like", "any[N]").output("y", "U[N, M]", from_caller).output("z", "U[M]");
+    .infer([](rule_context& call) {
+      call.set_result(0, call.result(0).with_values({call.attr("n").as<int>(), call.is_set("n")}));
+    });
+OPSIG_REG_OP(split, "t.split")
+    .input("x", "f32[K]")
+    .optional_attr<int>("n")
+    .where("K % len(parts) == 0")
+    .variadic_output("parts", "f32[K / len(parts)]", times("n"), min_count(1));
+OPSIG_REG_OP(norm, "t.norm")
+    .input("x", "f32[N]")
+    .output("y", "f32[N]")
+    .optional_output("mean", "f32[]")
+    .optional_output("var", "f16[]");
+OPSIG_REG_OP(alloc, "t.alloc")
+    .type_var("U", floats)
+    .input("like", "any[N]")
+    .output("y", "U[N, M]", from_caller)
+    .output("z", "U[M]");
 OPSIG_REG_OP(vague, "t.vague").output("y", "f32|i8[N]", partial);
-OPSIG_REG_OP(branch, "t.branch").input("c", "bool[]").region("yes").region("no").variadic_output("ys", "any")
-    .verify([](rule_context& call) { call.require(call.region("no").results.size(), relation::equal, call.region("yes").results.size(), "the results of 'no'"); })
+OPSIG_REG_OP(branch, "t.branch")
+    .input("c", "bool[]")
+    .region("yes")
+    .region("no")
+    .variadic_output("ys", "any")
+    .verify([](rule_context& call) {
+      call.require(call.region("no").results.size(), relation::equal, call.region("yes").results.size(),
+                   "the results of 'no'");
+    })
     .infer([](rule_context& call) {
       const opsig::type_range yes = call.region("yes").results;
       call.set_result_count("ys", yes.size());
       for (std::size_t i = 0; i < yes.size(); ++i) call.set_result(i, join(yes[i], call.region("no").results[i]));
     });
-OPSIG_REG_OP(cases, "t.cases").variadic_region("arms", min_count(1)).output("y", "f32[?]")
+OPSIG_REG_OP(cases, "t.cases")
+    .variadic_region("arms", min_count(1))
+    .output("y", "f32[?]")
     .infer([](rule_context& call) { call.set_shape(0, {call.regions("arms").size()}); });
-OPSIG_REG_OP(wayward, "t.wayward").input("x", "f32[N]").attr("how", 0).output("y", "f32|f16[N]")
+OPSIG_REG_OP(wayward, "t.wayward")
+    .input("x", "f32[N]")
+    .attr("how", 0)
+    .output("y", "f32|f16[N]")
     .infer([](rule_context& call) {
       const int how = call.attr("how").as<int>();
       if (how == 0) call.set_shape(0, {call.bound_dim("N") + 1});
@@ -40,33 +75,52 @@ OPSIG_REG_OP(wayward, "t.wayward").input("x", "f32[N]").attr("how", 0).output("y
       if (how == 3) call.set_shape(0, {opsig::dim(1) / 0});
       if (how == 4) call.fail("no good: ", call.input(0));
     });
-OPSIG_REG_OP(slide, "t.slide").input("x", "f32[H]").attr("size", 3).attr("stride", 2).attr("pad", 0).attr("up", false).output("y", "f32[?]")
+OPSIG_REG_OP(slide, "t.slide")
+    .input("x", "f32[H]")
+    .attr("size", 3)
+    .attr("stride", 2)
+    .attr("pad", 0)
+    .attr("up", false)
+    .output("y", "f32[?]")
     .infer([](rule_context& call) {
       const int pad = call.attr("pad").as<int>();
-      const opsig::window over{call.attr("size").as<int>(), call.attr("stride").as<int>(), 1, pad, pad, call.attr("up").as<bool>()};
+      const opsig::window over{call.attr("size").as<int>(), call.attr("stride").as<int>(), 1, pad, pad,
+                               call.attr("up").as<bool>()};
       call.set_shape(0, {call.slide(call.bound_dim("H"), over)});
     });
 OPSIG_COLLECT(ops);
 
 constexpr opsig::registry<ops> registry{};
-constexpr opsig::inference tune(opsig::array_view<opsig::named_attr> attrs) { return registry.find("t.tuned")->infer({}, attrs); }
+constexpr opsig::inference tune(opsig::array_view<opsig::named_attr> attrs) {
+  return registry.find("t.tuned")->infer({}, attrs);
+}
 
 constexpr opsig::inference choose(const opsig::type_range& yes, const opsig::type_range& no) {
   return infer<branch>("bool[]"_t, opsig::region_type{{}, yes}, opsig::region_type{{}, no});
 }
+
+// GCC 12 is at its most particular outside functions.
+static_assert(registry.find("t.mixed")->infer({"i16[]"_t, "i32[]"_t}));
+static_assert(infer<mixed>(group(), "i16[]"_t, group("i32[]"_t), returning("?"_t)));
 }  // namespace
 
 TEST_CASE("operands go to their fields") {
   GIVES(infer<mixed>("i16[]"_t, "i32[]"_t), "(f32[0, 1, 0])");
+  GIVES(registry.find("t.split")->infer("f32[4]"_t, "n"_attr = 2), "(f32[2], f32[2])");
+  GIVES(registry.find("t.norm")->infer("f32[4]"_t), "(f32[4], f32[], f16[])");
   GIVES(infer<mixed>(group(), "i16[]"_t, group("i32[]"_t, "i32[]"_t), group("i64[]"_t)), "(f32[0, 2, 1])");
   GIVES(infer<mixed>("i8[]"_t, "i16[]"_t, group("i32[]"_t)), "(f32[1, 1, 0])");
   GIVES(infer<mixed>(type::none(), "i16[]"_t, group("i32[]"_t)), "(f32[0, 1, 0])");
-  FAILS(infer<mixed>(group(), "i16[]"_t, group()), operand_count, "t.mixed: input 'c': expected at least 1 operand, found 0");
-  FAILS(infer<mixed>(type::none(), "i32[]"_t), operand_count, "t.mixed: input 'b': it is not optional, so it cannot be left out");
-  FAILS(registry.find("t.mixed")->infer({"i8[]"_t}), operand_count, "t.mixed: expected at least 2 operands (a?, b, c...{1,}, d...), found 1");
+  FAILS(infer<mixed>(group(), "i16[]"_t, group()), operand_count,
+        "t.mixed: input 'c': expected at least 1 operand, found 0");
+  FAILS(infer<mixed>(type::none(), "i32[]"_t), operand_count,
+        "t.mixed: input 'b': it is not optional, so it cannot be left out");
+  FAILS(registry.find("t.mixed")->infer({"i8[]"_t}), operand_count,
+        "t.mixed: expected at least 2 operands (a?, b, c...{1,}, d...), found 1");
   FAILS(registry.find("t.mixed")->infer({"i8[]"_t, "i16[]"_t, "i32[]"_t, "i32[]"_t}), operand_count,
         "t.mixed: there are several variadic inputs, so the call must say how many operands each takes");
-  FAILS(registry.find("t.norm")->infer({.inputs = {type::tensor(f32, {-1})}, .where = {"a.ops", 2, 5}}), negative_dimension,
+  FAILS(registry.find("t.norm")->infer({.inputs = {type::tensor(f32, {-1})}, .where = {"a.ops", 2, 5}}),
+        negative_dimension,
         "a.ops:2:5: t.norm: input 'x': expected dimensions of at least 0, found f32[-1]; an unknown one is written ?");
 }
 
@@ -82,7 +136,8 @@ TEST_CASE("attributes are checked before any rule runs, and unset differs from t
   FAILS(tune({{"mode", "c"}}), attribute_value, R"(t.tuned: attribute 'mode': expected one of ["a", "b"], found "c")");
   FAILS(tune({{"pads", {1}}}), attribute_value, "t.tuned: attribute 'pads': expected length 2, found [1]");
   FAILS(tune({{"pads", {1, -1}}}), attribute_value, "t.tuned: attribute 'pads': expected at least 0, found [1, -1]");
-  FAILS(tune({{"to", i8}}), attribute_value, "t.tuned: attribute 'to': expected one of [f16, bf16, f32, f64], found i8");
+  FAILS(tune({{"to", i8}}), attribute_value,
+        "t.tuned: attribute 'to': expected one of [f16, bf16, f32, f64], found i8");
 }
 
 TEST_CASE("the number of results comes from an expression, else from the call") {
@@ -90,37 +145,47 @@ TEST_CASE("the number of results comes from an expression, else from the call") 
   GIVES(infer<split>("f32[2*N]"_t, result_count(2)), "(f32[N], f32[N])");
   FAILS(infer<split>("f32[6]"_t), result_count, "t.split: output 'parts': the call must say how many results it has");
   FAILS(infer<split>("f32[6]"_t, "n"_attr = 3, result_count(2)), result_count, "t.split: expected 3 results, found 2");
-  FAILS(infer<split>("f32[6]"_t, "n"_attr = INT64_MAX), limit, "t.split: output 'parts': expected 1 to 65535 results, found n = 9223372036854775807");
+  FAILS(infer<split>("f32[6]"_t, "n"_attr = INT64_MAX), limit,
+        "t.split: output 'parts': expected 1 to 65535 results, found n = 9223372036854775807");
   OPSIG_CHECK_BOTH(infer<split>("f32[0]"_t, result_count(1'000'000'000)).error().code() == opsig::errc::limit);
   OPSIG_CHECK_BOTH(infer<split>("f32[20]"_t, result_count(20)).size() == 20);
   GIVES(infer<norm>("f32[3]"_t), "(f32[3], f32[], f16[])");
   GIVES(infer<norm>("f32[3]"_t, result_count(1)), "(f32[3])");
   GIVES(infer<norm>("f32[3]"_t, returning("?"_t, type::none(), "?"_t)), "(f32[3], none, f16[])");
-  FAILS(infer<norm>("f32[3]"_t, returning()), result_count, "t.norm: expected 1 to 3 results (y, mean?, var?), found 0");
+  FAILS(infer<norm>("f32[3]"_t, returning()), result_count,
+        "t.norm: expected 1 to 3 results (y, mean?, var?), found 0");
 }
 
 TEST_CASE("the caller supplies or refines results") {
   GIVES(infer<alloc>("i8[3]"_t, returning("f16[?, 5]"_t, "?"_t)), "(f16[3, 5], f16[5])");
-  FAILS(infer<alloc>("i8[3]"_t), missing_result_type, "t.alloc: output 'y': the call must give its type, of the form U[N, M]");
-  OPSIG_CHECK_BOTH(!infer<alloc>("i8[3]"_t, returning("i8[3, 5]"_t, "?"_t)) && !infer<alloc>("i8[3]"_t, returning("f16[4, 5]"_t, "?"_t)));
+  FAILS(infer<alloc>("i8[3]"_t), missing_result_type,
+        "t.alloc: output 'y': the call must give its type, of the form U[N, M]");
+  OPSIG_CHECK_BOTH(!infer<alloc>("i8[3]"_t, returning("i8[3, 5]"_t, "?"_t)) &&
+                   !infer<alloc>("i8[3]"_t, returning("f16[4, 5]"_t, "?"_t)));
   GIVES(infer<vague>(), "(?[?])");
   GIVES(infer<vague>(returning("i8[N]"_t)), "(i8[N])");
   GIVES(infer<norm>("f32[?]"_t, returning("f32[7]"_t)), "(f32[7])");
-  FAILS(infer<norm>("f32[3]"_t, returning("f32[7]"_t)), type_mismatch, "t.norm: output 'y': expected f32[3], found f32[7]; the declared type contradicts the inferred one");
+  FAILS(infer<norm>("f32[3]"_t, returning("f32[7]"_t)), type_mismatch,
+        "t.norm: output 'y': expected f32[3], found f32[7]; the declared type contradicts the inferred one");
 }
 
 TEST_CASE("rules see regions through their types") {
   GIVES(choose({"f32[2, N]"_t, "i8[1]"_t}, {"f32[3, N]"_t, "i8[]"_t}), "(f32[?, N], i8[*])");
   FAILS(choose({"f32[]"_t}, {}), dimension_mismatch, "t.branch: expected the results of 'no' == 1, found 0");
   GIVES(infer<cases>(opsig::region_type{}, opsig::region_type{}), "(f32[2])");
-  FAILS(registry.find("t.cases")->infer(opsig::call{}), region_count, "t.cases: expected at least 1 region (arms...{1,}), found 0");
+  FAILS(registry.find("t.cases")->infer(opsig::call{}), region_count,
+        "t.cases: expected at least 1 region (arms...{1,}), found 0");
 }
 
 TEST_CASE("a rule can only refine") {
-  FAILS(infer<wayward>("f32[2]"_t), type_mismatch, "t.wayward: output 'y': expected ?[2], found ?[3]; a rule may only refine a result");
-  FAILS(infer<wayward>("f32[2]"_t, "how"_attr = 1), type_mismatch, "t.wayward: output 'y': expected f16|f32[N], found i8[2]");
-  FAILS(infer<wayward>("f32[2]"_t, "how"_attr = 2), bad_rule, "t.wayward: a rule asks in vain: there is no attribute 'hwo'; did you mean 'how'?");
-  FAILS(infer<wayward>("f32[2]"_t, "how"_attr = 3), division_by_zero, "t.wayward: output 'y': dimension 0 divides by zero");
+  FAILS(infer<wayward>("f32[2]"_t), type_mismatch,
+        "t.wayward: output 'y': expected ?[2], found ?[3]; a rule may only refine a result");
+  FAILS(infer<wayward>("f32[2]"_t, "how"_attr = 1), type_mismatch,
+        "t.wayward: output 'y': expected f16|f32[N], found i8[2]");
+  FAILS(infer<wayward>("f32[2]"_t, "how"_attr = 2), bad_rule,
+        "t.wayward: a rule asks in vain: there is no attribute 'hwo'; did you mean 'how'?");
+  FAILS(infer<wayward>("f32[2]"_t, "how"_attr = 3), division_by_zero,
+        "t.wayward: output 'y': dimension 0 divides by zero");
   FAILS(infer<wayward>("f32[2]"_t, "how"_attr = 4), rejected, "t.wayward: no good: f32[2]");
 }
 
@@ -134,7 +199,10 @@ TEST_CASE("windows count the positions that a loop visits") {
     while (whole * stride + size <= extent + 2 * pad) ++whole;
     const bool hangs_over = (whole - 1) * stride + size < extent + 2 * pad && whole * stride < extent + pad;
     for (const bool up : {false, true})
-      REQUIRE(infer<slide>(type::tensor(f32, {extent}), "size"_attr = size, "stride"_attr = stride, "pad"_attr = pad, "up"_attr = up)[0].dim(0).value() == whole + (up && hangs_over ? 1 : 0));
+      REQUIRE(infer<slide>(type::tensor(f32, {extent}), "size"_attr = size, "stride"_attr = stride, "pad"_attr = pad,
+                           "up"_attr = up)[0]
+                  .dim(0)
+                  .value() == whole + (up && hangs_over ? 1 : 0));
   }
   GIVES(infer<slide>("f32[2*H + 1]"_t), "(f32[H])");
   FAILS(infer<slide>("f32[8]"_t, "stride"_attr = 0), condition_failed, "t.slide: expected the stride >= 1, found 0");

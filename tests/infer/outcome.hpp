@@ -5,14 +5,14 @@
 
 #include "support/test.hpp"
 
-#define GIVES(call, expected)                                     \
-  do {                                                            \
-    SA(opsig::to_text(call) == (expected));            \
+#define GIVES(call, expected)                                      \
+  do {                                                             \
+    static_assert(opsig::to_text(call) == (expected));             \
     CHECK(std::string(opsig::to_text(call).view()) == (expected)); \
   } while (false)
 
-#define FAILS(call, reason, expected)                           \
-  do {                                                          \
+#define FAILS(call, reason, expected)                            \
+  do {                                                           \
     static_assert((call).error().code() == opsig::errc::reason); \
-    GIVES(call, expected);                                      \
+    GIVES(call, expected);                                       \
   } while (false)

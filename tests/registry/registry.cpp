@@ -11,7 +11,9 @@ using opsig::to_text;
 
 using base = registry<t::ops>;
 constexpr base plain{};
-constexpr registry<base, alias<"legacy.brevitas", "quant.general">, alias<"old", "legacy">, alias<"nn.plus", "nn.add">, alias<"misc.plus", "nn.plus">> aliased{};
+constexpr registry<base, alias<"legacy.brevitas", "quant.general">, alias<"old", "legacy">, alias<"nn.plus", "nn.add">,
+                   alias<"misc.plus", "nn.plus">>
+    aliased{};
 
 template <class Range>
 constexpr opsig::text names(const Range& ops) {
@@ -47,29 +49,40 @@ registry<filler<I>...> fill(std::index_sequence<I...>);
 }  // namespace
 
 TEST_CASE("ids are dense and in the order listed") {
-  OPSIG_CHECK_BOTH(plain.size() == 10 && plain[1].name() == "nn.act.relu" && plain.find("nn.add")->id() == 4 && plain.id_of<t::add3> == 5);
-  OPSIG_CHECK_BOTH(plain.id_of<vendor::fused> == opsig::op_view::no_id && *plain.find("nn.add", 1) == opsig::signature_of<t::add>);
+  OPSIG_CHECK_BOTH(plain.size() == 10 && plain[1].name() == "nn.act.relu" && plain.find("nn.add")->id() == 4 &&
+                   plain.id_of<t::add3> == 5);
+  OPSIG_CHECK_BOTH(plain.id_of<vendor::fused> == opsig::op_view::no_id &&
+                   *plain.find("nn.add", 1) == opsig::signature_of<t::add>);
   OPSIG_CHECK_BOTH(registry<>{}.size() == 0 && !registry<>{}.find("a") && opsig::registry_view().under("").empty());
 }
 
 TEST_CASE("a lookup finds the highest version not above the one asked for") {
-  OPSIG_CHECK_BOTH(plain.find("nn.add")->since() == 7 && plain.find("nn.add", 6)->since() == 3 && plain.find("nn.add", 2)->since() == 1);
-  OPSIG_CHECK_BOTH(!plain.contains("nn.act.gelu", 4) && !plain.contains("nn.add", 0) && names(plain.versions("nn.add")) == "nn.add@7 nn.add@3 nn.add@1 ");
-  OPSIG_CHECK_BOTH(plain.contains("quant.general.trunc", 8) && !plain.contains("quant.general.trunc", 9) && !plain.contains("quant.general.trunc"));
+  OPSIG_CHECK_BOTH(plain.find("nn.add")->since() == 7 && plain.find("nn.add", 6)->since() == 3 &&
+                   plain.find("nn.add", 2)->since() == 1);
+  OPSIG_CHECK_BOTH(!plain.contains("nn.act.gelu", 4) && !plain.contains("nn.add", 0) &&
+                   names(plain.versions("nn.add")) == "nn.add@7 nn.add@3 nn.add@1 ");
+  OPSIG_CHECK_BOTH(plain.contains("quant.general.trunc", 8) && !plain.contains("quant.general.trunc", 9) &&
+                   !plain.contains("quant.general.trunc"));
 }
 
 TEST_CASE("namespaces enumerate by whole segment") {
   OPSIG_CHECK_BOTH(names(plain.under("nn")) == "nn.add@1 nn.add@7 nn.add@3 nn.act.relu@1 nn.act.gelu@5 ");
-  OPSIG_CHECK_BOTH(plain.under("nn.a").empty() && plain.under("n").empty() && plain.under("nn.").empty() && plain.under(".").empty() && plain.under("").size() == 10);
-  OPSIG_CHECK_BOTH(names(plain.under("scf.reduce")) == "scf.reduce.return@1 " && plain.contains("scf.reduce") && !plain.contains("scf"));
+  OPSIG_CHECK_BOTH(plain.under("nn.a").empty() && plain.under("n").empty() && plain.under("nn.").empty() &&
+                   plain.under(".").empty() && plain.under("").size() == 10);
+  OPSIG_CHECK_BOTH(names(plain.under("scf.reduce")) == "scf.reduce.return@1 " && plain.contains("scf.reduce") &&
+                   !plain.contains("scf"));
   OPSIG_CHECK_BOTH(segments(plain.children("")) == "nn quant scf top " && segments(plain.children("scf")) == "reduce ");
 }
 
 TEST_CASE("every query agrees about an alias") {
-  OPSIG_CHECK_BOTH(aliased.find("old.brevitas.trunc", 5)->name() == "quant.general.trunc" && aliased.find("misc.plus", 3)->since() == 3);
-  OPSIG_CHECK_BOTH(!aliased.contains("legacy.brevitas") && !aliased.contains("legacy.brevitasx.trunc", 1) && aliased.size() == 10);
-  OPSIG_CHECK_BOTH(names(aliased.under("old")) == names(plain.under("quant")) && aliased.under("nn").size() == 5 && aliased.under("misc").size() == 3);
-  OPSIG_CHECK_BOTH(segments(aliased.children("nn")) == "act add plus " && segments(aliased.children("old.brevitas")) == "trunc " && aliased.under("").size() == 10);
+  OPSIG_CHECK_BOTH(aliased.find("old.brevitas.trunc", 5)->name() == "quant.general.trunc" &&
+                   aliased.find("misc.plus", 3)->since() == 3);
+  OPSIG_CHECK_BOTH(!aliased.contains("legacy.brevitas") && !aliased.contains("legacy.brevitasx.trunc", 1) &&
+                   aliased.size() == 10);
+  OPSIG_CHECK_BOTH(names(aliased.under("old")) == names(plain.under("quant")) && aliased.under("nn").size() == 5 &&
+                   aliased.under("misc").size() == 3);
+  OPSIG_CHECK_BOTH(segments(aliased.children("nn")) == "act add plus " &&
+                   segments(aliased.children("old.brevitas")) == "trunc " && aliased.under("").size() == 10);
   OPSIG_CHECK_BOTH(aliased.versions("misc.plus").size() == 3 && aliased.aliases().size() == 4);
 }
 
@@ -79,9 +92,11 @@ TEST_CASE("registries compose") {
   OPSIG_CHECK_BOTH(part.size() == 5 && part.contains("misc.plus") && segments(part.children("")) == "misc nn ");
   constexpr registry<opsig::at_version<base, 4>> fourth{};
   OPSIG_CHECK_BOTH(names(fourth.under("nn")) == "nn.add@3 nn.act.relu@1 ");
-  OPSIG_CHECK_BOTH(fourth.find("quant.general.trunc")->since() == 4 && registry<opsig::at_version<base, 9>>{}.under("quant").empty());
+  OPSIG_CHECK_BOTH(fourth.find("quant.general.trunc")->since() == 4 &&
+                   registry<opsig::at_version<base, 9>>{}.under("quant").empty());
   constexpr registry<base, opsig::mount<vendor::ops, "vendor", "nn">> mounted{};
-  OPSIG_CHECK_BOTH(mounted.find("nn.act.swish")->name() == "vendor.act.swish" && mounted.contains("nn.act.relu") && mounted.under("nn.act").size() == 3);
+  OPSIG_CHECK_BOTH(mounted.find("nn.act.swish")->name() == "vendor.act.swish" && mounted.contains("nn.act.relu") &&
+                   mounted.under("nn.act").size() == 3);
   OPSIG_CHECK_BOTH(segments(mounted.children("nn")) == "act add fused ");
 }
 
@@ -89,14 +104,17 @@ TEST_CASE("a replacement wins wherever it is listed") {
   using first = registry<opsig::replace<better_add>, base>;
   using last = registry<base, opsig::replace<better_add>>;
   STATIC_REQUIRE(std::is_same_v<first::ops, last::ops>);
-  OPSIG_CHECK_BOTH(last::size() == 10 && last::find("nn.add", 3)->doc() == "Better." && last::find("nn.add")->doc().empty());
+  OPSIG_CHECK_BOTH(last::size() == 10 && last::find("nn.add", 3)->doc() == "Better." &&
+                   last::find("nn.add")->doc().empty());
   OPSIG_CHECK_BOTH(registry<last, opsig::replace<t::add3>>::find("nn.add", 3)->doc().empty());
 }
 
 TEST_CASE("an attached rule belongs to its registry alone") {
   using ruled = registry<base, opsig::rule_for<t::relu, same_shape>>;
-  OPSIG_CHECK_BOTH(ruled::find("nn.act.relu")->infer({"f32[3]"_t})[0] == "f32[3]"_t && plain.find("nn.act.relu")->infer({"f32[3]"_t})[0] == "f32[*]"_t);
-  OPSIG_CHECK_BOTH(registry<opsig::subset<ruled, "nn.act">, ruled>::find("nn.act.relu")->has_rule() && registry<opsig::subset<ruled, "scf">>::size() == 2);
+  OPSIG_CHECK_BOTH(ruled::find("nn.act.relu")->infer({"f32[3]"_t})[0] == "f32[3]"_t &&
+                   plain.find("nn.act.relu")->infer({"f32[3]"_t})[0] == "f32[*]"_t);
+  OPSIG_CHECK_BOTH(registry<opsig::subset<ruled, "nn.act">, ruled>::find("nn.act.relu")->has_rule() &&
+                   registry<opsig::subset<ruled, "scf">>::size() == 2);
 }
 
 TEST_CASE("a miss says what to do") {
@@ -115,7 +133,8 @@ TEST_CASE("a miss says what to do") {
 
 TEST_CASE("tables of several pages find each name, and no neighbour of one") {
   using large = decltype(fill(std::make_index_sequence<60>()));
-  STATIC_REQUIRE(large::find(filler<59>::name())->id() == 59 && large::find(filler<30>::name())->id() == 30 && large::under("n1").size() == 20);
+  STATIC_REQUIRE(large::find(filler<59>::name())->id() == 59 && large::find(filler<30>::name())->id() == 30 &&
+                 large::under("n1").size() == 20);
   for (const opsig::op_view op : large::view()) {
     REQUIRE(large::find(op.name())->id() == op.id());
     for (std::size_t i = 0; i < op.name().size(); ++i) {

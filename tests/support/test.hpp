@@ -24,5 +24,5 @@ using Catch::Matchers::StartsWith;
 #define OPSIG_CHECK_BOTH(...)   \
   do {                          \
     static_assert(__VA_ARGS__); \
-    CHECK(__VA_ARGS__);         \
+    CHECK((__VA_ARGS__));       \
   } while (false)

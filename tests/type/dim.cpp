@@ -18,7 +18,9 @@ constexpr dim read(std::string_view source) {
   opsig::detail::scanner in(source);
   return opsig::detail::type_reader(in).read_dim();
 }
-constexpr bool reduces(std::string_view source, std::string_view canonical) { return to_text(read(source)) == canonical; }
+constexpr bool reduces(std::string_view source, std::string_view canonical) {
+  return to_text(read(source)) == canonical;
+}
 
 // An expression beside its value under one binding, worked out with plain integers.
 struct sample {
@@ -38,14 +40,17 @@ sample random_expression(std::mt19937& random, const binding& values, int depth)
   const sample a = random_expression(random, values, depth - 1);
   const sample b = random_expression(random, values, depth - 1);
   const std::size_t op = random() % 8;
-  const std::array<dim, 8> results = {a.symbolic + b.symbolic, a.symbolic - b.symbolic, a.symbolic * b.symbolic, min(a.symbolic, b.symbolic),
-                                      max(a.symbolic, b.symbolic), a.symbolic / b.symbolic, a.symbolic % b.symbolic, ceil_div(a.symbolic, b.symbolic)};
+  const std::array<dim, 8> results = {
+      a.symbolic + b.symbolic,     a.symbolic - b.symbolic, a.symbolic * b.symbolic, min(a.symbolic, b.symbolic),
+      max(a.symbolic, b.symbolic), a.symbolic / b.symbolic, a.symbolic % b.symbolic, ceil_div(a.symbolic, b.symbolic)};
   if (!a.value || !b.value || (op >= 5 && *b.value == 0)) return {results[op], {}};
   const std::int64_t x = *a.value;
   const std::int64_t y = *b.value;
   const double ratio = static_cast<double>(x) / static_cast<double>(y == 0 ? 1 : y);
   const auto floor = static_cast<std::int64_t>(std::floor(ratio));
-  const std::array<std::int64_t, 8> numbers = {x + y, x - y, x * y, std::min(x, y), std::max(x, y), floor, x - y * floor, static_cast<std::int64_t>(std::ceil(ratio))};
+  const std::array<std::int64_t, 8> numbers = {
+      x + y,          x - y, x * y,         std::min(x, y),
+      std::max(x, y), floor, x - y * floor, static_cast<std::int64_t>(std::ceil(ratio))};
   return {results[op], numbers[op]};
 }
 
@@ -63,7 +68,8 @@ TEST_CASE("equal expressions have one form") {
   OPSIG_CHECK_BOTH(reduces("1 + S + S", "2*S + 1") && reduces("-N + 5", "5 - N") && reduces("N - N", "0"));
   OPSIG_CHECK_BOTH(reduces("(A + B) * (A - B)", "A*A - B*B") && reduces("T * B", "B*T"));
   OPSIG_CHECK_BOTH(reduces("(H + 6 - 7) / 2 + 1", "(H + 1) / 2") && reduces("((H + 1) / 2 + 1) / 2", "(H + 3) / 4"));
-  OPSIG_CHECK_BOTH(reduces("(2*N + 1) % 2", "1") && reduces("(4*N + 2) / 8", "N / 2") && reduces("N / 2 * 2", "2*(N / 2)"));
+  OPSIG_CHECK_BOTH(reduces("(2*N + 1) % 2", "1") && reduces("(4*N + 2) / 8", "N / 2") &&
+                   reduces("N / 2 * 2", "2*(N / 2)"));
   OPSIG_CHECK_BOTH(reduces("min(N, N + 1)", "N") && reduces("max(0, N)", "N") && reduces("min(8, N)", "min(N, 8)"));
   OPSIG_CHECK_BOTH(reduces("min(min(N, 8), N)", "min(N, 8)") && reduces("min(N, 9223372036854775807)", "N"));
   OPSIG_CHECK_BOTH(reduces("? + 1", "?") && reduces("? * 0", "0") && reduces("\"batch size\" * 2", "2*\"batch size\""));
@@ -76,9 +82,11 @@ TEST_CASE("division cancels exactly") {
 }
 
 TEST_CASE("arithmetic is checked") {
-  OPSIG_CHECK_BOTH(!(dim(INT64_MAX) + 1).is_valid() && !(dim(INT64_MIN) / -1).is_valid() && !dim(UINT64_MAX).is_valid());
+  OPSIG_CHECK_BOTH(!(dim(INT64_MAX) + 1).is_valid() && !(dim(INT64_MIN) / -1).is_valid() &&
+                   !dim(UINT64_MAX).is_valid());
   OPSIG_CHECK_BOTH(!(dim::symbol("N") / 0).is_valid() && !((dim(1) % 0) * 0).is_valid() && dim(INT64_MIN) % -1 == 0);
-  OPSIG_CHECK_BOTH(dim(-7) / 2 == -4 && dim(-7) % 2 == 1 && opsig::ceil_div(7, 2) == 4 && opsig::ceil_div(INT64_MAX, 2) == dim(1) + INT64_MAX / 2);
+  OPSIG_CHECK_BOTH(dim(-7) / 2 == -4 && dim(-7) % 2 == 1 && opsig::ceil_div(7, 2) == 4 &&
+                   opsig::ceil_div(INT64_MAX, 2) == dim(1) + INT64_MAX / 2);
   // N may be 0, so this is not provably an overflow.
   OPSIG_CHECK_BOTH(dim::symbol("N") * INT64_MAX * 2 == dim());
   OPSIG_CHECK_BOTH(opsig::shape{INT64_MAX, 2, 0}.product() == 0);
@@ -89,7 +97,8 @@ TEST_CASE("comparison proves what it can and no more") {
   OPSIG_CHECK_BOTH(compare(read("2*K"), relation::equal, read("2*L + 1")) == truth::no);
   OPSIG_CHECK_BOTH(compare(read("K"), relation::equal, read("2*K")) == truth::maybe);
   OPSIG_CHECK_BOTH(compare(read("?"), relation::equal, read("?")) == truth::maybe);
-  OPSIG_CHECK_BOTH(compare(read("K + 1"), relation::greater, 0) == truth::yes && compare(read("K"), relation::less, 0) == truth::no);
+  OPSIG_CHECK_BOTH(compare(read("K + 1"), relation::greater, 0) == truth::yes &&
+                   compare(read("K"), relation::less, 0) == truth::no);
   OPSIG_CHECK_BOTH(compare(read("K"), relation::broadcasts_with, read("K + 1")) == truth::maybe);
 }
 
@@ -97,7 +106,8 @@ TEST_CASE("simplification and comparison hold under every binding tried") {
   std::mt19937 random(3);
   int compared = 0;
   for (int round = 0; round < 1500; ++round) {
-    const binding values = {static_cast<int>(random() % 7), static_cast<int>(random() % 3), static_cast<int>(random() % 40)};
+    const binding values = {static_cast<int>(random() % 7), static_cast<int>(random() % 3),
+                            static_cast<int>(random() % 40)};
     const sample a = random_expression(random, values, 3);
     const sample b = random_expression(random, values, 2);
     if (!a.value || !b.value) continue;

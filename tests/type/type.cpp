@@ -21,12 +21,22 @@ std::string complaint(std::string_view source) { return std::string(to_text(pars
 }  // namespace
 
 TEST_CASE("types read back as they print") {
-  OPSIG_CHECK_BOTH(is_canonical("f32[2, 3]") && is_canonical("f32[]") && is_canonical("f32[*]") && is_canonical("?") && is_canonical("?[2]"));
+  OPSIG_CHECK_BOTH(is_canonical("f32[2, 3]") && is_canonical("f32[]") && is_canonical("f32[*]") && is_canonical("?") &&
+                   is_canonical("?[2]"));
   OPSIG_CHECK_BOTH(is_canonical("f32[N, 2*S + 1, ?, (H + 1) / 2, min(batch_size_long, 8)]") && is_canonical("none"));
-  OPSIG_CHECK_BOTH(is_canonical("seq<opt<f32[?]>>") && is_canonical("map<i64, f32[]>") && is_canonical("acme.posit16[N + 1, 3]"));
-  OPSIG_CHECK_BOTH(is_canonical("!token") && is_canonical(R"(!gpu.ptr<f32, "shared", 4, N, (n), seq<i8[2]>, acme.posit16>)"));
-  OPSIG_CHECK_BOTH(is_canonical("i64[2, 2]{B, ?, -1, -9223372036854775808}") && is_canonical("f32[]{0.5}") && is_canonical("i64[0]{}"));
+  OPSIG_CHECK_BOTH(is_canonical("seq<opt<f32[?]>>") && is_canonical("map<i64, f32[]>") &&
+                   is_canonical("acme.posit16[N + 1, 3]"));
+  OPSIG_CHECK_BOTH(is_canonical("!token") &&
+                   is_canonical(R"(!gpu.ptr<f32, "shared", 4, N, (n), seq<i8[2]>, acme.posit16>)"));
+  OPSIG_CHECK_BOTH(is_canonical("i64[2, 2]{B, ?, -1, -9223372036854775808}") && is_canonical("f32[]{0.5}") &&
+                   is_canonical("i64[0]{}"));
   OPSIG_CHECK_BOTH(" f32 [ N,\n\t3, ] "_t == "f32[N, 3]"_t);
+}
+
+TEST_CASE("so do parameters on their own, and types that inference refuses") {
+  for (const type& odd : {type::param_of(f32), type::param_of(3), type::param_of("a"),
+                          type::tensor(f32, {-1, opsig::dim(1) / 0, UINT64_MAX})})
+    CHECK(attribute(odd).as<type>() == odd);
 }
 
 TEST_CASE("a literal needs no heap, however long") {
@@ -43,7 +53,8 @@ TEST_CASE("a type's parts are safe to ask for") {
   OPSIG_CHECK_BOTH("seq<f32[2]>"_t.dim(0) == opsig::dim() && !"!token"_t.element() && "f32[2]"_t.param(0).is_unknown());
   OPSIG_CHECK_BOTH(type::custom("ptr", {type::param_of(f32), type::param_of("shared")}) == R"(!ptr<f32, "shared">)"_t);
   OPSIG_CHECK_BOTH("i64[2]"_t.with_values({1, 2, 3}) == "i64[2]"_t && "i64[1]{7}"_t.without_values() == "i64[1]"_t);
-  OPSIG_CHECK_BOTH(!type::tensor(f32, {2, -1}).is_valid() && !type::seq(type::tensor(f32, opsig::shape::filled(65, 1))).is_valid());
+  OPSIG_CHECK_BOTH(!type::tensor(f32, {2, -1}).is_valid() &&
+                   !type::seq(type::tensor(f32, opsig::shape::filled(65, 1))).is_valid());
 }
 
 TEST_CASE("a malformed type gets its cause and column") {
@@ -64,9 +75,12 @@ TEST_CASE("a malformed type gets its cause and column") {
 TEST_CASE("element types, their sets and promotion") {
   constexpr dtype posit = dtype::named("acme.posit16");
   OPSIG_CHECK_BOTH(to_text(posit | f32 | dtype::named("a.b") | f16) == "f16|f32|a.b|acme.posit16");
-  OPSIG_CHECK_BOTH(any.contains(posit) && !floats.contains(posit) && !dtype::named("posit16") && posit != dtype::named("other.posit16"));
-  OPSIG_CHECK_BOTH(promote(i8, i32) == i32 && promote(u8, i8) == i16 && promote(i64, f16) == f16 && promote(boolean, u8) == u8);
-  OPSIG_CHECK_BOTH(promote(f16, bf16) == f32 && promote(f64, c64) == c128 && !promote(u64, i64) && !promote(posit, f32));
+  OPSIG_CHECK_BOTH(any.contains(posit) && !floats.contains(posit) && !dtype::named("posit16") &&
+                   posit != dtype::named("other.posit16"));
+  OPSIG_CHECK_BOTH(promote(i8, i32) == i32 && promote(u8, i8) == i16 && promote(i64, f16) == f16 &&
+                   promote(boolean, u8) == u8);
+  OPSIG_CHECK_BOTH(promote(f16, bf16) == f32 && promote(f64, c64) == c128 && !promote(u64, i64) &&
+                   !promote(posit, f32));
   for (const dtype& a : any.members()) {
     REQUIRE(dtype::named(a.name()) == a);
     for (const dtype& b : any.members()) REQUIRE(promote(a, b) == promote(b, a));
@@ -74,13 +88,19 @@ TEST_CASE("element types, their sets and promotion") {
 }
 
 TEST_CASE("attributes of every kind hold and print their values") {
-  OPSIG_CHECK_BOTH(to_text(attribute(true), attribute(-300), attribute(0.5), attribute("a"), attribute(f16), attribute("f32[N]"_t)) == R"(true-3000.5"a"f16f32[N])");
-  OPSIG_CHECK_BOTH(to_text(attribute{1, 70'000}, attribute{{1}, {}, {2, 3}}, attribute{"a", "bc"}, attribute{f16, i8}) == R"([1, 70000][[1], [], [2, 3]]["a", "bc"][f16, i8])");
+  OPSIG_CHECK_BOTH(to_text(attribute(true), attribute(-300), attribute(0.5), attribute("a"), attribute(f16),
+                           attribute("f32[N]"_t)) == R"(true-3000.5"a"f16f32[N])");
+  OPSIG_CHECK_BOTH(to_text(attribute{1, 70'000}, attribute{{1}, {}, {2, 3}}, attribute{"a", "bc"},
+                           attribute{f16, i8}) == R"([1, 70000][[1], [], [2, 3]]["a", "bc"][f16, i8])");
   OPSIG_CHECK_BOTH(to_text(attribute(opsig::tensor{"u8[2]"_t, "\x01z"})) == R"(tensor(u8[2], b"\x01z"))");
-  OPSIG_CHECK_BOTH(to_text(attribute::map_of({{"a", 1}, {"b c", attribute::map_of({})}}), attribute::list_of(attr_kind::floats)) == R"({a = 1, "b c" = {}}list<float>[])");
-  OPSIG_CHECK_BOTH(attribute{{1}, {2, 3}}.as<list<list<int>>>()[1][1] == 3 && attribute{1, 2}.as<list<double>>()[1] == 2.0);
-  OPSIG_CHECK_BOTH(attribute("a").as<int>() == 0 && attribute(1).as<list<int>>().empty() && attribute{1}.as<list<int>>()[5] == 0);
-  OPSIG_CHECK_BOTH(attribute(0.0) != attribute(-0.0) && attribute(1) != attribute(1.0) && !attribute::list_of(attr_kind::integers, {"a"}));
+  OPSIG_CHECK_BOTH(to_text(attribute::map_of({{"a", 1}, {"b c", attribute::map_of({})}}),
+                           attribute::list_of(attr_kind::floats)) == R"({a = 1, "b c" = {}}list<float>[])");
+  OPSIG_CHECK_BOTH(attribute{{1}, {2, 3}}.as<list<list<int>>>()[1][1] == 3 &&
+                   attribute{1, 2}.as<list<double>>()[1] == 2.0);
+  OPSIG_CHECK_BOTH(attribute("a").as<int>() == 0 && attribute(1).as<list<int>>().empty() &&
+                   attribute{1}.as<list<int>>()[5] == 0);
+  OPSIG_CHECK_BOTH(attribute(0.0) != attribute(-0.0) && attribute(1) != attribute(1.0) &&
+                   !attribute::list_of(attr_kind::integers, {"a"}));
   CHECK(attribute(std::vector<std::int64_t>{INT64_MIN, 1}).as<list<std::int64_t>>()[0] == INT64_MIN);
   CHECK(attribute(std::vector<std::string>{"a", "b"}) == attribute{"a", "b"});
   CHECK(to_text(attribute(std::vector<bool>{true, false})) == "[true, false]");

@@ -1,0 +1,7 @@
+first_program = executable('first_program', 'first_program.cpp', dependencies: opsig_dep)
+test('first program', python, args: [files('first_program.py'), first_program], suite: 'face')
+
+if build_examples
+  test('nn demo', python, args: [files('nn_demo.py'), nn_demo], suite: 'face')
+  test('nn broken', python, args: [compile_fail, nn_broken], suite: 'face')
+endif
