@@ -62,20 +62,24 @@ constexpr text lookup_advice(const resolver& names, std::string_view name) {
 
 class [[nodiscard]] lookup {
  public:
+  // Inline are only the usual cases: a canonical name of 8 to 32 characters, found or plainly absent.
   [[gnu::always_inline]] constexpr lookup(const detail::tables& source, std::string_view name, int version) {
-    const size_t id = source.newest(name);
-    if (id != detail::no_op) [[likely]] {
-      op_ = source.op(id);
-      found_ = op_.since() <= version && !source.record(id).has(detail::removed_flag);
-      if (found_) [[likely]]
+    if (!__builtin_is_constant_evaluated() && name.size() >= 8 && name.size() <= 32) [[likely]] {
+      const size_t id = source.newest(name);
+      if (id != detail::no_op) {
+        op_ = source.op(id);
+        found_ = op_.since() <= version && !source.record(id).has(detail::removed_flag);
+        if (found_) [[likely]]
+          return;
+      } else if (source.alias_count == 0 && !source.has_more) {
+        remember(source, name.size(), version);
+        const size_t inner = name.size() < 16 ? name.size() - 8 : 8;
+        copy_word(name, 0), copy_word(name, inner);
+        copy_word(name, name.size() - 8 - inner), copy_word(name, name.size() - 8);
         return;
+      }
     }
-    if (id != detail::no_op || source.alias_count != 0 || source.has_more) {
-      op_view resolved;
-      found_ = detail::resolver(source).find(name, version, resolved);
-      op_ = resolved;
-    }
-    if (!found_) remember(source, name, version);
+    resolve(source, name, version);
   }
 
   constexpr explicit operator bool() const { return found_; }
@@ -98,18 +102,19 @@ class [[nodiscard]] lookup {
     char name[limits::name + 1];
   };
 
-  constexpr void remember(const detail::tables& source, std::string_view name, int version) {
+  [[gnu::noinline]] constexpr void resolve(const detail::tables& source, std::string_view name, int version) {
+    found_ = detail::resolver(source).find(name, version, op_);
+    if (found_) return;
     if (__builtin_is_constant_evaluated()) miss_ = miss(question{});
-    question& asked = miss_.asked;
-    asked.source = source;
-    asked.version = version;
-    asked.name_size = name.size() < sizeof asked.name ? name.size() : sizeof asked.name;
-    if (__builtin_is_constant_evaluated() || name.size() < 8 || name.size() > 32)
-      return detail::copy_bytes(asked.name, name.data(), asked.name_size);
-    const size_t inner = name.size() < 16 ? name.size() - 8 : 8;
-    for (const size_t at : {size_t{0}, inner, name.size() - 8 - inner, name.size() - 8})
-      __builtin_memcpy(asked.name + at, name.data() + at, 8);
+    remember(source, name.size() < sizeof miss_.asked.name ? name.size() : sizeof miss_.asked.name, version);
+    detail::copy_bytes(miss_.asked.name, name.data(), miss_.asked.name_size);
   }
+  constexpr void remember(const detail::tables& source, size_t name_size, int version) {
+    miss_.asked.source = source;
+    miss_.asked.version = version;
+    miss_.asked.name_size = name_size;
+  }
+  void copy_word(std::string_view name, size_t at) { __builtin_memcpy(miss_.asked.name + at, name.data() + at, 8); }
 
   op_view op_;
   bool found_ = false;
