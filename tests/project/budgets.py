@@ -1,0 +1,24 @@
+"""Ceilings on counts that stand in for time and size. Each is about a quarter above what was measured."""
+
+from checks import Skip, require, run
+from toolchain import CXX, CXXFLAGS
+
+BUDGETS: dict[str, dict[str, float]] = {
+    "instructions for hit": {"12": 200, "19": 200},
+    "instructions for miss": {"12": 500, "19": 500},
+    "instructions for conv": {"12": 5700, "19": 5700},
+    "instructions for rank8": {"12": 13000, "19": 13000},
+    "bytes an op": {"12": 180, "19": 180},
+    "kB of compiler memory an op": {"12": 510},
+    "instantiations an op": {"19": 0.5},
+    "preprocessed kB of the view": {"12": 720, "19": 720},
+}
+
+
+def require_within_budget(name: str, count: float) -> None:
+    """The budgets are for GCC 12 and Clang 19 with their default library."""
+    version = run([CXX, "-dumpversion"]).strip().split(".")[0]
+    if version not in BUDGETS[name] or any(flag.startswith("-stdlib") for flag in CXXFLAGS):
+        raise Skip(f"{name} has no budget for this compiler")
+    print(f"{name}: {count:.1f} of {BUDGETS[name][version]}")
+    require(0 < count <= BUDGETS[name][version], f"{name}: {count:.1f} is over the budget")

@@ -1,0 +1,5 @@
+#include "ops.hpp"
+
+#include "views.hpp"
+
+opsig::registry_view cost_ops() { return cost::registry; }
