@@ -11,7 +11,7 @@ namespace opsig::detail {
 
 // `Asker` keeps the compiler from remembering the answer.
 template <class Slot, class Asker>
-concept filled = requires { sizeof(Slot); };
+concept filled = requires(Asker* asker) { sizeof(Slot) + sizeof asker; };
 
 template <size_t N>
 struct index_list {

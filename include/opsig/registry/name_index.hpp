@@ -8,6 +8,15 @@ namespace opsig::detail {
 
 using staged_ops = const staged_op* const*;
 
+// Under -fsanitize=undefined, GCC can tell that two addresses are equal but not that they differ.
+constexpr bool same_object(const void* a, const void* b) {
+#if defined(__clang__)
+  return a == b;
+#else
+  return __builtin_constant_p(a == b) && a == b;
+#endif
+}
+
 template <size_t N>
 struct name_index {
   static constexpr size_t group_count = N / 3 + 1;
@@ -49,7 +58,7 @@ constexpr name_index<N> index_names(staged_ops ops, size_t replacements) {
     }
     index.dropped[id] = true;
     ++index.dropped_count;
-    if (ops[*link] == ops[id]) continue;
+    if (same_object(ops[*link], ops[id])) continue;
     if (*link < replacements && id >= replacements) {
       index.replaces[*link] = true;
     } else if (index.clash[1] == 0) {

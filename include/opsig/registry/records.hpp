@@ -24,7 +24,7 @@ constexpr attachments<N, Directives> attach(staged_ops ops, const name_index<N>&
     // The same entry can arrive through two registries.
     bool repeated = id == no_op;
     for (size_t other = repeated ? 0 : out.first[id]; other != 0 && !repeated; other = out.next[other])
-      repeated = directives[other - 1].identity == next.identity;
+      repeated = same_object(directives[other - 1].identity, next.identity);
     if (repeated) continue;
     out.next[i] = out.first[id];
     out.first[id] = static_cast<uint32_t>(i);
