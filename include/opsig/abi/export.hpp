@@ -2,12 +2,9 @@
 #pragma once
 
 #include <opsig/abi/calls.hpp>
+#include <opsig/abi/guard.hpp>
 #include <opsig/abi/spellings.hpp>
 #include <opsig/abi/write_op.hpp>
-
-#if defined(__cpp_exceptions)
-#include <exception>
-#endif
 
 // Write it once, at namespace scope. Nothing runs when the shared object is loaded.
 #define OPSIG_EXPORT(...)                                                                           \
@@ -61,19 +58,8 @@ opsig_status serve(const opsig_plugin* self, opsig_storage* storage, const Answe
   if (self == nullptr || out == nullptr)
     return asked.in.refuse(self == nullptr ? "self" : "out", " is null"), asked.refuse();
   const registry_view& ops = *static_cast<const registry_view*>(self->state);
-#if defined(__cpp_exceptions)
-  // These messages fit in a diagnostic without the heap, which may be what ran out.
-  try {
-    return body(ops, asked);
-  } catch (const std::exception& error) {
-    return asked.fail(
-        diagnostic(errc::bad_rule, text("an exception was thrown: ") << std::string_view(error.what()).substr(0, 200)));
-  } catch (...) {
-    return asked.fail(diagnostic(errc::bad_rule, "an exception was thrown"));
-  }
-#else
-  return body(ops, asked);
-#endif
+  return guarded([&] { return body(ops, asked); },
+                 [&](std::string_view what) { return asked.fail(diagnostic(errc::bad_rule, what)); });
 }
 
 inline size_t op_count(const opsig_plugin* self) noexcept {

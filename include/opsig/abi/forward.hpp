@@ -1,0 +1,85 @@
+// Hands a call to the engine of the plugin that declared its op.
+#pragma once
+
+#include <opsig/abi/calls.hpp>
+#include <opsig/abi/scratch.hpp>
+#include <opsig/infer/rule_context.hpp>
+#include <string>
+
+namespace opsig::detail::abi {
+
+// A code that a later version added counts as a plain rejection.
+inline diagnostic read_diagnostic(reader& in, const opsig_diagnostic& given) {
+  errc code = errc::rejected;
+  for (size_t i = 1; i < std::size(code_names); ++i)
+    if (in.string(given.code, "the code of a diagnostic") == code_names[i]) code = static_cast<errc>(i);
+  const auto part = [&](const char* chars) { return in.string(chars, "a part of a diagnostic"); };
+  diagnostic error(code, part(given.note));
+  error.in_op(part(given.op)).mismatch(part(given.expected), part(given.found));
+  for (int kind = 0; kind <= static_cast<int>(field_kind::region); ++kind)
+    if (part(given.field_kind) == kind_name(static_cast<field_kind>(kind)))
+      error.in_field(static_cast<field_kind>(kind), part(given.field));
+  return error;
+}
+
+// Whether there is an answer to read. If not, `in` has the plugin's diagnostic, or what is wrong with the plugin.
+template <class Answer, class Question>
+bool ask(reader& in, scratch& room, const Answer*& answer, Question question) {
+  answer = nullptr;
+  const opsig_status status = room.ask(question);
+  if (status == OPSIG_OK) return in.check(answer, "its answer");
+  if (is_whole(room.error()))
+    in.fail(read_diagnostic(in, *room.error()));
+  else
+    in.refuse("it answered with status ", status, " and gave no reason");
+  return false;
+}
+
+inline dim read_dim(reader& in, const char* spelling) {
+  const std::string_view source = in.string(spelling, "a side of an assumption");
+  scanner chars(source);
+  const dim found = type_reader(chars).read_dim();
+  if (chars.failed()) in.refuse("it assumes something of ", named(source), ", which is no dimension");
+  return found;
+}
+
+inline void read_assumption(reader& in, const opsig_assumption& given, assumptions& into) {
+  const std::string_view name = in.string(given.relation, "the relation of an assumption");
+  for (size_t i = 0; i < std::size(relation_names); ++i)
+    if (name == relation_names[i])
+      return void(into.assume(read_dim(in, given.left), static_cast<relation>(i), read_dim(in, given.right)));
+  in.refuse("an assumption has the unknown relation ", named(name));
+}
+
+inline void read_inference(reader& in, const opsig_inference& answer, call_state& s) {
+  for (const opsig_type* next : in.structs(answer.results, answer.result_count, "results"))
+    s.results.push_back(in.parsed_type(next->text));
+  for (const opsig_assumption* next : in.structs(answer.assumptions, answer.assumption_count, "assumptions"))
+    read_assumption(in, *next, s.assumed);
+  s.output_starts.push_back(0);
+  for (const uint32_t size : in.array(answer.output_groups, answer.output_group_count, "output groups"))
+    s.output_starts.push_back(s.output_starts.back() + size);
+}
+
+inline void forward_call(const opsig_plugin& plugin, call_state& s) {
+  // A name with a NUL in it would arrive as another.
+  for (const named_attr& given : s.args.attrs)
+    if (given.name.find('\0') != std::string_view::npos) return void(s.fail(unknown_attribute(s.record, given.name)));
+  if (!s.args.results.empty() && s.args.result_count != call::any_count && s.args.result_count != s.args.results.size())
+    return void(s.fail(errc::result_count,
+                       text("a declared type for each of ") << counted{s.args.result_count, "result"},
+                       text() << s.args.results.size()));
+  scratch question;
+  scratch room;
+  const opsig_call* sent = question.write([&](writer& out) { return write_call(out, s.args); });
+  const text name = text(s.op.name()) << '\0';
+  const opsig_inference* answer = nullptr;
+  reader in(errc::bad_plugin);
+  const auto infer = [&](opsig_storage* storage) {
+    return plugin.infer(&plugin, name.view().data(), s.op.since(), sent, storage, &answer);
+  };
+  if (ask(in, room, answer, infer)) read_inference(in, *answer, s);
+  if (!in.ok()) s.fail(in.error());
+}
+
+}  // namespace opsig::detail::abi
