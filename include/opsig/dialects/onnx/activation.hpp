@@ -7,7 +7,7 @@ namespace opsig::onnx::detail {
 
 // Before version 11 the axis only says where to fold the tensor into a matrix, so it may equal the rank.
 constexpr void check_fold_axis(rule_context& c) {
-  if (int_attr(c, "axis") != static_cast<int64_t>(c.inputs()[0].rank())) check_axis(c);
+  if (int_attr(c, "axis") != static_cast<int64_t>(c.input(0).rank())) check_axis(c);
 }
 
 constexpr void over_folded_rows(op_def& op) {

@@ -32,6 +32,13 @@ constexpr void require_single(rule_context& c, const type& operand, std::string_
     c.fail(name, " must have one element, but it is ", operand);
 }
 
+// NumPy's broadcasting in one direction only.
+constexpr void require_into(rule_context& c, const type& operand, const shape& target, std::string_view name) {
+  if (operand.rank() > target.size()) return c.fail(name, " is ", operand, ", which does not broadcast into ", target);
+  for (size_t i = 0, at = target.size() - operand.rank(); i < operand.rank(); ++i, ++at)
+    c.require(operand.dim(i), relation::broadcasts_into, target[at], name);
+}
+
 // A list of integers, some or all of which may be unknown.
 struct list_argument {
   bool given = false;
@@ -58,7 +65,7 @@ constexpr list_argument list_of(const type& operand) {
 // The attribute `name` if it is set, and otherwise the operand at `position`.
 constexpr list_argument list_of(const rule_context& c, std::string_view name, size_t position) {
   const attr_view value = c.find_attr(name);
-  if (!value) return list_of(c.input(position));
+  if (!value) return list_of(c.inputs()[position]);
   list_argument found;
   found.given = true;
   found.length = value.size();
@@ -73,13 +80,14 @@ class axis_list {
   constexpr explicit axis_list(size_t rank) {
     for (size_t i = 0; i < rank && i < limits::rank; ++i) add(i);
   }
-  // Rejects the call if one of `given`, which are constants, is out of range or repeated.
-  constexpr axis_list(rule_context& c, const shape& given, size_t rank, std::string_view name = "axes") {
+  // Rejects the call if one of `given`, which are constants, is out of range or, unless that is allowed, repeated.
+  constexpr axis_list(rule_context& c, const shape& given, size_t rank, std::string_view name = "axes",
+                      bool may_repeat = false) {
     if (rank > limits::rank) c.fail("a tensor has at most ", limits::rank, " dimensions, not ", rank);
     for (size_t i = 0; i < given.size() && c.ok(); ++i) {
       const size_t axis = c.axis(given[i].value(), rank, name);
-      if (contains(axis)) c.fail(name, " names axis ", axis, " twice: ", given);
-      if (c.ok()) add(axis);
+      if (contains(axis) && !may_repeat) c.fail(name, " names axis ", axis, " twice: ", given);
+      if (c.ok() && !contains(axis)) add(axis);
     }
   }
 
@@ -108,7 +116,7 @@ constexpr void set_rank(rule_context& c, size_t position, size_t rank) { c.set_s
 
 // Verifies the attribute `axis` against the first operand.
 constexpr void check_axis(rule_context& c) {
-  if (c.inputs()[0].has_rank()) c.axis(int_attr(c, "axis"), c.inputs()[0].rank());
+  if (c.input(0).has_rank()) c.axis(int_attr(c, "axis"), c.input(0).rank());
 }
 
 }  // namespace opsig::onnx::detail

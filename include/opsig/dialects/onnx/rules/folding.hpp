@@ -1,0 +1,156 @@
+// Element-wise arithmetic on known elements, which is how a model computes a shape.
+#pragma once
+
+#include <opsig/dialects/onnx/rules/cells.hpp>
+
+namespace opsig::onnx::detail {
+
+enum class operation : std::uint8_t { add, subtract, multiply, divide, modulo, minimum, maximum, both, either, differ };
+enum class unary_operation : std::uint8_t { negate, magnitude, round_down, round_up, invert };
+
+// ONNX divides integers toward zero, where `dim` rounds down.
+constexpr dim divide_toward_zero(const dim& a, const dim& b) {
+  if (surely(b, relation::greater_equal, 0)) return max(a, 0) / b - max(-a, 0) / b;
+  return surely(b, relation::less, 0) ? -divide_toward_zero(a, -b) : dim();
+}
+
+constexpr dim fold_integers(const rule_context& c, operation op, const dim& a, const dim& b) {
+  switch (op) {
+    case operation::add:
+      return a + b;
+    case operation::subtract:
+      return a - b;
+    case operation::multiply:
+      return a * b;
+    case operation::divide:
+      return divide_toward_zero(a, b);
+    case operation::modulo:
+      return flag(c, "fmod") ? a - b * divide_toward_zero(a, b) : a % b;
+    case operation::minimum:
+      return min(a, b);
+    case operation::maximum:
+      return max(a, b);
+    case operation::both:
+      return a * b;
+    case operation::either:
+      return a == 1 || b == 1 ? dim(1) : max(a, b);
+    case operation::differ:
+      break;
+  }
+  return (a + b) % 2;
+}
+
+constexpr dim fold_floats(operation op, const dim& left, const dim& right, const dtype& element) {
+  if (!is_moderate(left) || !is_moderate(right)) return {};
+  const double a = real_of(left);
+  const double b = real_of(right);
+  switch (op) {
+    case operation::add:
+      return float_cell(a + b, element);
+    case operation::subtract:
+      return float_cell(a - b, element);
+    case operation::multiply:
+      return float_cell(a * b, element);
+    case operation::divide:
+      return b == 0 ? dim() : float_cell(a / b, element);
+    case operation::minimum:
+      return a < b ? left : right;
+    case operation::maximum:
+      return a < b ? right : left;
+    default:
+      return {};
+  }
+}
+
+constexpr dim fold_cells(rule_context& c, operation op, const dim& a, const dim& b, const dtype& element) {
+  return element.is_float() ? fold_floats(op, a, b, element) : integer_cell(c, fold_integers(c, op, a, b), element);
+}
+
+[[gnu::noinline]] constexpr void fold_operands(rule_context& c, operation op) {
+  const type& result = c.result(0);
+  set_cells(c, 0, [&](size_t index) {
+    dim total = repeated_cell(c.input(0), result, index);
+    for (size_t i = 1; i < c.inputs().size() && total.is_known(); ++i)
+      total = fold_cells(c, op, total, repeated_cell(c.input(i), result, index), result.element());
+    return total;
+  });
+}
+
+template <operation Op>
+constexpr void fold(rule_context& c) {
+  if (c.input(0).has_values()) fold_operands(c, Op);
+}
+
+constexpr dim fold_cell(rule_context& c, unary_operation op, const dim& cell, const dtype& element) {
+  if (op == unary_operation::invert) return 1 - cell;
+  if (!element.is_float()) return integer_cell(c, op == unary_operation::negate ? -cell : max(cell, -cell), element);
+  if (!is_moderate(cell)) return {};
+  if (op == unary_operation::negate) return cell.value() ^ INT64_MIN;
+  if (op == unary_operation::magnitude) return cell.value() & INT64_MAX;
+  const dim whole = op == unary_operation::round_down ? rounded_down(real_of(cell)) : rounded_up(real_of(cell));
+  return whole.is_constant() ? float_cell(static_cast<double>(whole.value()), element) : dim();
+}
+
+constexpr void fold_each(rule_context& c, unary_operation op) {
+  const type& source = c.input(0);
+  if (source.has_values())
+    set_cells(c, 0, [&](size_t i) { return fold_cell(c, op, cell_at(source, i), source.element()); });
+}
+
+template <unary_operation Op>
+constexpr void fold_unary(rule_context& c) {
+  fold_each(c, Op);
+}
+
+constexpr dim compare_cells(const dim& a, relation how, const dim& b, const dtype& element) {
+  if (element.is_float()) {
+    if (!is_moderate(a) || !is_moderate(b)) return {};
+    return surely(real_of(a) < real_of(b) ? -1 : real_of(a) > real_of(b) ? 1 : 0, how, 0);
+  }
+  const truth verdict = compare(a, how, b);
+  return verdict == truth::maybe ? dim() : dim(verdict == truth::yes);
+}
+
+constexpr void compare_operands(rule_context& c, relation how) {
+  const type& a = c.input(0);
+  const type& b = c.input(1);
+  if (!a.has_values() || !b.has_values()) return;
+  set_cells(c, 0, [&](size_t i) {
+    return compare_cells(repeated_cell(a, c.result(0), i), how, repeated_cell(b, c.result(0), i), a.element());
+  });
+}
+
+template <relation How>
+constexpr void fold_comparison(rule_context& c) {
+  compare_operands(c, How);
+}
+
+constexpr void fold_where(rule_context& c) {
+  if (!c.input(1).has_values() && !c.input(2).has_values()) return;
+  set_cells(c, 0, [&](size_t i) {
+    const dim condition = repeated_cell(c.input(0), c.result(0), i);
+    const dim chosen = repeated_cell(c.input(1), c.result(0), i);
+    const dim other = repeated_cell(c.input(2), c.result(0), i);
+    if (!condition.is_constant()) return chosen == other ? chosen : dim();
+    return condition == 0 ? other : chosen;
+  });
+}
+
+constexpr dim convert_cell(rule_context& c, const dim& cell, const dtype& from, const dtype& to) {
+  if (from == to) return cell;
+  if (to == boolean) return compare_cells(cell, relation::not_equal, 0, from);
+  if (!to.is_float()) return integer_cell(c, from.is_float() ? truncated(cell) : cell, to);
+  if (from.is_float()) return is_moderate(cell) ? float_cell(real_of(cell), to) : dim();
+  // A larger integer would be rounded twice on its way through a double.
+  const bool exact = cell.is_constant() && cell.value() > -(int64_t{1} << 53) && cell.value() < int64_t{1} << 53;
+  return exact ? float_cell(static_cast<double>(cell.value()), to) : dim();
+}
+
+constexpr void fold_cast(rule_context& c) {
+  const type& source = c.input(0);
+  if (!source.has_values()) return;
+  set_cells(c, 0,
+            [&](size_t i) { return convert_cell(c, cell_at(source, i), source.element(), c.result(0).element()); });
+}
+
+}  // namespace opsig::onnx::detail

@@ -1,0 +1,202 @@
+// The results of ops that read a shape or give the same elements another one.
+#pragma once
+
+#include <opsig/dialects/onnx/rules/cells.hpp>
+
+namespace opsig::onnx::detail {
+
+constexpr void infer_shape(rule_context& c) {
+  const type& data = c.input(0);
+  if (!data.has_rank()) return c.set_shape(0, {dim()});
+  const auto rank = static_cast<int64_t>(data.rank());
+  const auto clamped = [&](int64_t at) { return static_cast<size_t>(at < -rank ? 0 : at < 0 ? at + rank : at); };
+  const shape dims = data.shape().slice(clamped(int_attr(c, "start")), clamped(c.find_attr("end").value_or(rank)));
+  c.set_result(0, type::tensor(i64, {dims.size()}).with_values(dims));
+}
+
+constexpr void infer_size(rule_context& c) {
+  set_cells(c, 0, [&](size_t /*index*/) { return c.input(0).element_count(); });
+}
+
+// What a symbolic entry of Reshape's target means. At run time it could be the 0 that copies, or -1.
+constexpr dim symbolic_entry(rule_context& c, const dim& entry, const dim& copied, bool allow_zero) {
+  const int64_t least = allow_zero ? 0 : 1;
+  if (!entry.is_known() || entry == copied) return entry;
+  if (compare(entry, relation::greater_equal, least) == truth::no) return {};
+  c.require(entry, relation::greater_equal, least, "an entry of shape");
+  return entry;
+}
+
+// The dimension that makes `dims` hold the elements of `data`. Copied dimensions cancel even where they are unknown.
+constexpr dim remaining_dim(rule_context& c, const type& data, const shape& dims, size_t open, std::uint64_t copied) {
+  dim total = 1;
+  dim others = 1;
+  for (size_t i = 0; i < data.rank(); ++i)
+    if ((copied >> i & 1) == 0) total *= data.dim(i);
+  for (size_t i = 0; i < dims.size(); ++i) {
+    if (i != open && dims[i] == 0) c.fail("-1 could stand for anything, as another dimension is 0");
+    if (i != open && (copied >> i & 1) == 0) others *= dims[i];
+  }
+  if (!data.has_rank() || !c.ok()) return {};
+  const dim quotient = total / others;
+  if (quotient * others != total) c.require(total % others, relation::equal, 0, "the elements left over by shape");
+  return quotient;
+}
+
+constexpr void infer_reshape(rule_context& c) {
+  const type& data = c.input(0);
+  list_argument target = list_of(c, "shape", 1);
+  shape& dims = target.items;
+  if (!target.given || !target.is_sized()) return;
+  if (dims.size() > limits::rank) return c.set_shape(0, dims);
+  const bool allow_zero = flag(c, "allowzero");
+  size_t wildcard = SIZE_MAX;
+  std::uint64_t copied = 0;
+  for (size_t i = 0; i < dims.size(); ++i) {
+    const dim entry = dims[i];
+    if (entry.value_or(0) > 0) continue;
+    if (!entry.is_constant()) {
+      dims.set(i, symbolic_entry(c, entry, data.dim(i), allow_zero));
+    } else if (entry == -1 && wildcard == SIZE_MAX) {
+      wildcard = i;
+    } else if (entry != 0) {
+      return c.fail("shape may have one -1 and no other negative entry, but entry ", i, " is ", entry);
+    } else if (!allow_zero) {
+      if (data.has_rank() && i >= data.rank())
+        return c.fail("entry ", i, " of shape is 0, but ", data, " has no such dimension to copy");
+      dims.set(i, data.dim(i));
+      copied |= std::uint64_t{1} << i;
+    }
+  }
+  if (wildcard != SIZE_MAX)
+    dims.set(wildcard, remaining_dim(c, data, dims, wildcard, copied));
+  else
+    c.require(dims.product(), relation::equal, data.element_count(), "the number of elements");
+  c.set_shape(0, dims);
+  keep_cells(c);
+}
+
+constexpr void infer_flatten(rule_context& c) {
+  const type& data = c.input(0);
+  const int64_t given = int_attr(c, "axis");
+  if (!data.has_rank()) return c.set_shape(0, {given == 0 ? dim(1) : dim(), dim()});
+  const size_t axis = given == static_cast<int64_t>(data.rank()) ? data.rank() : c.axis(given, data.rank());
+  const shape dims = data.shape();
+  c.set_shape(0, {dims.slice(0, axis).product(), dims.slice(axis).product()});
+  keep_cells(c);
+}
+
+// Without axes the rank depends on which dimensions are 1.
+constexpr void squeeze_all(rule_context& c, bool axes_are_empty) {
+  const type& data = c.input(0);
+  shape dims;
+  for (size_t i = 0; i < data.rank(); ++i) {
+    const truth is_one = compare(data.dim(i), relation::equal, 1);
+    // Runtimes differ on whether an empty list means no axis or all.
+    if (is_one == truth::maybe || (is_one == truth::yes && axes_are_empty)) return;
+    if (is_one == truth::no) dims.push_back(data.dim(i));
+  }
+  c.set_shape(0, dims);
+}
+
+constexpr void infer_squeeze(rule_context& c) {
+  const type& data = c.input(0);
+  const list_argument given = list_of(c, "axes", 1);
+  if (!data.has_rank()) return;
+  if (given.length == 0) {
+    squeeze_all(c, given.given);
+  } else if (given.is_static()) {
+    const axis_list axes(c, given.items, data.rank(), "axes", true);
+    shape dims;
+    for (size_t i = 0; i < data.rank(); ++i) {
+      if (axes.contains(i))
+        c.require(data.dim(i), relation::equal, 1, "a squeezed dimension");
+      else
+        dims.push_back(data.dim(i));
+    }
+    c.set_shape(0, dims);
+  } else if (given.length == 1 && data.rank() != 0) {
+    set_rank(c, 0, data.rank() - 1);
+  }
+  keep_cells(c);
+}
+
+constexpr void infer_unsqueeze(rule_context& c) {
+  const type& data = c.input(0);
+  const list_argument given = list_of(c, "axes", 1);
+  if (!data.has_rank() || !given.is_sized()) return;
+  const size_t rank = data.rank() + given.items.size();
+  if (!given.is_static()) return set_rank(c, 0, rank);
+  const axis_list axes(c, given.items, rank);
+  shape dims;
+  for (size_t i = 0, next = 0; i < rank; ++i) dims.push_back(axes.contains(i) ? dim(1) : data.dim(next++));
+  c.set_shape(0, dims);
+  keep_cells(c);
+}
+
+constexpr void infer_transpose(rule_context& c) {
+  const type& data = c.input(0);
+  const attr_view given = c.find_attr("perm");
+  if (!given && !data.has_rank()) return;
+  const auto perm = given.as<int_list>();
+  const size_t rank = data.has_rank() ? data.rank() : perm.size();
+  const auto origin = [&](size_t i) { return given ? static_cast<size_t>(perm[i]) : rank - 1 - i; };
+  bool permutes = !given || (perm.size() == rank && rank <= limits::rank);
+  std::uint64_t seen = 0;
+  shape dims;
+  for (size_t i = 0; i < rank && permutes; ++i) {
+    const size_t axis = origin(i);
+    permutes = axis < rank && (seen >> axis & 1) == 0;
+    seen |= std::uint64_t{1} << axis % 64;
+    dims.push_back(data.dim(axis));
+  }
+  if (!permutes) return c.fail("perm must name each of the ", rank, " axes once, but it is ", given);
+  c.set_shape(0, dims);
+  if (!data.has_values()) return;
+  set_cells(c, 0, [&](size_t index) {
+    size_t from = 0;
+    for (size_t i = 0; i < rank; ++i) from += coordinate(c.result(0), index, i) * stride(data, origin(i));
+    return cell_at(data, from);
+  });
+}
+
+constexpr void repeat_cells(rule_context& c) {
+  if (c.input(0).has_values()) set_cells(c, 0, [&](size_t i) { return repeated_cell(c.input(0), c.result(0), i); });
+}
+
+constexpr void infer_expand(rule_context& c) {
+  const list_argument target = list_of(c.input(1));
+  for (const dim& entry : target.items) c.require(entry, relation::greater_equal, 0, "an entry of shape");
+  if (!c.input(0).has_rank() || !target.is_sized()) return;
+  c.set_shape(0, c.broadcast(c.input(0).shape(), target.items));
+  repeat_cells(c);
+}
+
+constexpr void infer_tile(rule_context& c) {
+  const type& data = c.input(0);
+  const list_argument repeats = list_of(c.input(1));
+  if (!data.has_rank() && !repeats.is_sized()) return;
+  const size_t rank = data.has_rank() ? data.rank() : repeats.items.size();
+  c.require(repeats.length, relation::equal, rank, "the length of repeats");
+  shape dims;
+  for (size_t i = 0; i < rank; ++i) {
+    c.require(repeats.items[i], relation::greater_equal, 0, "an entry of repeats");
+    dims.push_back(data.dim(i) * repeats.items[i]);
+  }
+  c.set_shape(0, dims);
+  repeat_cells(c);
+}
+
+// Version 1 repeats along one axis, and takes that and the count as floats.
+constexpr void infer_tile_along_axis(rule_context& c) {
+  const type& data = c.input(0);
+  const dim given = whole_scalar_of(c.input(2));
+  if (!data.has_rank()) return;
+  if (!given.is_constant()) return set_rank(c, 0, data.rank());
+  shape dims = data.shape();
+  const size_t axis = c.axis(given.value(), data.rank());
+  dims.set(axis, dims[axis] * whole_scalar_of(c.input(1)));
+  c.set_shape(0, dims);
+}
+
+}  // namespace opsig::onnx::detail
