@@ -1,0 +1,45 @@
+// Finds what a node calls: an op of the dialect, a function of the model, or an op of another domain.
+#pragma once
+
+#include <map>
+#include <opsig/registry_view.hpp>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <unordered_set>
+
+#include "findings.hpp"
+#include "program.hpp"
+
+namespace opsig::onnx_tool {
+
+/// The version that a model or function imports of each domain. ONNX's own has the name "".
+using imports = std::map<std::string_view, int>;
+
+/// "onnx.ml." for the domain "ai.onnx.ml"; empty for a domain that is not ONNX's.
+[[nodiscard]] std::string_view dialect_prefix(std::string_view domain);
+
+class callees {
+ public:
+  callees(const proto::model& model, registry_view builtin, registry_view extra, findings& log);
+
+  [[nodiscard]] imports read_imports(std::span<const proto::opset> opsets);
+
+  /// Sets the op or function of `into`, or reports why there is none. `local` are the imports of a function.
+  void find(const proto::node& node, const imports& local, step& into);
+
+ private:
+  [[nodiscard]] int version_of(std::string_view domain, const imports& local) const;
+  [[nodiscard]] const proto::function* function_for(const proto::node& node) const;
+  void report_unknown(const proto::node& node, std::string_view name, int version, step& into);
+  void warn_once(const proto::node& node, errc code, std::string_view message);
+
+  registry_view builtin_;
+  registry_view extra_;
+  findings* log_;
+  imports of_model_;
+  std::map<std::tuple<std::string_view, std::string_view, std::string_view>, const proto::function*> functions_;
+  std::unordered_set<std::string> warned_;
+};
+
+}  // namespace opsig::onnx_tool

@@ -1,0 +1,161 @@
+#include "convert.hpp"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "wording.hpp"
+
+namespace opsig::onnx_tool {
+namespace {
+
+/// Indexed by TensorProto.DataType.
+constexpr auto element_types = [] {
+  using namespace dsl;
+  return std::to_array<dtype>({{},         f32,    u8,         i8,  u16, i16,    i32,    i64,  string,
+                               boolean,    f16,    f64,        u32, u64, c64,    c128,   bf16, f8e4m3fn,
+                               f8e4m3fnuz, f8e5m2, f8e5m2fnuz, u4,  i4,  f4e2m1, f8e8m0, u2,   i2});
+}();
+
+dim dim_of(const proto::dimension& stated) {
+  if (stated.has_value) {
+    return stated.value;
+  }
+  // Some exporters name every unknown size "?", without meaning that they are equal.
+  return stated.name == "?" || stated.name.size() > opsig::limits::name ? dim() : dim::symbol(stated.name);
+}
+
+}  // namespace
+
+dtype converter::element_of(std::int64_t code) const {
+  if (code >= 0 && code < std::ssize(element_types)) {
+    return element_types[static_cast<std::size_t>(code)];
+  }
+  log_->error(at_, errc::malformed_type, say("ONNX 1.22 has no element type with the number ", code));
+  return {};
+}
+
+type converter::checked(type tensor) const {
+  if (tensor.is_valid()) {
+    return tensor;
+  }
+  if (tensor.rank() > opsig::limits::rank) {
+    log_->error(at_, errc::limit, say("it has more than ", opsig::limits::rank, " dimensions, which is the limit"));
+  } else {
+    log_->error(at_, errc::negative_dimension,
+                say(tensor, " has a negative dimension; give an unknown size a name, or no value at all"));
+  }
+  return type::unranked(tensor.element());
+}
+
+type converter::tensor_type(const proto::value_type& stated) const {
+  if (!stated.has_shape) {
+    return type::unranked(element_of(stated.element));
+  }
+  shape dims;
+  for (std::size_t i = 0; i < stated.dims.size() && i <= opsig::limits::rank; ++i) {
+    dims.push_back(dim_of(stated.dims[i]));
+  }
+  return checked(type::tensor(element_of(stated.element), dims));
+}
+
+type converter::type_of(const proto::value_type& stated) const {
+  const type inner = stated.inner != nullptr ? type_of(*stated.inner) : type();
+  switch (stated.kind) {
+    case proto::type_kind::tensor:
+      return tensor_type(stated);
+    case proto::type_kind::sparse_tensor:
+      return type::custom("sparse_tensor", {tensor_type(stated)});
+    case proto::type_kind::sequence:
+      return type::seq(inner);
+    case proto::type_kind::optional:
+      return type::opt(inner);
+    case proto::type_kind::map:
+      return type::map(element_of(stated.element), inner);
+    case proto::type_kind::opaque:
+    case proto::type_kind::unset:
+      break;
+  }
+  return {};
+}
+
+type converter::type_of(const proto::tensor& stated) const {
+  const auto dims = stated.dims.first(std::min(stated.dims.size(), opsig::limits::rank + 1));
+  type bare = type::tensor(element_of(stated.element), shape(dims));
+  if (!stated.floats.empty() && bare.is_valid()) {
+    return bare.with_float_values(stated.floats);
+  }
+  if (!stated.ints.empty() && bare.is_valid()) {
+    return bare.with_values(shape(stated.ints));
+  }
+  if (!bare.is_valid()) {
+    return checked(bare);
+  }
+  if (std::find(dims.begin(), dims.end(), 0) != dims.end()) {
+    return bare.element().is_float() ? bare.with_float_values({}) : bare.with_values({});
+  }
+  return bare;
+}
+
+attribute converter::integer_of(std::int64_t value, std::string_view name, const signature* op) const {
+  if (op != nullptr) {
+    if (const attr_field field = op->attrs().find(name)) {
+      if (field.kind() == attr_kind::dtype) {
+        return value == 0 ? attribute() : attribute(element_of(value));
+      }
+      if (field.kind() == attr_kind::boolean) {
+        return value != 0;
+      }
+    }
+  }
+  return value;
+}
+
+attribute converter::attribute_of(const proto::attribute& given, std::string_view name, const signature* op) const {
+  const auto types = [&] {
+    std::vector<type> all;
+    for (const proto::value_type& each : given.as<proto::value_type>()) {
+      all.push_back(type_of(each));
+    }
+    return all;
+  };
+  const auto tensors = [&] {
+    std::vector<tensor> all;
+    for (const proto::tensor& each : given.as<proto::tensor>()) {
+      all.push_back({type_of(each), {}});
+    }
+    return all;
+  };
+  using kind = proto::attribute_kind;
+  switch (given.kind) {
+    case kind::integer:
+      return integer_of(given.as<std::int64_t>()[0], name, op);
+    case kind::integers:
+      return given.as<std::int64_t>();
+    case kind::real:
+      return given.as<double>()[0];
+    case kind::reals:
+      return given.as<double>();
+    case kind::string:
+      return given.as<std::string_view>()[0];
+    case kind::strings:
+      return given.as<std::string_view>();
+    case kind::tensor:
+    case kind::sparse_tensor:
+      return tensors()[0];
+    case kind::tensors:
+    case kind::sparse_tensors:
+      return tensors();
+    case kind::type:
+      return types()[0];
+    case kind::types:
+      return types();
+    case kind::graph:
+    case kind::graphs:
+    case kind::unset:
+      break;
+  }
+  return {};
+}
+
+}  // namespace opsig::onnx_tool

@@ -1,0 +1,15 @@
+// An error or a warning about a model.
+#pragma once
+
+#include <string>
+
+namespace opsig::onnx_tool {
+
+struct finding {
+  bool is_error = true;  ///< else a warning
+  std::string code;
+  std::string message;
+  std::string where;  ///< such as "node 'conv1' (Conv)"; empty for the file as a whole
+};
+
+}  // namespace opsig::onnx_tool
