@@ -39,6 +39,7 @@ OPSIG_REG_OP(rich, "t.rich")
     .output("next", "f32[]", in_place_of("state"))
     .output("free", "?", from_caller)
     .region("body")
+    .optional_region("other")
     .variadic_region("arms")
     .where("n != 3 && (n < 2 || len(S) >= n)")
     .note("owner", "runtime")
@@ -116,7 +117,8 @@ TEST_CASE("a signature holds all that was declared") {
   CHECK(std::string(to_text(op).view()) ==
         "t.rich@2<T: f16|bf16|f32|f64|i8>(xs...{2,}: each T[*S], split?: i64[(n + 1)*2, -(n - (1 - n)), n / 2 / 2, n / "
         "(2*n)], state: f32[]; "
-        "n: int = 1 (at least 0, at most 8), split?: list<int>) {body, arms...} -> (ys...: each T[*S] times len(T), "
+        "n: int = 1 (at least 0, at most 8), split?: list<int>) {body, other?, arms...} -> (ys...: each T[*S] times "
+        "len(T), "
         "next: f32[] in place of state, "
         "free: ? from caller) where n != 3 && (n < 2 || len(S) >= n)");
   OPSIG_CHECK_BOTH(op.doc() == "All of it." && op.outputs()[0].doc() == "One for each." &&
@@ -126,7 +128,7 @@ TEST_CASE("a signature holds all that was declared") {
                    !op.inputs().find("n"));
   OPSIG_CHECK_BOTH(op.outputs()[0].origin() == origin::inferred && op.outputs()[1].origin() == origin::fixed &&
                    op.outputs()[2].origin() == origin::supplied);
-  OPSIG_CHECK_BOTH(op.type_vars()[0].dtypes() == (floats | i8) && op.regions()[1].is_variadic());
+  OPSIG_CHECK_BOTH(op.type_vars()[0].dtypes() == (floats | i8) && op.regions()[2].is_variadic());
 }
 
 TEST_CASE("defaults of every kind") {

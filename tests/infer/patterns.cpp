@@ -89,6 +89,17 @@ OPSIG_REG_OP(mix, "t.mix")
     .optional_input("b", "B")
     .output("p", "P[]")
     .output("l", "L[]");
+OPSIG_REG_OP(stack, "t.stack")
+    .type_var("T")
+    .input("a", "T[..., M, K]")
+    .input("b", "T[..., K, N]")
+    .output("y", "T[..., M*N - 2, ?]");
+OPSIG_REG_OP(fold, "t.fold")
+    .type_var("T")
+    .input("a", "T[N, *S]")
+    .input("b", "T[*S, N + 1]")
+    .where("N != 2 || len(S) > 1")
+    .output("y", "T[*S, N / 2]");
 OPSIG_COLLECT(ops);
 }  // namespace
 
@@ -205,6 +216,25 @@ TEST_CASE("variables range over whole types and parameters") {
   GIVES(infer<either>("f32[2]"_t, "seq<u8[]>"_t, "map<i64, f32[1]>"_t, "f32[3]"_t), "()");
   OPSIG_CHECK_BOTH(!infer<either>("seq<f32[]>"_t) && !infer<either>("map<i8, f32[]>"_t) &&
                    !infer<add>("!token"_t, "!token"_t));
+}
+
+TEST_CASE("the shortcuts for built-in types agree with the general code, which a user's type takes") {
+  std::mt19937 random(5);
+  const opsig::dim choices[] = {1, 2, 2, 3, opsig::dim::symbol("K"), opsig::dim::symbol("L"), {}};
+  const auto both_ways = [&]<class Op>(Op /*op*/) {
+    opsig::shape shapes[2];
+    for (opsig::shape& dims : shapes)
+      for (std::size_t rank = random() % 5; dims.size() < rank;) dims.push_back(choices[random() % 7]);
+    const auto quick = infer<Op>(type::tensor(f32, shapes[0]), type::tensor(f32, shapes[1]));
+    const auto general = infer<Op>(type::tensor(posit, shapes[0]), type::tensor(posit, shapes[1]));
+    REQUIRE(quick.error().code() == general.error().code());
+    REQUIRE(quick.assumptions().size() == general.assumptions().size());
+    if (quick) REQUIRE(quick[0].with_element(posit) == general[0]);
+    return quick ? 1 : 0;
+  };
+  int accepted = 0;
+  for (int round = 0; round < 1500; ++round) accepted += both_ways(add()) + both_ways(stack()) + both_ways(fold());
+  CHECK(accepted > 1000);
 }
 
 TEST_CASE("rank 32 and thousands of operands work") {

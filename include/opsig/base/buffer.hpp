@@ -84,7 +84,7 @@ class buffer {
     }
   }
   // `items` must not point into this buffer.
-  constexpr void append(const T* items, size_t count) {
+  [[gnu::noinline]] constexpr void append(const T* items, size_t count) {
     T* to = extend(count);
     for (size_t i = 0; i < count; ++i) to[i] = items[i];
   }
@@ -93,7 +93,7 @@ class buffer {
     for (size_t i = 0; i < count; ++i) to[i] = item;
   }
   // Opens a gap of `count` elements at `at` and returns its start.
-  constexpr T* open(size_t at, size_t count) {
+  [[gnu::noinline]] constexpr T* open(size_t at, size_t count) {
     extend(count);
     T* items = data();
     if (count != 0)
@@ -105,6 +105,12 @@ class buffer {
     T* items = data();
     for (size_t i = at; i + count < size_; ++i) items[i] = static_cast<T&&>(items[i + count]);
     size_ -= static_cast<uint32_t>(count);
+  }
+  // Gives up any outside storage, and the elements with it.
+  constexpr T* inline_cells() {
+    if (capacity_ != N) [[unlikely]]
+      release();
+    return inside_.at;
   }
   constexpr void truncate(size_t count) { size_ = static_cast<uint32_t>(count); }
   constexpr void clear() { size_ = 0; }

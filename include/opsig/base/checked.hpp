@@ -11,13 +11,30 @@ constexpr bool checked_sub(int64_t a, int64_t b, int64_t& out) { return !__built
 constexpr bool checked_mul(int64_t a, int64_t b, int64_t& out) { return !__builtin_mul_overflow(a, b, &out); }
 
 // Rounds toward minus infinity. `b` is not 0, and the pair is not (INT64_MIN, -1).
-constexpr int64_t floor_quotient(int64_t a, int64_t b) { return a / b - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0); }
+constexpr int64_t floor_quotient(int64_t a, int64_t b) {
+  if (a >= 0 && b > 0 && (b & (b - 1)) == 0) return a >> __builtin_ctzll(static_cast<uint64_t>(b));  // most strides
+  return a / b - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0);
+}
 
 // Has the sign of `b`, which is not 0.
 constexpr int64_t floor_remainder(int64_t a, int64_t b) {
-  if (b == -1) return 0;
+  if (b == -1 || b == 1) return 0;
   const int64_t rest = a % b;
   return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
+}
+
+enum class arithmetic : uint8_t { add, subtract, multiply, divide, remainder, minimum, maximum };
+
+// False where the answer overflows or does not exist.
+[[gnu::always_inline]] constexpr bool fold(arithmetic op, int64_t a, int64_t b, int64_t& out) {
+  using enum arithmetic;
+  if (op == add) return checked_add(a, b, out);
+  if (op == subtract) return checked_sub(a, b, out);
+  if (op == multiply) return checked_mul(a, b, out);
+  if (op == minimum || op == maximum) return out = (a < b) == (op == minimum) ? a : b, true;
+  if (b == 0 || (op == divide && a == INT64_MIN && b == -1)) return false;
+  out = op == remainder ? floor_remainder(a, b) : floor_quotient(a, b);
+  return true;
 }
 
 constexpr uint64_t magnitude(int64_t a) { return a < 0 ? 0 - static_cast<uint64_t>(a) : static_cast<uint64_t>(a); }

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <cstdio>
 
-#define OPSIG_VERSION "1.0.0"
+#define OPSIG_VERSION "0.1.0"
 
 // Tables are private to their binary: an exported one would need relocations and could be shared between plugins.
 #define OPSIG_DETAIL_HIDDEN [[gnu::visibility("hidden")]]

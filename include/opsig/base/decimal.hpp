@@ -21,7 +21,7 @@ class big_integer {
   constexpr explicit big_integer(uint64_t value) {
     for (; value != 0; value >>= 32) limbs_[size_++] = static_cast<uint32_t>(value);
   }
-  constexpr void multiply_add(uint32_t factor, uint32_t addend) {
+  [[gnu::noinline]] constexpr void multiply_add(uint32_t factor, uint32_t addend) {
     uint64_t carry = addend;
     for (int i = 0; i < size_; ++i) {
       carry += uint64_t{limbs_[i]} * factor;
@@ -30,14 +30,14 @@ class big_integer {
     }
     if (carry != 0) limbs_[size_++] = static_cast<uint32_t>(carry);
   }
-  constexpr void times_two_to(int power) {
+  [[gnu::noinline]] constexpr void times_two_to(int power) {
     for (; power > 0; power -= 31) multiply_add(1U << (power < 31 ? power : 31), 0);
   }
-  constexpr void times_ten_to(int power) {
+  [[gnu::noinline]] constexpr void times_ten_to(int power) {
     for (; power >= 9; power -= 9) multiply_add(1'000'000'000, 0);
     for (; power > 0; --power) multiply_add(10, 0);
   }
-  constexpr void subtract(const big_integer& other) {
+  [[gnu::noinline]] constexpr void subtract(const big_integer& other) {
     int64_t carry = 0;
     for (int i = 0; i < size_; ++i) {
       carry += int64_t{limbs_[i]} - (i < other.size_ ? other.limbs_[i] : 0);

@@ -121,7 +121,9 @@ constexpr std::string_view kind_name(field_kind kind) {
 class diagnostic {
  public:
   constexpr diagnostic() noexcept {}  // NOLINT(modernize-use-equals-default): "= default" would zero the buffer
-  constexpr explicit diagnostic(errc code, std::string_view note = "") : code_(code) { set(note_part, note); }
+  [[gnu::noinline]] constexpr explicit diagnostic(errc code, std::string_view note = "") : code_(code) {
+    set(note_part, note);
+  }
 
   [[nodiscard]] constexpr errc code() const { return code_; }
   [[nodiscard]] constexpr std::string_view op() const { return get(op_part); }
@@ -168,7 +170,7 @@ class diagnostic {
     const size_t begin = which == 0 ? 0 : ends_[which - 1];
     return {chars_.data() + begin, ends_[which] - begin};
   }
-  [[gnu::cold]] constexpr diagnostic& set(part which, std::string_view value) {
+  [[gnu::cold, gnu::noinline]] constexpr diagnostic& set(part which, std::string_view value) {
     if (value.empty() && get(which).empty()) return *this;
     const text copy(value);  // `value` may be one of our own parts
     const size_t old_size = get(which).size();

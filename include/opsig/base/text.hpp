@@ -19,8 +19,8 @@ concept printable = requires(const T& value, text& out) { value.print(out); };
 
 class text {
  public:
-  constexpr text() = default;
-  constexpr explicit text(std::string_view chars) { *this << chars; }
+  constexpr text() {}  // NOLINT(modernize-use-equals-default): "= default" would zero the buffer
+  [[gnu::noinline]] constexpr explicit text(std::string_view chars) { *this << chars; }
 
   [[nodiscard]] constexpr std::string_view view() const { return {chars_.data(), chars_.size()}; }
   constexpr operator std::string_view() const { return view(); }
@@ -32,13 +32,13 @@ class text {
   friend constexpr bool operator==(const text& a, const text& b) { return a.view() == b.view(); }
 
   // `chars` must not be part of this text.
-  constexpr text& operator<<(std::string_view chars) {
+  [[gnu::noinline]] constexpr text& operator<<(std::string_view chars) {
     detail::copy_bytes(chars_.extend(chars.size()), chars.data(), chars.size());
     return *this;
   }
   template <class T>
     requires std::is_arithmetic_v<T>
-  constexpr text& operator<<(T value) {
+  [[gnu::noinline]] constexpr text& operator<<(T value) {
     if constexpr (std::is_same_v<T, char>) {
       chars_.push_back(value);
     } else if constexpr (std::is_same_v<T, bool>) {
@@ -54,7 +54,7 @@ class text {
     return *this;
   }
   template <printable T>
-  constexpr text& operator<<(const T& value) {
+  [[gnu::noinline]] constexpr text& operator<<(const T& value) {
     value.print(*this);
     return *this;
   }

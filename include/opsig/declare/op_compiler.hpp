@@ -133,7 +133,7 @@ class op_compiler : pattern_parser {
       case field_kind::type_var:
         return write_type_var(fields[index], body, body_size);
       case field_kind::input:
-        return binds = true, write_pattern(item, body, body_size, pattern_place::input);
+        return write_input(item, body, body_size);
       case field_kind::attribute:
         return write_attribute(item, body, body_size);
       case field_kind::output:
@@ -170,8 +170,21 @@ class op_compiler : pattern_parser {
                      (code_at(range) == code::one_dtype || (code_at(range) == code::user_set && only_member(range)));
   }
 
+  // Keeps the count that header::least_inputs describes.
+  constexpr void count_operand(const clause& item, size_t& least) const {
+    if ((item.flags & arity_mask) == uint8_t(arity::optional)) return;
+    least = !variadic && least == current - starts[size_t(item.kind)] ? least + 1 : irregular;
+  }
+
+  constexpr void write_input(const clause& item, const char* body, size_t size) {
+    binds = true;
+    needs_second_pass = false;
+    count_operand(item, least_inputs_);
+    write_pattern(item, body, size, pattern_place::input);
+    if (needs_second_pass) flags_ |= second_pass_flag, *head_ = static_cast<char>(*head_ | late_flag);
+  }
+
   constexpr void finish_inputs() {
-    second_pass_ = needs_second_pass;
     for (size_t i = 0; has_promotion_ && i != starts[1]; ++i) {
       const option_bytes option =
           field_bytes{record_ + load16(record_ + header::name + def_.name.size + 2 * i)}.option(option_tag::promoted);
@@ -188,6 +201,8 @@ class op_compiler : pattern_parser {
     if (size != 0 && static_cast<attr_kind>(*body) != item.value_kind)
       return void(reject(text("the default ") << attr_view::from_encoding(body, size) << " is not of kind "
                                               << kind_name(item.value_kind).view() << "; change one of them"));
+    if (item.flags == uint8_t(arity::required))
+      record_[header::required_attrs] = static_cast<char>(load8(record_ + header::required_attrs) + 1);
     *out++ = static_cast<char>(item.value_kind);
     copy_bytes((out += size) - size, body, size);
   }
@@ -196,6 +211,8 @@ class op_compiler : pattern_parser {
     char* const payload = out;
     const bool declared_open = (*head_ >> origin_shift) != 0;
     binds = field_bytes{head_}.origin() == origin::supplied;
+    if (binds) flags_ |= supplied_flag;
+    count_operand(item, least_outputs_);
     may_be_open = declared_open || has_infer_;
     constant = true;
     write_pattern(item, body, size, pattern_place::output);
@@ -344,12 +361,13 @@ class op_compiler : pattern_parser {
   }
 
   constexpr size_t write_header() {
-    if (starts[size_t(field_kind::attribute)] == starts[6]) second_pass_ = needs_second_pass;
     record_[header::name_size] = static_cast<char>(def_.name.size);
-    record_[header::flags] = static_cast<char>(def_.traits | flags_ | (second_pass_ ? second_pass_flag : 0));
+    record_[header::flags] = static_cast<char>(def_.traits | flags_);
     store(record_ + header::since, static_cast<uint64_t>(def_.since), 2);
     record_[header::rule_count] = static_cast<char>(rule_count_);
     for (size_t kind = 0; kind != 6; ++kind) record_[header::field_ends + kind] = static_cast<char>(starts[kind + 1]);
+    record_[header::least_inputs] = static_cast<char>(least_inputs_);
+    record_[header::least_outputs] = static_cast<char>(least_outputs_);
     record_[header::variable_count] = static_cast<char>(variable_count);
     copy_bytes(record_ + header::name, def_.view(def_.name).data(), def_.name.size);
     return static_cast<size_t>(out - record_);
@@ -360,10 +378,11 @@ class op_compiler : pattern_parser {
   rule* rules_;
   char* head_ = nullptr;  // the flags of the field being written
   size_t rule_count_ = 0;
+  size_t least_inputs_ = 0;
+  size_t least_outputs_ = 0;
   uint8_t flags_ = 0;
   bool has_infer_ = false;
   bool has_promotion_ = false;
-  bool second_pass_ = false;
   bool counted_ = false;
 };
 

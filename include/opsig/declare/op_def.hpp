@@ -143,6 +143,10 @@ class op_def {
     return add_typed(field_kind::region, arity::required, name, "").with_options(options...);
   }
   template <class... Options>
+  constexpr op_def& optional_region(const chars& name, const Options&... options) {
+    return add_typed(field_kind::region, arity::optional, name, "").with_options(options...);
+  }
+  template <class... Options>
   constexpr op_def& variadic_region(const chars& name, const Options&... options) {
     return add_typed(field_kind::region, arity::variadic, name, "").with_options(options...);
   }

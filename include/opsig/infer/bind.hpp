@@ -103,20 +103,30 @@ constexpr bool lay_out(call_state& s, field_kind kind, size_t count, array_view<
   return outcome == spread::done || fail_spread(s, kind, count, outcome);
 }
 
-constexpr bool bind_items(call_state& s, field_kind kind, size_t count, array_view<uint32_t> groups, layout& into) {
-  const field_table table = s.record.fields(kind);
-  uint32_t* starts = into.extend(table.size + 1);
-  // The usual call: one item for each of the first fields, and none for the optional ones after them.
-  bool usual = groups.empty() && count <= table.size;
-  starts[0] = 0;
-  for (size_t i = 0; i < table.size; ++i) {
-    usual = usual && (i < count ? table[i].arity() != arity::variadic : table[i].arity() == arity::optional);
-    starts[i + 1] = static_cast<uint32_t>(i < count ? i + 1 : count);
-  }
-  if (usual) [[likely]]
-    return true;
-  for (size_t i = 0; i < table.size; ++i) starts[i + 1] = unsettled;
-  return lay_out(s, kind, count, groups, starts);
+[[gnu::noinline]] constexpr bool bind_any_items(call_state& s, field_kind kind, size_t count,
+                                                array_view<uint32_t> groups, layout& into) {
+  into.append_copies(s.record.fields(kind).size + 1, unsettled);
+  return lay_out(s, kind, count, groups, into.data());
+}
+
+// The usual call has one item for each of the first fields, and none for the optional ones after them.
+[[gnu::always_inline]] constexpr bool bind_usual_items(size_t fields, size_t least, size_t count, layout& into) {
+  if (count < least || count > fields) return false;
+  uint32_t* starts = into.extend(fields + 1);
+  for (size_t i = 0; i <= fields; ++i)
+    starts[i] = static_cast<uint32_t>(keep_scalar(static_cast<word>(i < count ? i : count)));
+  return true;
+}
+
+constexpr bool bind_operands(call_state& s) {
+  const call& args = s.args;
+  const bool usual =
+      args.input_groups.empty() &&
+      bind_usual_items(s.inputs.size, load8(s.record.at + header::least_inputs), args.inputs.size(), s.input_starts);
+  if (!usual && !bind_any_items(s, field_kind::input, args.inputs.size(), args.input_groups, s.input_starts))
+    return false;
+  return (args.regions.size() | args.region_groups.size() | s.record.fields(field_kind::region).size) == 0 ||
+         bind_any_items(s, field_kind::region, args.regions.size(), args.region_groups, s.region_starts);
 }
 
 [[gnu::cold]] constexpr diagnostic unknown_attribute(record_view record, std::string_view name) {
@@ -171,9 +181,10 @@ constexpr bool bind_attribute(call_state& s, const named_attr& given) {
 }
 
 constexpr bool bind_attributes(call_state& s) {
-  s.given_attrs.append_copies(s.attrs.size, {});
+  for (size_t i = 0; i != s.attrs.size; ++i) s.given_attrs[i].size = static_cast<size_t>(keep_scalar(0));
   for (const named_attr& given : s.args.attrs)
     if (!bind_attribute(s, given)) return false;
+  if (s.record.at[header::required_attrs] == 0) return true;
   for (size_t i = 0; i < s.attrs.size; ++i)
     if (s.attrs[i].arity() == arity::required && s.given_attrs[i].size == 0) [[unlikely]]
       return s.fail(bad_attribute(s.record, i, errc::missing_attribute));

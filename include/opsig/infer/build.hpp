@@ -19,7 +19,7 @@ constexpr bool build_shape(call_state& s, const char* p, dim_store<16>& out) {
   for (size_t i = 0; i < count; ++i) {
     const char* item = p;
     if (code_at(p) == code::dim_var) {
-      const binding& variable = s.variable(load8(p + 1));
+      const binding& variable = s.variables[load8(p + 1)];
       *out.slots.extend(1) =
           variable.state == bound::dim ? out.adopt(variable.value, s.dims.pool.data()) : unknown_word;
       p += 2;
@@ -85,7 +85,7 @@ constexpr void build_compound(call_state& s, type_kind kind, std::string_view na
       break;
     }
     case code::param_var:
-      out = s.param_of(s.variable(load8(p)));
+      out = s.param_of(s.variables[load8(p)]);
       break;
     default:
       out = type();
@@ -99,12 +99,13 @@ constexpr void build_type(call_state& s, const char* p, type& out) {
   dim_store<16> dims;
   const bool bracketed = load8(shape) != no_brackets;
   const bool ranked = bracketed && build_shape(s, shape, dims);
-  if (!element || ranked != bracketed) s.recheck = true;
+  const bool any_shape = !bracketed || (load8(shape) == 1 && code_at(shape + 2) == code::any_run);
+  if (!element || (!ranked && !any_shape)) s.recheck = true;
   type_access::set_tensor(out, ranked, element, dims.span());
 }
 
 // Fills the results of one output, which the layout has made room for.
-constexpr bool build_output(call_state& s, size_t index) {
+[[gnu::noinline]] constexpr bool build_output(call_state& s, size_t index) {
   const size_t first = s.output_starts[index];
   s.focus(field_kind::output, index);
   s.member_count = s.output_starts[index + 1] - first;

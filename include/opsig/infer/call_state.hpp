@@ -61,8 +61,9 @@ struct call_state {
   layout input_starts;
   layout output_starts;
   layout region_starts;
-  buffer<given_attr, 64> given_attrs;
-  buffer<binding, 64> bindings;  // the type variables, then the pattern variables
+  given_attr given_attrs[limits::clauses];
+  binding bindings[limits::clauses + max_variables];  // the type variables, then the pattern variables
+  binding* const variables = bindings + type_vars.size;
   binding broadcast_run{};
   dim_store<128> dims;
   buffer<word, 128> type_pool;
@@ -76,14 +77,13 @@ struct call_state {
   size_t member_count = 1;
 
   [[nodiscard]] constexpr bool ok() const { return out.ok_; }
-  constexpr binding& variable(size_t index) { return bindings[type_vars.size + index]; }
   constexpr void focus(field_kind which, size_t index) {
     kind = which;
     field = index;
   }
   constexpr void unfocus() { field = SIZE_MAX; }
 
-  [[nodiscard]] constexpr attr_view attr(size_t index) const {
+  [[nodiscard, gnu::always_inline]] constexpr attr_view attr(size_t index) const {
     const given_attr& given = given_attrs[index];
     return given.size != 0 ? attr_view::from_encoding(given.bytes, given.size) : default_of(attrs, index);
   }

@@ -27,10 +27,12 @@ namespace opsig::detail {
 
 constexpr bool is_value_type(const type& t) { return t.is_valid() && !t.is_none() && t.kind() < type_kind::element; }
 
-constexpr bool match_inputs(call_state& s, pass mode) {
+// From the input `first` on.
+[[gnu::noinline]] constexpr bool match_inputs(call_state& s, pass mode, size_t first = 0) {
   const uint32_t* starts = s.input_starts.data();
-  for (size_t i = 0; i < s.inputs.size; ++i) {
+  for (size_t i = first; i < s.inputs.size; ++i) {
     const field_bytes field = s.inputs[i];
+    if (mode == pass::check && (field.flags() & late_flag) == 0) continue;
     s.focus(field_kind::input, i);
     s.member_count = starts[i + 1] - starts[i];
     s.member = 0;
@@ -44,8 +46,23 @@ constexpr bool match_inputs(call_state& s, pass mode) {
         if (operand.is_none() && field.arity() == arity::optional) continue;
         return fail_operand(s, operand);
       }
-      if (!match_operand(s, field.payload(), operand, mode)) return false;
+      const bool done = mode == pass::bind && quick_match(s, field.payload(), type_access::view(operand));
+      if (!done && !match_operand(s, field.payload(), operand, mode)) return false;
     }
+  }
+  s.unfocus();
+  return true;
+}
+
+constexpr bool bind_inputs(call_state& s) {
+  const size_t variables = s.type_vars.size + load8(s.record.at + header::variable_count);
+  for (size_t i = 0; i != variables; ++i) s.bindings[i] = {keep_scalar(0), 0, bound::no, 0};
+  if (load8(s.record.at + header::least_inputs) == irregular || !s.args.input_groups.empty())
+    return match_inputs(s, pass::bind);
+  for (size_t i = 0, count = s.args.inputs.size(); i != count; ++i) {
+    s.field = i;
+    if (!quick_match(s, s.inputs[i].payload(), type_access::view(s.args.inputs[i])))
+      return match_inputs(s, pass::bind, i);
   }
   s.unfocus();
   return true;
@@ -74,7 +91,7 @@ constexpr bool match_inputs(call_state& s, pass mode) {
   return true;
 }
 
-constexpr bool promote_variables(call_state& s) {
+[[gnu::noinline]] constexpr bool promote_variables(call_state& s) {
   for (size_t i = 0; i < s.type_vars.size; ++i)
     if (const option_bytes option = s.type_vars[i].option(option_tag::promoted);
         option && !promote_variable(s, i, option))
@@ -131,7 +148,7 @@ constexpr bool promote_variables(call_state& s) {
   return true;
 }
 
-constexpr bool lay_out_results(call_state& s) {
+[[gnu::noinline]] constexpr bool lay_out_any_results(call_state& s) {
   size_t count = s.args.result_count;
   if (!s.args.results.empty()) {
     if (count != call::any_count && count != s.args.results.size())
@@ -145,12 +162,21 @@ constexpr bool lay_out_results(call_state& s) {
   bool variadic = false;
   for (size_t i = 0; i < s.outputs.size; ++i) variadic = variadic || s.outputs[i].arity() == arity::variadic;
   if (variadic ? !lay_out_variadic_results(s, count)
-               : !bind_items(s, field_kind::output, count == call::any_count ? s.outputs.size : count,
-                             s.args.output_groups, s.output_starts))
+               : !bind_any_items(s, field_kind::output, count == call::any_count ? s.outputs.size : count,
+                                 s.args.output_groups, s.output_starts))
     return false;
   if (s.output_starts.back() > limits::results)
     return s.fail(errc::limit, text("at most ") << limits::results << " results", text() << s.output_starts.back());
   s.results.extend(s.output_starts.back());
+  return true;
+}
+
+constexpr bool lay_out_results(call_state& s) {
+  const size_t count = s.args.result_count == call::any_count ? s.outputs.size : s.args.result_count;
+  if (!s.args.results.empty() || !s.args.output_groups.empty() ||
+      !bind_usual_items(s.outputs.size, load8(s.record.at + header::least_outputs), count, s.output_starts))
+    return lay_out_any_results(s);
+  s.results.extend(count);
   return true;
 }
 
@@ -181,7 +207,9 @@ constexpr bool each_result(call_state& s, Visit visit) {
   const field_table table = s.record.fields(extras);
   for (size_t i = 0; i < table.size && s.ok(); ++i) {
     const char* p = table[i].payload();
-    if (table[i].extra() == extra_kind::condition && evaluate_condition(s, p, true) == truth::no)
+    int64_t value = 0;
+    if (table[i].extra() != extra_kind::condition || (fold_constant(s, p, value) && value != 0)) continue;
+    if (evaluate_condition(s, p = table[i].payload(), true) == truth::no)
       s.fail(errc::condition_failed, text() << expression_at(s, table[i].payload()),
              operands_of(s, table[i].payload()));
   }
@@ -210,7 +238,7 @@ constexpr bool run_rules(call_state& s, rule_kind kind) {
   return true;
 }
 
-constexpr bool finish_results(call_state& s) {
+[[gnu::noinline]] constexpr bool finish_results(call_state& s) {
   if (!s.uncounted.empty()) [[unlikely]]
     return s.fail(diagnostic(errc::result_count, "the call must say how many results it has")
                       .in_field(field_kind::output, s.outputs[s.uncounted[0]].name()));
@@ -226,28 +254,66 @@ constexpr bool finish_results(call_state& s) {
   });
 }
 
-constexpr bool check_call(call_state& s) {
-  const array_view<rule> rules = signature_access::rules(s.op);
-  if (!rules.empty() && rules[rules.size() - 1].kind == rule_kind::engine) return run_rules(s, rule_kind::engine);
-  if (!bind_items(s, field_kind::input, s.args.inputs.size(), s.args.input_groups, s.input_starts) ||
-      !bind_items(s, field_kind::region, s.args.regions.size(), s.args.region_groups, s.region_starts) ||
-      !bind_attributes(s))
-    return false;
-  s.bindings.append_copies(s.type_vars.size + load8(s.record.at + header::variable_count), {});
-  if (!match_inputs(s, pass::bind) || (!rules.empty() && !promote_variables(s)) || !lay_out_results(s)) return false;
-  if (!s.args.results.empty() && !bind_declared_results(s)) return false;
-  if (s.record.has(second_pass_flag) && !match_inputs(s, pass::check)) return false;
-  if (s.record.has(conditions_flag) && !check_conditions(s)) return false;
-  if (!run_rules(s, rule_kind::verify)) return false;
-  for (size_t i = 0; i < s.outputs.size; ++i)
-    if (!build_output(s, i)) return false;
+constexpr bool build_results(call_state& s) {
+  size_t built = 0;
+  // With regular outputs, each result belongs to the output of the same index.
+  if (s.args.results.empty() && s.args.output_groups.empty() &&
+      load8(s.record.at + header::least_outputs) != irregular) {
+    while (built != s.results.size() && quick_build(s, s.outputs[built].payload(), s.results[built])) ++built;
+    if (built == s.results.size()) return true;
+  }
+  for (; built != s.outputs.size; ++built)
+    if (!build_output(s, built)) return false;
   s.unfocus();
-  return run_rules(s, rule_kind::infer) && finish_results(s);
+  return true;
 }
 
-[[gnu::noinline]] constexpr void run_engine(const signature& op, const call& args, inference& out) {
+constexpr bool needs_finishing(const call_state& s) {
+  bool needed = s.recheck || !s.uncounted.empty() || !s.args.results.empty() || s.record.has(supplied_flag);
+  for (const type& result : s.results) needed = needed || !is_value_type(result);
+  return needed;
+}
+
+constexpr bool check_call(call_state& s) {
+  unsigned kinds = 0;
+  for (const rule& next : signature_access::rules(s.op)) kinds |= 1U << int(next.kind);
+  const auto has = [kinds](rule_kind kind) { return (kinds >> int(kind) & 1) != 0; };
+  if (has(rule_kind::engine)) return run_rules(s, rule_kind::engine);
+  return bind_operands(s) && bind_attributes(s) && bind_inputs(s) &&
+         (!has(rule_kind::promote) || promote_variables(s)) && lay_out_results(s) &&
+         (s.args.results.empty() || bind_declared_results(s)) &&
+         (!s.record.has(second_pass_flag) || match_inputs(s, pass::check)) &&
+         (!s.record.has(conditions_flag) || check_conditions(s)) &&
+         (!has(rule_kind::verify) || run_rules(s, rule_kind::verify)) && build_results(s) &&
+         (!has(rule_kind::infer) || run_rules(s, rule_kind::infer)) && (!needs_finishing(s) || finish_results(s));
+}
+
+constexpr void run_engine_inline(const signature& op, const call& args, inference& out) {
   call_state state(op, args, out);
   if (!check_call(state)) state.results.clear();
 }
 
+// A template, so that a program can compile it once: see OPSIG_EXTERN_ENGINE below.
+template <class = void>
+[[gnu::noinline]] void run_engine_compiled(const signature& op, const call& args, inference& out) {
+  run_engine_inline(op, args, out);
+}
+
+#if defined(OPSIG_EXTERN_ENGINE)
+extern template void run_engine_compiled<>(const signature&, const call&, inference&);
+#endif
+
+constexpr void run_engine(const signature& op, const call& args, inference& out) {
+  if (__builtin_is_constant_evaluated()) {
+    run_engine_inline(op, args, out);
+  } else {
+    run_engine_compiled(op, args, out);
+  }
+}
+
 }  // namespace opsig::detail
+
+// Each source file that infers at run time compiles the engine. With OPSIG_EXTERN_ENGINE defined they do not, and
+// one of them has this line at global scope.
+#define OPSIG_DEFINE_ENGINE() \
+  template void opsig::detail::run_engine_compiled<>(const opsig::signature&, const opsig::call&, opsig::inference&)

@@ -1,7 +1,7 @@
 // The values of a pattern's expressions, runs and elements under the bindings so far.
 #pragma once
 
-#include <opsig/infer/call_state.hpp>
+#include <opsig/infer/quick.hpp>
 
 namespace opsig::detail {
 
@@ -16,7 +16,7 @@ constexpr bool append_run(call_state& s, const char* p, dim_store<16>& out) {
     for (const int64_t item : value.as<list<int64_t>>()) out.push_back(item);
     return static_cast<bool>(value);
   }
-  const binding& run = c == code::broadcast ? s.broadcast_run : s.variable(load8(p + 1));
+  const binding& run = c == code::broadcast ? s.broadcast_run : s.variables[load8(p + 1)];
   if (run.state == bound::list) out.append(s.list_of(run));
   return run.state == bound::list;
 }
@@ -96,11 +96,11 @@ constexpr dim evaluate(call_state& s, const char*& p) {
     case code::each_attr:
       return attr_item(s, operand, s.member);
     case code::dim_var: {
-      const binding& variable = s.variable(operand);
+      const binding& variable = s.variables[operand];
       return variable.state == bound::dim ? dim_access::load(variable.value, s.dims.pool.data()) : dim();
     }
     case code::each_dim: {
-      const binding& variable = s.variable(operand);
+      const binding& variable = s.variables[operand];
       return variable.state == bound::list && s.member < variable.count ? s.list_of(variable)[s.member] : dim();
     }
     case code::int_attr: {

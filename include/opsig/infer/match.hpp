@@ -107,7 +107,7 @@ class type_matcher {
 
   constexpr bool match_param_var(size_t index, type_view t) {
     if (!m_.binds() || t.kind() == type_kind::unknown) return true;
-    binding& variable = s_.variable(index);
+    binding& variable = s_.variables[index];
     const bool agree = t.kind() == type_kind::integer
                            ? shape_matcher::bind_dim(m_, variable, t.dims().words[0], t.words)
                            : variable.state != bound::dim && bind_type(variable, false, type_access::make(t));
@@ -162,7 +162,7 @@ class type_matcher {
   call_state& s_;
 };
 
-constexpr bool match_operand(call_state& s, const char* pattern, const type& operand, pass mode) {
+[[gnu::noinline]] constexpr bool match_operand(call_state& s, const char* pattern, const type& operand, pass mode) {
   const matching context{s, pattern, type_access::view(operand), mode};
   return type_matcher(context).match(pattern, context.operand);
 }

@@ -99,7 +99,7 @@ class shape_matcher {
     return m_.fail(errc::dimension_mismatch, text("dimension ") << at << " is " << dims_[at] << ", but " << wanted);
   }
   [[gnu::cold, gnu::noinline]] constexpr bool fail_variable(size_t at, size_t index, word value) {
-    const binding& variable = s_.variable(index);
+    const binding& variable = s_.variables[index];
     const text shown =
         spelling_of(s_.param_of({value, 0, variable.state == bound::type ? bound::type : bound::dim, 0}));
     return fail_dim(at, m_.origin_of(s_.record.variable_name(index), shown, variable));
@@ -110,7 +110,7 @@ class shape_matcher {
     for (size_t i = 0; i < count; ++i) {
       const code c = code_at(p);
       if (c == code::dim_var) {
-        binding& variable = s_.variable(load8(p + 1));
+        binding& variable = s_.variables[load8(p + 1)];
         const bool wanted = m_.binds() || (others_known && m_.mode == pass::check);
         if (wanted && !bind_dim(m_, variable, dims_.words[at], dims_.base))
           return fail_variable(at, load8(p + 1), variable.value);
@@ -133,7 +133,7 @@ class shape_matcher {
   [[gnu::noinline]] constexpr bool match_expression(const char* p, size_t at) {
     if (code_at(p) == code::each_dim) {
       if (!m_.binds()) return true;
-      const size_t entry = m_.entry_of(s_.variable(load8(p + 1)), unknown_word);
+      const size_t entry = m_.entry_of(s_.variables[load8(p + 1)], unknown_word);
       if (entry == SIZE_MAX) return false;
       return merge(s_, s_.dims.slots[entry], dims_.words[at], dims_.base) ||
              fail_variable(at, load8(p + 1), s_.dims.slots[entry]);
@@ -141,6 +141,8 @@ class shape_matcher {
     const bool literal = code_at(p) <= code::large_int;
     if (literal == (m_.mode == pass::check) && !(literal && late_)) return true;
     const char* cursor = p;
+    if (int64_t value = 0; fold_constant(s_, cursor, value) && value >= 0 && value == dims_.words[at]) return true;
+    cursor = p;
     const dim wanted = evaluate(s_, cursor);
     if (!wanted.is_valid()) return fail_dimension(s_, p, wanted);
     if (m_.mode == pass::trial) return compare(dims_[at], relation::equal, wanted) != truth::no;
@@ -152,7 +154,7 @@ class shape_matcher {
     const dim_span given = dims_.slice(at, length);
     if (code_at(p) == code::broadcast) return s_.kind != field_kind::input || join_broadcast(given);
     if (code_at(p) != code::run_var) return code_at(p) == code::any_run || match_attr_run(p, given);
-    binding& run = s_.variable(load8(p + 1));
+    binding& run = s_.variables[load8(p + 1)];
     if (run.state != bound::list) return start_list(run, given), true;
     bool agree = run.count == length;
     for (size_t i = 0; agree && i < length; ++i)
@@ -201,7 +203,7 @@ class shape_matcher {
       const char* item = code_at(p) == code::anchor ? p + 2 : p;
       if (code_at(item) == code::broadcast && s_.kind == field_kind::input && s_.member_count != 0)
         s_.broadcast_run.state = bound::unknown;
-      if (code_at(item) == code::each_dim && m_.entry_of(s_.variable(load8(item + 1)), unknown_word) == SIZE_MAX)
+      if (code_at(item) == code::each_dim && m_.entry_of(s_.variables[load8(item + 1)], unknown_word) == SIZE_MAX)
         return false;
     }
     return true;

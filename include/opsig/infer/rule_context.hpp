@@ -41,7 +41,11 @@ class rule_context {
   constexpr const type& input(Index position) {
     return s_.args.inputs[static_cast<size_t>(position)];
   }
-  constexpr const type& input(std::string_view name) { return inputs(name)[0]; }
+  constexpr const type& input(std::string_view name) {
+    const size_t index = index_of(field_kind::input, s_.inputs, name);
+    const bool given = index != s_.inputs.size && s_.input_starts[index] != s_.input_starts[index + 1];
+    return given ? s_.args.inputs[s_.input_starts[index]] : detail::none_type;
+  }
 
   // The value that the call gives, else the default, else unset.
   constexpr attr_view attr(std::string_view name) {
@@ -214,8 +218,8 @@ class rule_context {
     return index;
   }
   constexpr detail::binding variable(std::string_view name) {
-    for (size_t i = 0; i + s_.type_vars.size < s_.bindings.size(); ++i)
-      if (s_.record.variable_name(i) == name) return s_.variable(i);
+    for (size_t i = 0; i < detail::load8(s_.record.at + detail::header::variable_count); ++i)
+      if (s_.record.variable_name(i) == name) return s_.variables[i];
     s_.fail(errc::bad_rule, text("a rule asks in vain: no pattern has the variable ") << detail::named(name));
     return {};
   }

@@ -6,7 +6,7 @@
 namespace opsig {
 namespace detail {
 
-constexpr text missing_version(const op_range& versions, int version) {
+[[gnu::cold]] constexpr text missing_version(const op_range& versions, int version) {
   text out;
   for (const op_view op : versions) {
     if (op.since() > version) continue;
@@ -19,7 +19,7 @@ constexpr text missing_version(const op_range& versions, int version) {
   return out;
 }
 
-constexpr text namespace_listing(std::string_view prefix, const name_list& segments) {
+[[gnu::cold]] constexpr text namespace_listing(std::string_view prefix, const name_list& segments) {
   constexpr size_t shown = 8;
   text out;
   prefix.empty() ? out << "the registry" : out << "the namespace " << named(prefix);
@@ -29,7 +29,7 @@ constexpr text namespace_listing(std::string_view prefix, const name_list& segme
   return out;
 }
 
-constexpr text lookup_advice(const resolver& names, std::string_view name) {
+[[gnu::cold]] constexpr text lookup_advice(const resolver& names, std::string_view name) {
   if (const name_list inside = names.children(name); !inside.empty()) return namespace_listing(name, inside);
   nearest close(name);
   const std::string_view parent = namespace_of(name);

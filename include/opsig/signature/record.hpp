@@ -36,11 +36,17 @@ inline constexpr size_t first_rule = 4;
 inline constexpr size_t rule_count = 6;
 inline constexpr size_t field_ends = 7;  // one running count for each field_kind, then one for the extras
 inline constexpr size_t variable_count = 13;
-inline constexpr size_t name = 14;
+// How many inputs or outputs are required, where those come first and the rest are optional; otherwise `irregular`.
+inline constexpr size_t least_inputs = 14;
+inline constexpr size_t least_outputs = 15;
+inline constexpr size_t required_attrs = 16;
+inline constexpr size_t name = 17;
 }  // namespace header
 
-inline constexpr char empty_record[header::name + 2] = {0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, header::name + 2, 0};
+inline constexpr char empty_record[header::name + 2] = {
+    0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, header::name + 2, 0};
 
+inline constexpr uint8_t irregular = 255;
 inline constexpr size_t max_record_size = 65'535;
 inline constexpr size_t max_variables = 255;
 
@@ -49,11 +55,13 @@ inline constexpr uint8_t trait_mask = 15;
 inline constexpr uint8_t removed_flag = 16;
 inline constexpr uint8_t second_pass_flag = 32;  // some input is checked only once all variables are bound
 inline constexpr uint8_t conditions_flag = 64;
+inline constexpr uint8_t supplied_flag = 128;  // the caller must give some result's type
 
 // Beside the arity in a field's flags.
 inline constexpr uint8_t arity_mask = 3;
 inline constexpr uint8_t options_flag = 4;
 inline constexpr uint8_t whole_flag = 8;  // a type variable over whole types
+inline constexpr uint8_t late_flag = 8;   // an input that needs the second pass
 inline constexpr int origin_shift = 4;
 
 // Clauses that are no field are stored as fields of this kind, with an extra_kind where the origin would be.
@@ -100,7 +108,8 @@ struct field_bytes {
   [[nodiscard]] constexpr extra_kind extra() const { return static_cast<extra_kind>(*at >> origin_shift); }
   [[nodiscard]] constexpr std::string_view name() const { return {at + 2, load8(at + 1)}; }
   [[nodiscard]] constexpr bool is_named(std::string_view name) const {
-    return static_cast<uint8_t>(at[1]) == name.size() && same_bytes(at + 2, name.data(), name.size());
+    return static_cast<uint8_t>(at[1]) == name.size() && (name.empty() || at[2] == name[0]) &&
+           same_bytes(at + 2, name.data(), name.size());
   }
   [[nodiscard]] constexpr option_bytes options() const {
     return {(*at & options_flag) != 0 ? at + 2 + load8(at + 1) : &no_options};
@@ -111,8 +120,13 @@ struct field_bytes {
     while (found && found.tag() != tag) found = found.next();
     return found;
   }
-  [[nodiscard]] constexpr const char* payload() const {
-    return (*at & options_flag) != 0 ? option(option_tag::end).at + 1 : at + 2 + static_cast<uint8_t>(at[1]);
+  [[nodiscard, gnu::always_inline]] constexpr const char* payload() const {
+    const char* after_name = at + 2 + static_cast<uint8_t>(at[1]);
+    if ((*at & options_flag) == 0) [[likely]]
+      return after_name;
+    option_bytes last{after_name};
+    while (last) last = last.next();
+    return last.at + 1;
   }
 };
 

@@ -10,7 +10,6 @@ namespace opsig {
 
 namespace detail {
 struct dim_access;
-enum class arithmetic : uint8_t { add, subtract, multiply, divide, remainder, minimum, maximum };
 }  // namespace detail
 
 // Arithmetic is checked: overflow and division by zero give an invalid dim, which spreads like a NaN and which
@@ -116,17 +115,6 @@ class dim {
     return terms;
   }
 
-  // False where the answer is not a constant.
-  [[gnu::always_inline]] static constexpr bool fold(detail::arithmetic op, int64_t a, int64_t b, int64_t& out) {
-    using enum detail::arithmetic;
-    if (op == add) return detail::checked_add(a, b, out);
-    if (op == subtract) return detail::checked_sub(a, b, out);
-    if (op == multiply) return detail::checked_mul(a, b, out);
-    if (op == minimum || op == maximum) return out = (a < b) == (op == minimum) ? a : b, true;
-    if (b == 0 || (op == divide && a == INT64_MIN && b == -1)) return false;
-    out = op == remainder ? detail::floor_remainder(a, b) : b == 1 ? a : detail::floor_quotient(a, b);
-    return true;
-  }
   [[gnu::always_inline]] static constexpr dim apply(detail::arithmetic op, const dim& a, const dim& b) {
     int64_t out = 0;
     if (a.state_ == state::constant && b.state_ == state::constant && fold(op, a.value_, b.value_, out)) [[likely]]

@@ -274,7 +274,7 @@ inline namespace literals {
 
 template <fixed_string Source>
 constexpr type operator""_t() {
-  constexpr size_t small = 14;
+  constexpr size_t small = detail::inline_type_words;
   constexpr const auto& first_try = detail::literal_storage<Source, small>;
   if constexpr (!first_try.parsed) {
     OPSIG_CHECK(parse_type(Source.view()));

@@ -35,6 +35,9 @@ struct dim_store {
   constexpr word adopt(word w, const word* base) {
     if (tag_of(w) != word_tag::pooled) [[likely]]
       return w;
+    return adopt_pooled(w, base);
+  }
+  [[gnu::noinline]] constexpr word adopt_pooled(word w, const word* base) {
     const word reference = pooled_word(pool.size(), pooled_size(w));
     pool.append(base + pooled_offset(w), pooled_size(w));
     return reference;
@@ -42,7 +45,7 @@ struct dim_store {
   // `dims` must not be part of this store.
   constexpr void append(dim_span dims) {
     word* to = slots.extend(dims.size);
-    for (size_t i = 0; i < dims.size; ++i) to[i] = adopt(dims.words[i], dims.base);
+    for (size_t i = 0; i < dims.size; ++i) to[i] = adopt(keep_scalar(dims.words[i]), dims.base);
   }
 };
 

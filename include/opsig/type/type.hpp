@@ -189,6 +189,12 @@ struct type_access {
   static constexpr type compound(type_kind kind, std::string_view name, array_view<type> params) {
     return type::compound(kind, name, params);
   }
+  // The inline words of a type, to be written in place; `settle` then gives the header and the size.
+  static constexpr word* room(type& out) { return out.words_.inline_cells(); }
+  static constexpr void settle(type& out, word header, size_t size) {
+    *out.words_.inline_cells() = header;
+    out.words_.truncate(size);
+  }
   // `dims` must not be part of `out`.
   static constexpr void set_tensor(type& out, bool ranked, const dtype& element, dim_span dims) {
     write_tensor(out.words_, ranked ? ranked_tensor : word(type_kind::tensor), element, ranked ? dims : no_dims());

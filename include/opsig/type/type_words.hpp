@@ -27,9 +27,11 @@ enum class type_kind : std::uint8_t {
 
 namespace detail {
 
-using type_words = buffer<word, 14>;
+inline constexpr size_t inline_type_words = 14;
+using type_words = buffer<word, inline_type_words>;
 
 // The header: kind (4 bits), flags (4), dtype id (8), rank or parameter count (16), known elements (8), name size (23).
+inline constexpr word kind_mask = 15;
 inline constexpr word ranked_flag = 1 << 4;
 inline constexpr word values_flag = 1 << 5;
 inline constexpr word malformed_flag = 1 << 6;  // a negative or invalid dim, or past a limit, here or in a parameter
@@ -47,7 +49,7 @@ struct type_view {
   const word* words;
   size_t size;
 
-  [[nodiscard]] constexpr type_kind kind() const { return static_cast<type_kind>(words[0] & 15); }
+  [[nodiscard]] constexpr type_kind kind() const { return static_cast<type_kind>(words[0] & kind_mask); }
   [[nodiscard]] constexpr bool has(word flag) const { return (words[0] & flag) != 0; }
   [[nodiscard]] constexpr size_t dtype_id() const { return static_cast<size_t>(words[0] >> 8 & 255); }
   [[nodiscard]] constexpr size_t count() const { return static_cast<size_t>(words[0] >> 16 & 65'535); }
@@ -155,7 +157,7 @@ struct type_view {
     const bool fine =
         tag_of(w) == word_tag::pooled &&
         bounds(word_range{dims.base + pooled_offset(w), dims.base + pooled_offset(w) + pooled_size(w)}).high >= 0;
-    if (!fine && static_cast<type_kind>(out[0] & 15) == type_kind::tensor) out[0] |= malformed_flag;
+    if (!fine && static_cast<type_kind>(out[0] & kind_mask) == type_kind::tensor) out[0] |= malformed_flag;
   }
   if (pooled) pool_dims(out, 1, dims);
 }
@@ -169,7 +171,7 @@ constexpr void write_tensor(type_words& out, word flags, const dtype& element, d
   out.clear();
   word* to = out.extend(1 + dims.size + value_count);
   word signs = 0;
-  for (size_t i = 0; i < dims.size; ++i) signs |= to[1 + i] = dims.words[i];
+  for (size_t i = 0; i < dims.size; ++i) signs |= to[1 + i] = keep_scalar(dims.words[i]);
   to[0] = flags | type_header({}, id_of(element), dims.size, 0) | static_cast<word>(value_count) << 32;
   if (signs < 0 || id_of(element) == user_dtype_id) finish_tensor(out, element, dims);
 }

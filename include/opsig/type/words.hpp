@@ -22,6 +22,12 @@ constexpr size_t bit_field(word w, int shift, int width) {
   return static_cast<size_t>(static_cast<uint64_t>(w) >> shift & ((uint64_t{1} << width) - 1));
 }
 
+// Keeps a loop over a few words from becoming vector code or a call to memcpy, which cost more than they save.
+[[gnu::always_inline]] constexpr word keep_scalar(word w) {
+  if (!__builtin_is_constant_evaluated()) asm("" : "+r"(w));
+  return w;
+}
+
 // Refers to a polynomial elsewhere in the same array.
 constexpr word pooled_word(size_t offset, size_t size) {
   return tagged(word_tag::pooled, uint64_t{offset} << 16 | size);
