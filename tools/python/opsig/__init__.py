@@ -1,0 +1,51 @@
+"""A Python API for the ops of an opsig plugin.
+
+registry = opsig.load("libops.so")
+nn = registry.init_api("nn", types.ModuleType("nn"))
+nn.matmul("f32[N, 64]", "f32[64, 10]").type  # 'f32[N, 10]'
+"""
+
+from ._attributes import Attribute
+from ._call import Call, Operand, Result, Value
+from ._context import Context
+from ._errors import ClashError, Diagnostic, Error, LoadError, UnknownOpError
+from ._host import Host, Implementation, Metadata
+from ._op import Op
+from ._registry import Registry, load
+from ._signature import Field, Signature
+from ._types import DType, Region, Tensor, Type, TypeLike
+from ._wrappers import builds
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Attribute",
+    "Call",
+    "ClashError",
+    "Context",
+    "DType",
+    "Diagnostic",
+    "Error",
+    "Field",
+    "Host",
+    "Implementation",
+    "LoadError",
+    "Metadata",
+    "Op",
+    "Operand",
+    "Region",
+    "Registry",
+    "Result",
+    "Signature",
+    "Tensor",
+    "Type",
+    "TypeLike",
+    "UnknownOpError",
+    "Value",
+    "builds",
+    "load",
+]
+
+# Tracebacks and help() show the public name.
+for _class in (ClashError, Error, LoadError, UnknownOpError):
+    _class.__module__ = __name__

@@ -1,0 +1,168 @@
+"""Calls and the values that flow between them. All are immutable, and compare by structure."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from types import MappingProxyType, ModuleType
+from typing import TYPE_CHECKING, Any, TypeAlias, overload
+
+from ._attributes import Attribute, key_of
+from ._types import Region, Type, TypeLike, as_type
+
+if TYPE_CHECKING:
+    from ._op import Op
+
+
+@dataclass(frozen=True, init=False, slots=True)
+class Value:
+    """An operand that no call made, such as a parameter or a weight."""
+
+    name: str
+    type: Type
+
+    def __init__(self, name: str, type: TypeLike) -> None:
+        if not isinstance(name, str):
+            raise TypeError(f"the name of a value is a str, not {name.__class__.__name__}")
+        object.__setattr__(self, "name", str.__str__(name))
+        object.__setattr__(self, "type", as_type(type))
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """One result of a call: `call[index]`."""
+
+    call: Call
+    index: int
+
+    @property
+    def type(self) -> Type:
+        return self.call.types[self.index]
+
+    def __repr__(self) -> str:
+        return f"{self.call!r}[{self.index}]"
+
+
+@dataclass(frozen=True, eq=False, repr=False, slots=True, weakref_slot=True)
+class Call(Sequence[Result]):
+    """A verified use of an op, and the sequence of its results. With one result, it is an operand itself.
+
+    `inputs` and `regions` have an entry for every field: None for an optional one that is left out, and a tuple for a
+    variadic one. `attrs` has every attribute that is set, defaults included. `assumptions` are the facts about
+    symbols, such as "K == 64", without which the call is not valid.
+    """
+
+    op: Op
+    inputs: Mapping[str, Value | Result | tuple[Value | Result, ...] | None]
+    attrs: Mapping[str, Attribute]
+    regions: Mapping[str, Region | tuple[Region, ...] | None]
+    types: tuple[Type, ...]
+    assumptions: tuple[str, ...]
+    # What the caller said about the results, by the names of the parameters.
+    _options: Mapping[str, Any]
+    _result_groups: tuple[int, ...]
+    _hash: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        for name in ("inputs", "attrs", "regions"):
+            object.__setattr__(self, name, MappingProxyType(getattr(self, name)))
+        object.__setattr__(self, "_hash", hash((self._key(), self.operands)))
+
+    @property
+    def type(self) -> Type:
+        """The type of the only result."""
+        if len(self.types) != 1:
+            raise ValueError(f"this call of {self.op.name} has {len(self.types)} results; read `types`")
+        return self.types[0]
+
+    @property
+    def operands(self) -> tuple[Value | Result, ...]:
+        """Those of all inputs, in order."""
+        return tuple(operand for group in self.inputs.values() for operand in members(group))
+
+    @property
+    def outputs(self) -> Mapping[str, Result | tuple[Result, ...] | None]:
+        """The results by the names of the outputs, in the form of `inputs`."""
+        outputs: dict[str, Result | tuple[Result, ...] | None] = {}
+        start = 0
+        for output, size in zip(self.op.signature.outputs, self._result_groups, strict=True):
+            group = self[start : start + size]
+            outputs[output.name] = group if output.arity == "variadic" else group[0] if group else None
+            start += size
+        return outputs
+
+    def source(self, scope: Mapping[str, Any] | ModuleType | None = None) -> str:
+        """A Python expression that gives an equal call when evaluated with `scope` as its globals.
+
+        The default scope is `registry.scope()`.
+        """
+        from ._source import source_of
+
+        return source_of(self, self.op.registry.scope() if scope is None else scope)
+
+    def __repr__(self) -> str:
+        return self.source()
+
+    def __len__(self) -> int:
+        return len(self.types)
+
+    def __bool__(self) -> bool:
+        return True
+
+    @overload
+    def __getitem__(self, index: int) -> Result: ...
+    @overload
+    def __getitem__(self, index: slice) -> tuple[Result, ...]: ...
+    def __getitem__(self, index: int | slice) -> Result | tuple[Result, ...]:
+        indexes = range(len(self.types))
+        if isinstance(index, slice):
+            return tuple(Result(self, at) for at in indexes[index])
+        try:
+            return Result(self, indexes[index])
+        except IndexError:
+            raise IndexError(f"this call of {self.op.name} has no result {index}: it has {len(self)}") from None
+
+    def __iter__(self) -> Iterator[Result]:
+        return iter(self[:])
+
+    def __copy__(self) -> Call:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Call:
+        return self
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Call):
+            return NotImplemented
+        # Without recursion, and each pair once: a network is deep, and shares its values.
+        pending, seen = [(self, other)], set()
+        while pending:
+            left, right = pending.pop()
+            if left is right or (id(left), id(right)) in seen:
+                continue
+            seen.add((id(left), id(right)))
+            if left._hash != right._hash or left._key() != right._key():
+                return False
+            for a, b in zip(left.operands, right.operands, strict=True):
+                if isinstance(a, Result) and isinstance(b, Result) and a.index == b.index:
+                    pending.append((a.call, b.call))
+                elif a != b:
+                    return False
+        return True
+
+    def _key(self) -> Hashable:
+        """All that tells two calls apart, but for their operands."""
+        groups = tuple(len(members(group)) for group in self.inputs.values())
+        attrs = tuple((name, key_of(value)) for name, value in self.attrs.items())
+        return self.op, groups, attrs, tuple(self.regions.values()), self.types, self._result_groups
+
+
+Operand: TypeAlias = Value | Result | Call | TypeLike
+
+
+def members(group: Any) -> tuple[Any, ...]:
+    """What an input or a region of a call holds, whatever its arity."""
+    return () if group is None else group if isinstance(group, tuple) else (group,)

@@ -1,0 +1,152 @@
+"""Copies the C header's structs into Python values, and checks them on the way."""
+
+from collections.abc import Mapping
+from ctypes import c_char, sizeof
+from typing import Any, TypeVar
+
+from . import _c
+from ._attributes import MAX_DEPTH, Attribute, AttributeMap
+from ._errors import Diagnostic
+from ._signature import Arity, Field, Signature
+from ._types import DType, Tensor, Type
+
+Meaning = TypeVar("Meaning")
+
+_SINGLE_KINDS = dict(enumerate(["bool", "int", "float", "string", "dtype", "type", "bytes", "tensor", "map"], 1))
+ATTR_KINDS = {
+    **_SINGLE_KINDS,
+    **{number + _c.VT_LIST: f"list<{kind}>" for number, kind in _SINGLE_KINDS.items()},
+    2 + 2 * _c.VT_LIST: "list<list<int>>",
+}
+_INPUT_ARITIES: dict[int, Arity] = {0: "required", 1: "optional", 2: "variadic"}
+_OUTPUT_ARITIES: dict[int, Arity] = {0: "required", 1: "variadic", 2: "optional"}
+
+
+class Malformed(Exception):
+    """A struct breaks the header's rules. The message says how."""
+
+
+def text(chars: bytes | None) -> str:
+    return chars.decode("utf-8", "replace") if chars else ""
+
+
+def exact_text(chars: bytes | None) -> str:
+    """For what may go back to C: bytes that are no UTF-8 survive the trip."""
+    return chars.decode("utf-8", "surrogateescape") if chars else ""
+
+
+def name(chars: bytes | None, owner: str) -> str:
+    if chars and chars.isascii() and (word := chars.decode()).isidentifier():
+        return word
+    raise Malformed(f"{owner} is named {chars!r}, which is no identifier" if chars else f"{owner} has no name")
+
+
+def dotted_name(chars: bytes | None) -> str:
+    if chars and chars.isascii() and all(map(str.isidentifier, (word := chars.decode()).split("."))):
+        return word
+    raise Malformed(f"an op is named {chars!r}, which is no dotted name" if chars else "an op has no name")
+
+
+def struct(pointer: Any, what: str) -> Any:
+    if not pointer:
+        raise Malformed(f"{what} is null")
+    item = pointer[0]
+    if item.struct_size < sizeof(item):
+        raise Malformed(f"{what} has a struct_size of {item.struct_size}, and needs at least {sizeof(item)}")
+    return item
+
+
+def array(first: Any, count: int, what: str) -> list[Any]:
+    if not count:
+        return []
+    if not first:
+        raise Malformed(f"the array that should hold {what} is null, with a count of {count}")
+    return first[:count]  # type: ignore[no-any-return]
+
+
+def structs(pointers: Any, count: int, what: str) -> list[Any]:
+    return [struct(pointer, what) for pointer in array(pointers, count, what)]
+
+
+def memory(address: int | None, size: int) -> bytes:
+    if size and not address:
+        raise Malformed(f"the data of a value is null, with a count of {size}")
+    return (c_char * size).from_address(address).raw if address else b""
+
+
+def _kind(meanings: Mapping[int, Meaning], number: int, owner: str) -> Meaning:
+    if number not in meanings:
+        raise Malformed(f"{owner} has the unknown kind {number}")
+    return meanings[number]
+
+
+def value(source: _c.Value, depth: int = 0) -> Attribute:
+    match _kind(ATTR_KINDS, source.kind, "a value"):
+        case "int":
+            return int(source.integer)
+        case "bool":
+            return bool(source.integer)
+        case "float":
+            return float(source.real)
+        case "string":
+            return exact_text(memory(source.bytes, source.count))
+        case "list<int>":
+            return tuple(array(source.integers, source.count, "an integer"))
+        case "list<float>":
+            return tuple(array(source.reals, source.count, "a float"))
+        case "dtype":
+            return DType(exact_text(source.type))
+        case "type":
+            return Type(exact_text(source.type))
+        case "bytes":
+            return memory(source.bytes, source.count)
+        case "tensor":
+            return Tensor(exact_text(source.type), memory(source.bytes, source.count))
+        case _ if depth > MAX_DEPTH:
+            raise Malformed(f"values are nested more than {MAX_DEPTH} deep")
+        case "map":
+            return named_values(source.items, source.count, depth + 1)
+    return tuple(value(item, depth + 1) for item in structs(source.items, source.count, "a value"))
+
+
+def named_values(pointers: Any, count: int, depth: int = 0) -> AttributeMap:
+    items = structs(pointers, count, "a value")
+    return AttributeMap({exact_text(item.name): value(item, depth) for item in items if item.kind})
+
+
+def diagnostic(source: _c.Diagnostic) -> Diagnostic:
+    return Diagnostic(*(text(getattr(source, part)) for part in Diagnostic._fields))
+
+
+def _fields(pointers: Any, count: int, arities: Mapping[int, Arity], what: str) -> tuple[Field, ...]:
+    fields = []
+    for item in structs(pointers, count, what):
+        arity = _kind(arities, item.kind, what)
+        pattern = "region" if type(item) is _c.Region else text(item.pattern)
+        fields.append(Field(name(item.name, what), arity, pattern, text(item.doc), item.min_count, None))
+    return tuple(fields)
+
+
+def _attr(item: _c.Attr) -> Field:
+    what = "an attribute"
+    kind = _kind(ATTR_KINDS, item.kind, what)
+    if item.is_required:
+        return Field(name(item.name, what), "required", kind, text(item.doc), 1, None)
+    default = value(struct(pointer, "a default")) if (pointer := item.default_value) else None
+    return Field(name(item.name, what), "optional", kind, text(item.doc), 0, default)
+
+
+def signature(op: _c.Op) -> Signature:
+    return Signature(
+        dotted_name(op.name),
+        op.since,
+        text(op.text),
+        text(op.doc),
+        _fields(op.inputs, op.input_count, _INPUT_ARITIES, "an input"),
+        tuple(map(_attr, structs(op.attrs, op.attr_count, "an attribute"))),
+        _fields(op.outputs, op.output_count, _OUTPUT_ARITIES, "an output"),
+        _fields(op.regions, op.region_count, _INPUT_ARITIES, "a region") if op.region_count else (),
+        op.deprecated_in,
+        op.removed_in,
+        text(op.advice),
+    )

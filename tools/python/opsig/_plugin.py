@@ -1,0 +1,125 @@
+"""A plugin's table of C functions, behind methods that take and give Python values."""
+
+import ctypes
+import os
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+from . import _c, _from_c, _to_c
+from ._errors import Diagnostic, Error, LoadError, UnknownOpError
+from ._from_c import Malformed
+from ._shared_object import NO_ENTRY_POINT
+from ._signature import Signature
+from ._types import Type
+
+Answer = TypeVar("Answer")
+
+_FIRST_CAPACITY = 1 << 16
+
+
+class Entry(NamedTuple):
+    spelling: str
+    name: str
+    since: int
+    removed_in: int
+
+
+class Inference(NamedTuple):
+    types: tuple[Type, ...]
+    groups: tuple[int, ...]
+    assumptions: tuple[str, ...]
+
+
+def load_error(path: str, cause: str, code: str = "bad_plugin") -> LoadError:
+    return LoadError(Diagnostic(code, f"cannot load {path!r}: {cause}"))
+
+
+class _Storage:
+    """Memory for one answer at a time."""
+
+    def __init__(self, capacity: int) -> None:
+        self.memory = ctypes.create_string_buffer(capacity)
+        self.header = _c.new(_c.Storage, data=ctypes.addressof(self.memory), capacity=capacity)
+        self.address = ctypes.addressof(self.header)
+
+
+# Taken while an answer is read, so threads, and code that interrupts the reading, get another.
+_spare_storage: list[_Storage] = []
+
+
+class Plugin:
+    def __init__(self, path: str, loader_path: str) -> None:
+        self.path = path
+        try:
+            self._library = ctypes.CDLL(loader_path, os.RTLD_NOW | os.RTLD_LOCAL)
+            entry_point = self._library[_c.ENTRY_POINT]
+        except (OSError, UnicodeDecodeError) as error:
+            raise load_error(path, str(error).removeprefix(f"{loader_path}: ")) from None
+        except AttributeError:
+            raise load_error(path, NO_ENTRY_POINT) from None
+        entry_point.restype = ctypes.POINTER(_c.Plugin)
+        table = entry_point()
+        if table and (version := table[0].abi_version) != _c.ABI_VERSION:
+            raise load_error(path, f"it has ABI version {version}, and this package reads version {_c.ABI_VERSION}")
+        try:
+            self._table = _from_c.struct(table, "its table of functions")
+        except Malformed as fault:
+            raise load_error(path, str(fault)) from None
+        if missing := [name for name in ("find", "list", "infer", "parse_type") if not getattr(self._table, name)]:
+            raise load_error(path, f"its table of functions lacks {', '.join(missing)}")
+        self._address = ctypes.addressof(self._table)
+
+    def entries(self, prefix: str) -> list[Entry]:
+        """Every version of every spelling below `prefix`, newest first."""
+        return self._ask(self._table.list, (_to_c.text(prefix),), _c.Entries, _read_entries)
+
+    def find(self, name: str, version: int) -> Signature:
+        return self._ask(self._table.find, (_to_c.text(name), version), _c.Op, _from_c.signature)
+
+    def infer(self, op: Signature, call: _c.Call) -> Inference:
+        return self._ask(self._table.infer, (op.name.encode(), op.since, call), _c.Inference, _read_inference)
+
+    def parse_type(self, text: str) -> Type:
+        return self._ask(self._table.parse_type, (_to_c.text(text),), _c.Type, _read_type)
+
+    def _ask(self, function: Any, arguments: tuple[object, ...], struct: Any, read: Callable[[Any], Answer]) -> Answer:
+        try:
+            storage = _spare_storage.pop()
+        except IndexError:
+            storage = _Storage(_FIRST_CAPACITY)
+        out = ctypes.POINTER(struct)()
+        try:
+            storage.header.used = 0
+            while (status := function(self._address, *arguments, storage.address, ctypes.byref(out))) == _c.NO_ROOM:
+                if storage.header.needed <= storage.header.capacity:
+                    raise Malformed("it reports no room, yet needs no more than it has")
+                storage = _Storage(storage.header.needed)
+            if status == _c.OK:
+                return read(_from_c.struct(out, "its answer"))
+            diagnostic = _from_c.diagnostic(_from_c.struct(storage.header.error, "the diagnostic of a failure"))
+            raise (UnknownOpError if diagnostic.code in ("unknown_op", "unknown_version") else Error)(diagnostic)
+        except Malformed as fault:
+            raise LoadError(Diagnostic("bad_plugin", f"{self.path!r} is not a valid plugin: {fault}")) from None
+        finally:
+            if storage.header.capacity <= 16 * _FIRST_CAPACITY:
+                _spare_storage.append(storage)
+
+
+def _read_entries(entries: _c.Entries) -> list[Entry]:
+    return [
+        Entry(_from_c.dotted_name(item.spelling), _from_c.text(item.name), item.since, item.removed_in)
+        for item in _from_c.structs(entries.items, entries.count, "an entry")
+    ]
+
+
+def _read_type(source: _c.Type) -> Type:
+    return Type(_from_c.exact_text(source.text))
+
+
+def _read_inference(source: _c.Inference) -> Inference:
+    assumptions = _from_c.structs(source.assumptions, source.assumption_count, "an assumption")
+    return Inference(
+        tuple(map(_read_type, _from_c.structs(source.results, source.result_count, "a result"))),
+        tuple(_from_c.array(source.output_groups, source.output_group_count, "a group size")),
+        tuple(" ".join(map(_from_c.text, (fact.left, fact.relation, fact.right))) for fact in assumptions),
+    )

@@ -1,0 +1,108 @@
+"""Fills the C header's structs from Python values. ctypes keeps all that a struct points to alive with it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from ctypes import POINTER, c_char_p, c_double, c_int64, c_uint32, c_void_p, cast, pointer
+from typing import Any
+
+from . import _c
+from ._attributes import Attribute, item_kind, kind_of
+from ._errors import Diagnostic, Error
+from ._from_c import ATTR_KINDS
+from ._types import Region
+
+_KIND_NUMBERS = {kind: number for number, kind in ATTR_KINDS.items()}
+
+
+def text(source: str) -> bytes:
+    """For a C string, which a NUL would cut short."""
+    try:
+        if "\0" not in source:
+            return str.encode(source, "utf-8", "surrogateescape")
+    except UnicodeEncodeError:
+        pass
+    message = f"{source[:200]!r} cannot be a name or a type: it holds a NUL or a lone surrogate"
+    raise Error(Diagnostic("bad_encoding", message))
+
+
+def array(item_type: Any, items: Sequence[object]) -> Any:
+    return (item_type * len(items))(*items) if items else None
+
+
+def _texts(sources: Iterable[str]) -> Any:
+    return array(c_char_p, list(map(text, sources)))
+
+
+def _pointers(struct: type, items: Iterable[Any]) -> Any:
+    return array(POINTER(struct), list(map(pointer, items)))
+
+
+def _put_bytes(out: _c.Value, data: bytes) -> None:
+    out.count, out.bytes = len(data), cast(c_char_p(data), c_void_p)
+
+
+def value(source: Any, kind: str, name: str = "") -> _c.Value:
+    """`source` is already converted to `kind`."""
+    out = _c.new(_c.Value, kind=_KIND_NUMBERS[kind], name=text(name))
+    match kind:
+        case "bool" | "int":
+            out.integer = source
+        case "float":
+            out.real = source
+        case "string":
+            _put_bytes(out, source.encode("utf-8", "surrogateescape"))
+        case "dtype" | "type":
+            out.type = text(source)
+        case "bytes":
+            _put_bytes(out, source)
+        case "tensor":
+            out.type = text(source.type)
+            _put_bytes(out, source.data)
+        case "list<int>":
+            out.count, out.integers = len(source), array(c_int64, source)
+        case "list<float>":
+            out.count, out.reals = len(source), array(c_double, source)
+        case "map":
+            entries = (value(item, kind_of(item), key) for key, item in source.items())
+            out.count, out.items = len(source), _pointers(_c.Value, entries)
+        case _:
+            items = (value(item, item_kind(kind) or "") for item in source)
+            out.count, out.items = len(source), _pointers(_c.Value, items)
+    return out
+
+
+def _region(region: Region) -> _c.RegionType:
+    return _c.new(
+        _c.RegionType,
+        argument_count=len(region.arguments),
+        arguments=_texts(region.arguments),
+        result_count=len(region.results),
+        results=_texts(region.results),
+    )
+
+
+def call(
+    inputs: Sequence[Sequence[str]],
+    attrs: Mapping[str, tuple[Attribute, str]],
+    regions: Sequence[Sequence[Region]],
+    results: Sequence[str] | None,
+    result_count: int | Sequence[int] | None,
+) -> _c.Call:
+    """`inputs` and `regions` have a group for each field, and `attrs` a value and its kind for each name."""
+    out = _c.new(_c.Call, input_group_count=len(inputs), region_group_count=len(regions), attr_count=len(attrs))
+    out.input_count = sum(map(len, inputs))
+    out.inputs = _texts(operand for group in inputs for operand in group)
+    out.input_groups = array(c_uint32, list(map(len, inputs)))
+    if attrs:
+        out.attrs = _pointers(_c.Value, (value(item, kind, name) for name, (item, kind) in attrs.items()))
+    if regions:
+        out.region_count = sum(map(len, regions))
+        out.regions = _pointers(_c.RegionType, (_region(region) for group in regions for region in group))
+        out.region_groups = array(c_uint32, list(map(len, regions)))
+    if isinstance(result_count, Sequence):
+        out.output_group_count, out.output_groups = len(result_count), array(c_uint32, result_count)
+        result_count = sum(result_count)
+    if results is not None:
+        out.results, result_count = _texts(results), len(results)
+    if result_count is not None:
+        out.has_result_count, out.result_count = 1, result_count
+    return out
