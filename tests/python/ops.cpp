@@ -118,3 +118,5 @@ constexpr opsig::registry<ops, opsig::alias<"legacy.act", "nn.act">> registry{};
 }  // namespace
 
 OPSIG_EXPORT(registry);
+
+opsig::registry_view test_ops() { return registry; }

@@ -134,7 +134,9 @@ class Attributes(TestCase):
 
     def test_conversions(self):
         attrs = odd.kinds(real=1, bytes="é", integers=np.arange(2), integer=np.int8(3), flag=np.True_).attrs
-        self.assertEqual(repr(dict(attrs)), r"{'flag': True, 'integer': 3, 'real': 1.0, 'bytes': b'\xc3\xa9', 'integers': (0, 1)}")
+        self.assertEqual(
+            repr(dict(attrs)), r"{'flag': True, 'integer': 3, 'real': 1.0, 'bytes': b'\xc3\xa9', 'integers': (0, 1)}"
+        )
 
     def test_nothing_else_converts(self):
         cases = {"integer": True, "flag": 1, "real": "1", "strings": "ab", "integers": [1.0], "reals": {1.0}}

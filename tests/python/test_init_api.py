@@ -10,10 +10,10 @@ import sys
 from types import ModuleType
 from unittest import mock
 
-from checks import scratch
 from plugin import TestCase, api, registry
 
 import opsig
+from checks import scratch
 from opsig._install import install
 
 
@@ -49,7 +49,7 @@ class Functions(TestCase):
             "Returns:\n    y (T[..., M, N])",
         )
         self.assertIn("Deprecated since version 6: use round", api("quant").trunc.__doc__)
-        hostile = '"""; raise SystemExit # \\N{ \\x \'\'\' {x} %s café \ufffd\r\nends in \\\n'
+        hostile = "\"\"\"; raise SystemExit # \\N{ \\x ''' {x} %s café \ufffd\r\nends in \\\n"
         self.assertTrue(api("odd").lambda_.__doc__.startswith(hostile))
 
     def test_keywords_and_ops_that_are_namespaces(self):

@@ -8,11 +8,11 @@ from pathlib import Path
 from types import ModuleType
 from unittest import mock
 
-from checks import run, scratch
 from plugin import PATH, TestCase, registry
-from toolchain import COMPILE_C
 
 import opsig
+from checks import run, scratch
+from toolchain import COMPILE_C
 
 SMALL = Path(os.environ["OPSIG_FAULTY_PLUGIN"]).read_bytes()
 

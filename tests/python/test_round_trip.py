@@ -12,7 +12,24 @@ import opsig
 from opsig import DType, Region, Tensor, Type, Value
 
 SEEDS = 300
-WORDS = ["", "x", "class", "None", "_0", "_", "opsig", "registry", "nn", "float", "a b", "ﬁ", "é", "1", "x.y", "__debug__"]
+WORDS = [
+    "",
+    "x",
+    "class",
+    "None",
+    "_0",
+    "_",
+    "opsig",
+    "registry",
+    "nn",
+    "float",
+    "a b",
+    "ﬁ",
+    "é",
+    "1",
+    "x.y",
+    "__debug__",
+]
 PIECES = [*WORDS, "'", '"', '"""', "\\", "\n", "\r", "{", "#", "\udcff", "\u2028", "\U0001f600", "')+1+('"]
 TYPES = ["f32[2, 2]", "f32[N,N]", "f32[*]", "f32[1, 3, 9]", "f32[3]", "bool[]", "i64[2]{N, 4}", "?", "seq<f32[?]>"]
 TYPES += ['f32["it\'s \\"N\\""]', '!ptr<f32, "\\\\">']
@@ -33,7 +50,9 @@ class Generator(random.Random):
         if kind.startswith("list<"):
             return self.choice([list, tuple])(self.some(lambda: self.attribute(kind[5:-1], depth)))
         if kind == "map":
-            return dict(self.some(lambda: (self.text(), self.attribute(self.choice(KINDS), depth + 1))) if depth < 2 else [])
+            return dict(
+                self.some(lambda: (self.text(), self.attribute(self.choice(KINDS), depth + 1))) if depth < 2 else []
+            )
         return {
             "bool": lambda: self.random() < 0.5,
             "int": lambda: self.choice([0, 1, 2, -1, 2**63 - 1, -(2**63)]),

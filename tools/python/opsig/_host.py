@@ -65,12 +65,14 @@ class Host:
 
     def bind(self, op: str, implementation: Callable[[], Implementation]) -> None:
         """From now on, each instance that the host creates for `op` is an `implementation()`."""
-        if not callable(implementation) or (isinstance(implementation, type) and not hasattr(implementation, "execute")):
+        if not callable(implementation) or (
+            isinstance(implementation, type) and not hasattr(implementation, "execute")
+        ):
             raise TypeError(f"an implementation is a class with execute(self, context, op), not {implementation!r}")
         name, handle = _to_c.text(op), next(_handles)
         _factories[handle] = implementation
         # No `release`: a host that is destroyed after Python has shut down would call it too late.
-        table = _c.new(_c.Implementation, user=handle, create=_create, destroy=_destroy, execute=_execute)
+        table = _c.new(_c.Implementation, user=handle, **_CALLBACKS)
         if self._table.bind(self._pointer, name, table) != _c.OK:
             del _factories[handle]
             if not op:
@@ -112,7 +114,6 @@ def _fail(context: Any, error: BaseException) -> int:
     return _c.FAILED
 
 
-@_c.Create
 def _create(user: int, context: Any, op: Any, instance: Any) -> int:
     try:
         handle = next(_handles)
@@ -123,12 +124,10 @@ def _create(user: int, context: Any, op: Any, instance: Any) -> int:
         return _fail(context, error)
 
 
-@_c.Destroy
 def _destroy(user: int, instance: int) -> None:
     _instances.pop(instance, None)
 
 
-@_c.Execute
 def _execute(instance: int, context: Any, op: Any) -> int:
     try:
         view = Context(_from_c.struct(context, "the context"))
@@ -139,3 +138,7 @@ def _execute(instance: int, context: Any, op: Any) -> int:
         return _c.OK
     except BaseException as error:
         return _fail(context, error)
+
+
+# They serve every binding, and live as long as the module, so no host is left with a dangling one.
+_CALLBACKS = {"create": _c.Create(_create), "destroy": _c.Destroy(_destroy), "execute": _c.Execute(_execute)}

@@ -86,7 +86,9 @@ class Op:
             options[RESULT_TYPES] = declared[0] if len(declared) == 1 else declared
         return Call(self, inputs, attrs, regions, types, assumptions, options, groups)
 
-    def _group(self, kind: str, field: Field, given: Any, item: Callable[[Any], Item]) -> Item | tuple[Item, ...] | None:
+    def _group(
+        self, kind: str, field: Field, given: Any, item: Callable[[Any], Item]
+    ) -> Item | tuple[Item, ...] | None:
         """The engine reports a missing operand or region, as it does for C++."""
         try:
             if field.arity != "variadic":
@@ -110,7 +112,9 @@ class Op:
                 except Unfit as unfit:
                     code, expected, found = unfit.args
                     message = f"{self.name}: attribute '{field.name}': expected {expected}, found {found}"
-                    raise Error(Diagnostic(code, message, self.name, "attribute", field.name, expected, found)) from None
+                    raise Error(
+                        Diagnostic(code, message, self.name, "attribute", field.name, expected, found)
+                    ) from None
                 if key_of(value) != key_of(field.default):
                     changed[field.name] = value, field.type
             if value is not None:

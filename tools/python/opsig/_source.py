@@ -56,7 +56,9 @@ class _Printer:
 
     def call(self, call: Call) -> str:
         callee, arguments = self.callee(call)
-        texts = (self.argument(value) if name is None else f"{name}={self.argument(value)}" for name, value in arguments)
+        texts = (
+            self.argument(value) if name is None else f"{name}={self.argument(value)}" for name, value in arguments
+        )
         return f"{callee}({', '.join(texts)})"
 
     def callee(self, call: Call) -> tuple[str, Arguments]:
@@ -152,11 +154,11 @@ def _arguments(call: Call, by_position: bool) -> Arguments:
         else:
             arguments.append((None if by_position else name, value))
     for name, field in zip(names[len(op.inputs) :], op.attrs, strict=False):
-        if key_of(value := call.attrs.get(field.name)) != key_of(field.default):
-            arguments.append((name, value))
-    for name, value in zip(names[len(op.inputs) + len(op.attrs) :], call.regions.values(), strict=False):
-        if name not in keyword_defaults or value != keyword_defaults[name]:
-            arguments.append((name, value))
+        if key_of(attribute := call.attrs.get(field.name)) != key_of(field.default):
+            arguments.append((name, attribute))
+    for name, region in zip(names[len(op.inputs) + len(op.attrs) :], call.regions.values(), strict=False):
+        if name not in keyword_defaults or region != keyword_defaults[name]:
+            arguments.append((name, region))
     return [(name, _as_written(value)) for name, value in [*arguments, *call._options.items()]]
 
 

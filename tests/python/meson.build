@@ -1,0 +1,31 @@
+python_plugin = shared_module('python_ops', 'ops.cpp', 'host.cpp', dependencies: [opsig_dep, threads_dep])
+faulty_plugin = shared_module(
+  'faulty_plugin',
+  'faulty_plugin.c',
+  include_directories: '../../include',
+  override_options: 'b_sanitize=none',
+)
+
+python_env = environment(ctypes_env)
+python_env.prepend('PYTHONPATH', meson.project_source_root() / 'tools/python')
+python_env.set('OPSIG_TEST_PLUGIN', python_plugin.full_path())
+python_env.set('OPSIG_FAULTY_PLUGIN', faulty_plugin.full_path())
+
+test(
+  'python package',
+  python,
+  args: ['-m', 'unittest', 'discover', '--start-directory', meson.current_source_dir()],
+  env: python_env,
+  depends: [python_plugin, faulty_plugin],
+  suite: 'python',
+)
+
+# These run other programs, which a sanitized build would only slow down.
+if not sanitized
+  test(
+    'python install',
+    python,
+    args: [files('install.py'), python_plugin, meson.project_version()],
+    suite: ['python', 'once'],
+  )
+endif
