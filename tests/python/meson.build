@@ -1,4 +1,5 @@
 python_plugin = shared_module('python_ops', 'ops.cpp', 'host.cpp', dependencies: [opsig_dep, threads_dep])
+docs_targets += python_plugin
 faulty_plugin = shared_module(
   'faulty_plugin',
   'faulty_plugin.c',

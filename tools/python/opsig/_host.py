@@ -104,7 +104,7 @@ def _metadata(op: _c.Op) -> Metadata:
 def _fail(context: Any, error: BaseException) -> int:
     """The traceback cannot reach the host, so the message says where it ended."""
     try:
-        summary = "".join(traceback.format_exception_only(error)).strip()
+        summary = "".join(traceback.format_exception_only(type(error), error)).strip()
         frames = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
         if theirs := [frame for frame in frames if os.path.dirname(frame[0]) != os.path.dirname(__file__)]:
             summary += " (at {}:{})".format(*theirs[-1])

@@ -40,7 +40,9 @@ class Op:
         return self._function(*arguments, **keywords)
 
     def __eq__(self, other: object) -> bool:
-        return (self.name, self.since) == (other.name, other.since) if isinstance(other, Op) else NotImplemented
+        if not isinstance(other, Op):
+            return NotImplemented
+        return (self.name, self.since) == (other.name, other.since)
 
     def __hash__(self) -> int:
         return hash((self.name, self.since))
