@@ -3,6 +3,7 @@
 
 #include <opsig/abi/guard.hpp>
 #include <opsig/abi/reader.hpp>
+#include <opsig/infer/call.hpp>
 #include <opsig/infer/unify.hpp>
 #include <vector>
 
