@@ -1,0 +1,25 @@
+// Programs as text: parsing, checking and printing. docs/text.md has the grammar.
+#pragma once
+
+#include <opsig/text/equal.hpp>
+#include <opsig/text/parse.hpp>
+#include <opsig/text/print.hpp>
+
+namespace opsig {
+
+// True if the program has no error. Either way `program` holds all that could be read.
+struct parsed_program {
+  opsig::program program;
+  program_report report;
+
+  explicit operator bool() const { return static_cast<bool>(report); }
+};
+
+[[nodiscard]] inline parsed_program parse_program(std::string_view source, const registry_view& ops,
+                                                  const parse_options& options = {}) {
+  parsed_program parsed{program(ops), {}};
+  parsed.report = parse_into(parsed.program, source, ops, options);
+  return parsed;
+}
+
+}  // namespace opsig

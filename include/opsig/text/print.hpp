@@ -1,0 +1,252 @@
+// The canonical text of a program.
+#pragma once
+
+#include <opsig/text/call_form.hpp>
+#include <opsig/text/value_printer.hpp>
+
+namespace opsig {
+namespace detail {
+
+class program_printer {
+ public:
+  program_printer(const program& source, text& out)
+      : program_(source),
+        out_(out),
+        env_(source.ops()),
+        lines_(out),
+        values_(source, env_, lines_),
+        forms_(source, env_) {}
+
+  void print() {
+    for (const statement& next : program_.statements()) {
+      if (next.kind != statement_kind::host) break;
+      declare(next);
+    }
+    env_.enter();
+    print_statements({});
+    lines_.finish();
+  }
+
+ private:
+  void print_statements(block_id block) {
+    for (const statement& next : program_.statements(block)) {
+      if (next.kind > statement_kind::returns) values_.release_held();
+      switch (next.kind) {
+        case statement_kind::call:
+        case statement_kind::constant:
+          print_call_statement(next);
+          break;
+        case statement_kind::returns:
+          values_.take_held(next);
+          values_.release_held();
+          lines_.begin_line() << (next.operands.empty() ? "return" : "return ");
+          print_items(out_, next.operands.size(), [&](size_t i) { values_.print_use(out_, next.operands[i]); });
+          break;
+        case statement_kind::function:
+          print_function(next);
+          break;
+        case statement_kind::external:
+          print_extern(next);
+          break;
+        case statement_kind::use:
+          lines_.begin_line() << "use ";
+          is_dotted_name(next.name) ? out_ << next.name : out_ << quoted{next.name};
+          if (next.version != 0) out_ << '@' << next.version;
+          env_.ops.add_use(next.name, next.version, env_.depth());
+          break;
+        case statement_kind::comment:
+        case statement_kind::trailing_comment:
+          lines_.comment(next.name, next.kind == statement_kind::trailing_comment);
+          break;
+        case statement_kind::blank_line:
+          lines_.blank_line();
+          break;
+        case statement_kind::host:
+          break;
+      }
+    }
+    values_.release_held();
+  }
+
+  template <class Print>
+  static void print_items(text& out, size_t count, const Print& print_item, size_t first = 0) {
+    for (size_t i = 0; i < count; ++i) {
+      if (i != 0) out << ", ";
+      print_item(first + i);
+    }
+  }
+  // With groups, an item for each field: a list in brackets, or the one item of a field that is not variadic.
+  template <class Print>
+  static void print_groups(text& out, size_t count, array_view<uint32_t> groups, const field_table& table,
+                           const Print& print_item) {
+    if (groups.empty()) return print_items(out, count, print_item);
+    bool any_list = false;
+    for (size_t i = 0, first = 0; i < groups.size() && (first < count || !any_list); first += groups[i++]) {
+      const bool list = groups[i] != 1 || table[i].arity() == arity::variadic;
+      any_list = any_list || list;
+      out << (i == 0 ? "" : ", ") << (list ? "[" : "");
+      print_items(out, groups[i], print_item, first);
+      out << (list ? "]" : "");
+    }
+  }
+  void print_types(array_view<type> types) {
+    print_each(out_ << '(', types);
+    out_ << ')';
+  }
+
+  void declare(const statement& next) {
+    const value_id v = next.results[0];
+    const declaration declared{"", program_.type_of(v), next.has_signature, next.parameter_types, next.result_types};
+    values_.place(v, env_.declare(key_of(program_.name_of(v)), declared));
+  }
+  [[gnu::noinline]] void print_extern(const statement& next) {
+    values_.print_definition(lines_.begin_line() << "extern ", next.results[0]);
+    if (next.has_signature) {
+      print_types(next.parameter_types);
+      out_ << " -> ";
+      print_types(next.result_types);
+    } else if (const type& t = program_.type_of(next.results[0]); !t.is_unknown()) {
+      out_ << ": " << t;
+    }
+    declare(next);
+  }
+
+  template <class Values>
+  std::vector<const type*> types_of(const Values& values) const {
+    std::vector<const type*> types;
+    for (const value_id v : values) types.push_back(&program_.type_of(v));
+    return types;
+  }
+  void print_parameters(block_id block) {
+    const value_range parameters = program_.parameters(block);
+    print_items(out_ << '(', parameters.size(), [&](size_t i) {
+      values_.print_definition(out_, parameters[i]);
+      out_ << ": " << program_.type_of(parameters[i]);
+    });
+    out_ << ')';
+  }
+  void print_body(block_id block, uint32_t first_number) {
+    lines_.open_block();
+    env_.enter();
+    for (const value_id parameter : program_.parameters(block)) values_.define(parameter);
+    print_statements(block);
+    env_.leave();
+    lines_.close_block();
+    values_.restart_numbers(first_number);
+  }
+
+  [[gnu::noinline]] void print_function(const statement& next) {
+    const value_id function = next.results[0];
+    const block_id body = next.regions[0];
+    lines_.set_apart();
+    values_.print_definition(lines_.begin_line() << "func ", function);
+    const uint32_t first_number = values_.next_number();
+    print_parameters(body);
+    if (next.has_signature) out_ << " -> ", print_types(next.result_types);
+    values_.place(function,
+                  env_.define_callable(key_of(program_.name_of(function)), types_of(program_.parameters(body)),
+                                       next.has_signature, next.result_types));
+    print_body(body, first_number);
+    if (!next.has_signature) env_.set_results(values_.slot_of(function), types_of(program_.returned(body)));
+    lines_.blank_line();
+  }
+
+  static void print_group_sizes(text& out, const statement& next) {
+    bool any = false;
+    for (const auto& [kind, sizes] : {std::pair("inputs", next.input_groups), std::pair("outputs", next.output_groups),
+                                      std::pair("regions", next.region_groups)}) {
+      if (sizes.empty()) continue;
+      print_each(out << (any ? ", " : "<") << kind << " = [", sizes);
+      out << ']';
+      any = true;
+    }
+    if (any) out << '>';
+  }
+
+  [[gnu::noinline]] void print_call(text& out, const statement& next, const call_form& form) {
+    if (form.raw) out << "raw ";
+    if (next.kind == statement_kind::constant) return void(out << "const(" << next.attrs[0].value << ')');
+    if (next.callee)
+      values_.print_use(out, next.callee);
+    else
+      form.raw ? out << quoted{form.spelling} : out << form.spelling;
+    if (form.version != 0) out << '@' << form.version;
+    if (form.raw) print_group_sizes(out, next);
+    const size_t start = (out << '(').size();
+    print_groups(out, next.operands.size(), form.raw ? array_view<uint32_t>() : next.input_groups,
+                 fields_of(next.op, field_kind::input), [&](size_t i) { values_.print_use(out, next.operands[i]); });
+    for (const named_attr& attr : next.attrs) {
+      if (out.size() != start) out << ", ";
+      (is_identifier(attr.name) ? out << attr.name : out << quoted{attr.name}) << " = " << attr.value;
+    }
+    out << ')';
+  }
+
+  void print_targets(const statement& next, const call_form& form) {
+    const size_t start = out_.size();
+    print_groups(out_, next.results.size(), form.raw ? array_view<uint32_t>() : next.output_groups,
+                 fields_of(next.op, field_kind::output), [&](size_t i) {
+                   const value_id result = next.results[i];
+                   const type& t = program_.type_of(result);
+                   const bool typed = form.raw || (!form.declared.empty() && !form.declared[i].is_unknown());
+                   if (typed && t.is_none() && values_.is_discarded(result)) return void(out_ << "none");
+                   values_.print_definition(out_, result);
+                   if (typed) out_ << ": " << (form.raw ? t : form.declared[i]);
+                 });
+    if (out_.size() != start) out_ << " = ";
+  }
+
+  void print_regions(const statement& next, bool labelled) {
+    group_sizes sizes;
+    sizes.append(next.region_groups.data(), next.region_groups.size());
+    if (labelled && sizes.empty()) sizes = implied_groups(next.op, field_kind::region, next.regions.size());
+    size_t field = 0;
+    for (const block_id region : next.regions) {
+      while (labelled && field < sizes.size() && sizes[field] == 0) ++field;
+      const bool has_label = labelled && field < sizes.size();
+      if (has_label) --sizes[field], out_ << ' ' << next.op.regions()[field].name();
+      const uint32_t first_number = values_.next_number();
+      if (!program_.parameters(region).empty()) out_ << (has_label ? "" : " "), print_parameters(region);
+      print_body(region, first_number);
+    }
+  }
+
+  [[gnu::noinline]] void print_call_statement(const statement& next) {
+    const call_form form = next.kind == statement_kind::constant ? forms_.of_constant(next)
+                                                                 : forms_.of_call(next, values_.slot_of(next.callee));
+    const size_t depth = values_.take_held(next) + 1;
+    if (!form.raw && form.declared.empty() && next.results.size() == 1 && next.regions.empty() &&
+        next.output_groups.empty() && values_.can_hold(next.results[0], depth)) {
+      scratch_.clear();
+      print_call(scratch_, next, form);
+      values_.hold(next.results[0], scratch_, depth);
+    } else {
+      values_.release_held();
+      lines_.begin_line();
+      print_targets(next, form);
+      print_call(out_, next, form);
+      if (!next.regions.empty()) print_regions(next, !form.raw && !next.callee);
+    }
+    for (const value_id result : next.results) values_.define(result);
+  }
+
+  const program& program_;
+  text& out_;
+  environment env_;
+  line_writer lines_;
+  value_printer values_;
+  form_chooser forms_;
+  text scratch_;
+};
+
+}  // namespace detail
+
+// Reading the text gives an equal program, with the same ops and host bindings.
+[[nodiscard]] inline text print_program(const program& source) {
+  if (!source.is_finished()) detail::misuse("this program has a block that has not ended, or a region without a call");
+  text out;
+  detail::program_printer(source, out).print();
+  return out;
+}
+
+}  // namespace opsig

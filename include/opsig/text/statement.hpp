@@ -1,0 +1,78 @@
+// The handles and statements of opsig::program.
+#pragma once
+
+#include <opsig/registry/op_view.hpp>
+
+namespace opsig {
+
+// Values count from 0 in order of definition. One that is default-constructed stands for a skipped operand.
+struct value_id {
+  std::uint32_t index = UINT32_MAX;
+
+  constexpr explicit operator bool() const { return index != UINT32_MAX; }
+  friend constexpr bool operator==(value_id, value_id) = default;
+};
+
+// A region or the body of a function. One that is default-constructed is the file.
+struct block_id {
+  std::uint32_t index = 0;
+
+  friend constexpr bool operator==(block_id, block_id) = default;
+};
+
+class value_range : public detail::indexed<value_range> {
+ public:
+  using value_type = value_id;
+
+  constexpr value_range() = default;
+  constexpr value_range(std::uint32_t first, std::uint32_t size) : first_(first), size_(size) {}
+  [[nodiscard]] constexpr size_t size() const { return size_; }
+  constexpr value_id operator[](size_t i) const {
+    if (i >= size_) detail::misuse("this range has no value with that index");
+    return {first_ + static_cast<std::uint32_t>(i)};
+  }
+
+ private:
+  std::uint32_t first_ = 0;
+  std::uint32_t size_ = 0;
+};
+
+enum class statement_kind : std::uint8_t {
+  call,
+  constant,  // its value is attrs[0]
+  returns,
+  function,  // its body is regions[0]
+  external,
+  host,  // not printed
+  use,
+  comment,
+  trailing_comment,  // on the line of the code before it
+  blank_line,
+};
+
+// A view of one statement, valid until the program changes. What its kind does not have is empty.
+struct statement {
+  statement_kind kind{};
+  // The op of a call, the namespace of a `use`, or the text of a comment.
+  std::string_view name{};
+  int version = 0;
+  // Has no name unless the registry knows the op.
+  op_view op{};
+  // What a call calls, if not an op.
+  value_id callee{};
+  array_view<value_id> operands{};
+  array_view<named_attr> attrs{};
+  // The values that it defines.
+  value_range results{};
+  array_view<block_id> regions{};
+  array_view<std::uint32_t> input_groups{};
+  array_view<std::uint32_t> output_groups{};
+  array_view<std::uint32_t> region_groups{};
+  // Of an extern or a host binding; for a function, whether it declares its result types.
+  bool has_signature = false;
+  array_view<type> parameter_types{};
+  array_view<type> result_types{};
+  location where{};
+};
+
+}  // namespace opsig
