@@ -1,0 +1,5 @@
+#include <opsig/abi/export.hpp>
+
+#include "sample_ops.hpp"
+
+OPSIG_EXPORT(sample::registry);
