@@ -3,4 +3,6 @@
 
 #include <opsig/declare/macros.hpp>
 #include <opsig/declare/typed_call.hpp>
+#include <opsig/registry/properties.hpp>
 #include <opsig/registry/registry.hpp>
+#include <opsig/registry/visit.hpp>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <opsig/ir/adapter.hpp>
+#include <opsig/ir/placement.hpp>
 
 namespace opsig::detail {
 
@@ -112,7 +113,6 @@ class node_call {
 
  private:
   using attr_source = decltype(ir::attrs(std::declval<const Node&>()));
-  using group_sizes = buffer<uint32_t, 8>;
   static constexpr bool attrs_in_place = std::is_convertible_v<attr_source&, array_view<named_attr>>;
 
   constexpr void read_attrs() {

@@ -1,0 +1,132 @@
+// Makes a user's nodes: it checks the call, infers the results, and records where the call was written.
+#pragma once
+
+#include <opsig/ir/node_draft.hpp>
+#include <opsig/registry_view.hpp>
+#include <source_location>
+
+namespace opsig {
+namespace detail {
+
+template <class Node>
+struct graph_type {
+  using type = no_argument;
+};
+template <class Node>
+  requires requires { typename adapter<Node>::graph; }
+struct graph_type<Node> {
+  using type = typename adapter<Node>::graph;
+};
+
+constexpr location location_of(const std::source_location& place) {
+  return {place.file_name(), place.line(), place.column()};
+}
+
+}  // namespace detail
+
+// A call that is refused gives its diagnostic and makes no node.
+template <class Node>
+class builder {
+  static constexpr bool usable = detail::adapter_serves<Node, detail::adapter_use::build>;
+  static_assert(usable || !usable);
+  using graph = typename detail::graph_type<Node>::type;
+  using none = detail::no_argument;
+
+ public:
+  // Nodes get their ops from `ops`, with its ids and the rules that it attaches.
+  constexpr builder(graph& into, registry_view ops) : graph_(&into), ops_(ops) {}
+
+  // Takes operands, ranges of them, regions, "name"_attr = value, and `returning` or `result_count`. An operand is a
+  // value, std::nullopt, or what an earlier call gave; if that one failed, this one fails with the same diagnostic.
+  // The places are written out because no default argument can follow a pack. For more than 16, use create_at.
+  template <class Op, class A = none, class B = none, class C = none, class D = none, class E = none, class F = none,
+            class G = none, class H = none, class I = none, class J = none, class K = none, class L = none,
+            class M = none, class N = none, class O = none, class P = none>
+  constexpr result<typed_node<Op, Node>> create(const A& a = {}, const B& b = {}, const C& c = {}, const D& d = {},
+                                                const E& e = {}, const F& f = {}, const G& g = {}, const H& h = {},
+                                                const I& i = {}, const J& j = {}, const K& k = {}, const L& l = {},
+                                                const M& m = {}, const N& n = {}, const O& o = {}, const P& p = {},
+                                                const std::source_location& caller = std::source_location::current()) {
+    return create_at<Op>(detail::location_of(caller), a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p);
+  }
+
+  // The same at a given place, such as that of the node that a rewrite replaces.
+  template <class Op, class... Args>
+  constexpr result<typed_node<Op, Node>> create_at(const location& where, const Args&... args) {
+    if constexpr (!usable || !detail::check_ops<op_list<Op>>()) {
+      return diagnostic();
+    } else if constexpr (constexpr detail::sentence mistake = detail::builder_mistake<Op, Node, Args...>();
+                         mistake.size != 0) {
+      static_assert(detail::check<mistake>());
+      return diagnostic();
+    } else {
+      detail::node_draft<Node> draft;
+      (draft.add(args), ...);
+      const auto made = finish(signature_of<Op>, draft, where);
+      if (!made) return made.error();
+      return typed_node<Op, Node>(*made);
+    }
+  }
+
+  // For an op that is known only at run time; `result_types` are those that the caller declares. Gives a pointer to
+  // the node, or its handle.
+  constexpr result<detail::node_ref<Node>> create(
+      const node_parts<Node>& parts, const std::source_location& caller = std::source_location::current()) {
+    node_parts<Node> placed = parts;
+    if (!placed.where) placed.where = detail::location_of(caller);
+    return make(placed, call::any_count);
+  }
+
+ private:
+  constexpr result<detail::node_ref<Node>> finish(const signature& wanted, detail::node_draft<Node>& draft,
+                                                  const location& where) {
+    if (draft.failed) return *draft.failure;
+    const lookup op = ops_.find(wanted.name(), wanted.since());
+    if (!op) return op.error().at(where);
+    if (*op != wanted)
+      return diagnostic(errc::unknown_version, to_text("the builder's registry lacks version ", wanted.since(),
+                                                       "; it has ", op->name(), '@', op->since()))
+          .in_op(wanted.name())
+          .at(where);
+    node_parts<Node> parts = draft.parts(*op, where);
+    return make(parts, draft.result_count);
+  }
+
+  constexpr result<detail::node_ref<Node>> make(node_parts<Node>& parts, size_t result_count) {
+    detail::type_list<Node> operands;
+    detail::region_list<Node> regions;
+    operands.add_all(parts.operands);
+    const call args{operands.range(),    parts.attrs,         regions.read(parts.regions),
+                    parts.result_types,  result_count,        parts.input_groups,
+                    parts.output_groups, parts.region_groups, parts.where};
+    inference inferred;
+    const detail::group_sizes output_groups = detail::infer_with_groups(parts.op, args, inferred);
+    if (!inferred) return inferred.error();
+
+    const detail::record_view record = detail::signature_access::record(parts.op);
+    if (detail::groups_go_without_saying(record.fields(field_kind::input), parts.input_groups))
+      parts.input_groups = {};
+    else if (!detail::keeps_groups<field_kind::input, Node>)
+      return diagnostic(errc::operand_count,
+                        "the node could not tell its groups of operands apart; give the adapter input_groups")
+          .in_op(parts.op.name())
+          .at(parts.where);
+    if (!output_groups.empty()) parts.output_groups = output_groups;
+    if (detail::groups_go_without_saying(record.fields(field_kind::output), parts.output_groups))
+      parts.output_groups = {};
+    parts.result_types = inferred;
+
+    using made = decltype(adapter<Node>::create(*graph_, parts));
+    if constexpr (std::is_same_v<made, Node*>)
+      return detail::refer_to(*adapter<Node>::create(*graph_, parts));
+    else if constexpr (std::is_same_v<made, Node&>)
+      return detail::refer_to(adapter<Node>::create(*graph_, parts));
+    else
+      return adapter<Node>::create(*graph_, parts);
+  }
+
+  graph* graph_;
+  registry_view ops_;
+};
+
+}  // namespace opsig

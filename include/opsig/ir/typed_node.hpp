@@ -1,0 +1,221 @@
+// A user's node read as a known op: its fields by name, with real types and defaults applied.
+#pragma once
+
+#include <opsig/ir/attr_types.hpp>
+#include <opsig/ir/named_field.hpp>
+#include <opsig/ir/node_call.hpp>
+#include <opsig/ir/placement.hpp>
+
+namespace opsig {
+namespace detail {
+
+// How a node is kept: a handle as it is, anything else by its address.
+template <class Node>
+using node_ref = std::conditional_t<is_handle<Node>, std::remove_cv_t<Node>, Node*>;
+
+template <class Node>
+constexpr node_ref<Node> refer_to(Node& node) {
+  if constexpr (is_handle<Node>)
+    return node;
+  else
+    return &node;
+}
+
+// The values or regions of a variadic field. `Range` is what the adapter gives, a reference or not.
+template <class Range, class Item>
+class item_range : public indexed<item_range<Range, Item>> {
+ public:
+  using value_type = Item;
+
+  constexpr item_range(Range all, item_span span) : all_(static_cast<Range&&>(all)), span_(span) {}
+  [[nodiscard]] constexpr size_t size() const { return span_.count; }
+  constexpr Item operator[](size_t i) const { return all_[span_.first + i]; }
+
+ private:
+  Range all_;
+  item_span span_;
+};
+
+template <class Attr>
+constexpr std::string_view name_in(const Attr& attr) {
+  if constexpr (requires { attr.first; })
+    return attr.first;
+  else
+    return attr.name;
+}
+template <class Attr>
+constexpr const auto& value_in(const Attr& attr) {
+  if constexpr (requires { attr.second; })
+    return attr.second;
+  else
+    return attr.value;
+}
+
+// Whether a view of an attribute stays valid after the adapter's range of them is gone.
+template <class Node, class Range = decltype(adapter_of<Node>::attrs(std::declval<const Node&>())),
+          class Attr = decltype(*std::begin(std::declval<Range&>())),
+          class Value = std::remove_cvref_t<decltype(value_in(std::declval<Attr>()))>>
+inline constexpr bool attrs_last =
+    std::is_same_v<Value, attr_view> ||
+    (std::is_same_v<Value, attribute> && std::is_lvalue_reference_v<Attr> && std::is_trivially_destructible_v<Range>);
+
+template <class Op>
+inline constexpr fixed_string<name_of<Op>.size() + 1> name_chars{name_of<Op>};
+
+template <class Op, class Node>
+constexpr size_t id_in_nodes() {
+  if constexpr (requires { typename adapter_of<Node>::registry; })
+    return adapter_of<Node>::registry::template id_of<Op>;
+  else
+    return op_view::no_id;
+}
+
+}  // namespace detail
+
+// Valid while the node is. The node must pass opsig::verify, at least in the number of its operands and results.
+template <class Op, class Node>
+class typed_node {
+  using ir = detail::adapter_of<Node>;
+
+ public:
+  using op = Op;
+
+  constexpr typed_node() = default;
+  // Unchecked; opsig::cast and opsig::dyn_cast check.
+  constexpr explicit typed_node(detail::node_ref<Node> node) : node_(node) {}
+
+  [[nodiscard]] constexpr auto& node() const {
+    if constexpr (detail::is_handle<Node>)
+      return node_;
+    else
+      return *node_;
+  }
+
+  // A required field gives its value, an optional one a std::optional, and a variadic one a range.
+  template <fixed_string Name>
+  [[nodiscard]] constexpr auto input() const {
+    return items<field_kind::input, Name, detail::value_of<Node>>(ir::operands(node()));
+  }
+  template <fixed_string Name>
+  [[nodiscard]] constexpr auto output() const {
+    return items<field_kind::output, Name, detail::value_of<Node>>(ir::results(node()));
+  }
+  template <fixed_string Name>
+  [[nodiscard]] constexpr auto region() const {
+    return items<field_kind::region, Name, detail::region_of<Node>>(ir::regions(node()));
+  }
+
+  // The node's value or else the default, as bool, int64_t, double, std::string_view, list<T> and so on.
+  // It is a std::optional where the attribute is optional and has no default.
+  template <fixed_string Name>
+  [[nodiscard]] constexpr auto attr() const {
+    constexpr size_t index = detail::field_index<Op, field_kind::attribute, Name>;
+    if constexpr (index == detail::no_field) {
+      return detail::any_value();
+    } else {
+      constexpr attr_field field = signature_of<Op>.attrs()[index];
+      constexpr attr_kind kind = field.kind();
+      constexpr bool owning = !detail::attrs_last<Node>;
+      using plain = decltype(detail::read_attr<kind, owning>({}));
+      using given = std::conditional_t<field.is_optional(), std::optional<plain>, plain>;
+      for (const auto& attr : ir::attrs(node())) {
+        if (detail::name_in(attr) != Name.view()) continue;
+        const std::conditional_t<owning, attribute, attr_view> value = detail::value_in(attr);
+        if (value) return given(detail::read_attr<kind, owning>(value));
+      }
+      if constexpr (!field.has_default()) {
+        return given();
+      } else if constexpr (std::is_arithmetic_v<plain>) {
+        constexpr plain fallback = detail::read_attr<kind, false>(field.default_value());
+        return fallback;
+      } else {
+        constexpr attr_view fallback = field.default_value();
+        return detail::read_attr<kind, owning>(fallback);
+      }
+    }
+  }
+
+ private:
+  template <field_kind Kind, size_t Index>
+  [[nodiscard]] constexpr detail::item_span span_among([[maybe_unused]] size_t total) const {
+    constexpr detail::field_place place(detail::fields_of<Op>(Kind), Index);
+    if constexpr (place.is_fixed()) {
+      return {Index, 1};
+    } else {
+      if constexpr (detail::keeps_groups<Kind, Node>)
+        if (const auto& sizes = detail::groups_of<Kind>(node()); std::size(sizes) > Index)
+          return place.in_groups(sizes);
+      // An output's count may come from an expression, which only the engine can work out.
+      if constexpr (Kind == field_kind::output && place.shares_with_variadic) {
+        inference ignored;
+        const detail::node_call<std::remove_cv_t<Node>> args(node());
+        const detail::group_sizes sizes = detail::infer_with_groups(op_view(ir::op(node())), args.get(), ignored);
+        if (sizes.size() > Index) return place.in_groups(sizes);
+      }
+      return place.among(total);
+    }
+  }
+
+  template <field_kind Kind, fixed_string Name, class Item, class Range>
+  [[nodiscard]] constexpr auto items(Range&& all) const {
+    constexpr size_t index = detail::field_index<Op, Kind, Name>;
+    if constexpr (index == detail::no_field) {
+      return detail::any_value();
+    } else {
+      constexpr arity how = detail::fields_of<Op>(Kind)[index].arity();
+      const detail::item_span span = span_among<Kind, index>(std::size(all));
+      if constexpr (how == arity::required) {
+        return Item(all[span.first]);
+      } else if constexpr (how == arity::variadic) {
+        return detail::item_range<Range, Item>(static_cast<Range&&>(all), span);
+      } else {
+        if (span.count == 0 || detail::type_of_value<Node>(all[span.first]).is_none()) return std::optional<Item>();
+        return std::optional<Item>(all[span.first]);
+      }
+    }
+  }
+
+  detail::node_ref<Node> node_{};
+};
+
+// Whether the node's op has the name and version of `Op`. A pointer to a node serves too, and may be null.
+template <class Op, class Node>
+[[nodiscard]] constexpr bool isa(const Node& node) {
+  if constexpr (std::is_pointer_v<Node> && !detail::is_adapted<Node>) {
+    return node != nullptr && isa<Op>(*node);
+  } else if constexpr (!detail::adapter_serves<Node>) {
+    return false;
+  } else if constexpr (constexpr size_t id = detail::id_in_nodes<Op, Node>(); id != op_view::no_id) {
+    return op_view(adapter<Node>::op(node)).id() == id;
+  } else {
+    constexpr int since = signature_of<Op>.since();
+    const op_view op = adapter<Node>::op(node);
+    return op.name() == detail::name_chars<Op>.view() && op.since() == since;
+  }
+}
+
+// A std::optional of the typed_node.
+template <class Op, class Given>
+[[nodiscard]] constexpr auto dyn_cast(Given&& given) {
+  using plain = std::remove_cvref_t<Given>;
+  if constexpr (std::is_pointer_v<plain> && !detail::is_adapted<plain>) {
+    return given != nullptr ? dyn_cast<Op>(*given) : std::nullopt;
+  } else {
+    static_assert(std::is_lvalue_reference_v<Given> || detail::is_handle<plain>,
+                  "opsig: this node is a temporary; if it is a handle, set is_handle in its adapter");
+    using typed = typed_node<Op, std::conditional_t<detail::is_handle<plain>, plain, std::remove_reference_t<Given>>>;
+    return isa<Op>(given) ? std::optional<typed>(typed(detail::refer_to(given))) : std::nullopt;
+  }
+}
+
+// For a node that is known to be an `Op`. Any other stops the program with a message.
+template <class Op, class Given>
+[[nodiscard]] constexpr auto cast(Given&& given) {
+  const auto typed = dyn_cast<Op>(static_cast<Given&&>(given));
+  if (!typed) [[unlikely]]
+    detail::misuse(
+        to_text("cast of a node that is not ", name_of<Op>, '@', signature_of<Op>.since(), '\0').view().data());
+  return *typed;
+}
+
+}  // namespace opsig

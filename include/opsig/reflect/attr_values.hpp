@@ -1,0 +1,114 @@
+// The attribute values of an op as a Hana Struct whose members own their data.
+#pragma once
+
+#include <boost/hana/accessors.hpp>
+#include <boost/hana/at.hpp>
+#include <boost/hana/pair.hpp>
+#include <boost/hana/unpack.hpp>
+#include <opsig/ir/node_call.hpp>
+#include <opsig/reflect/fields.hpp>
+
+namespace opsig {
+namespace detail {
+
+template <class Field>
+using member_type = std::conditional_t<Field::is_optional(), std::optional<attr_owner_type<Field::kind()>>,
+                                       attr_owner_type<Field::kind()>>;
+
+template <class... Fields>
+boost::hana::tuple<member_type<Fields>...> members_for(boost::hana::tuple<Fields...>);
+
+template <size_t Index>
+struct attr_member {
+  template <class Values>
+  constexpr decltype(auto) operator()(Values&& values) const {
+    return boost::hana::at_c<Index>(static_cast<Values&&>(values).members_);
+  }
+};
+
+}  // namespace detail
+
+// Members are bool, int64_t, double, std::string, dtype, type, attribute (for a tensor or map) or std::vector of one,
+// inside a std::optional where the attribute is optional and has no default.
+template <class Op>
+class attr_values {
+  using fields = detail::reflected_fields<Op, field_kind::attribute>;
+
+ public:
+  // The defaults; zero or empty for a required attribute.
+  constexpr attr_values() {
+    each([&](auto field) { assign(field, field.view().default_value()); });
+  }
+
+  // Checks names, kinds and constraints as inference does.
+  static constexpr result<attr_values> from(array_view<named_attr> attrs) { return from_call({.attrs = attrs}); }
+  template <ir_node Node>
+  static constexpr result<attr_values> from(const Node& node) {
+    return from_call(detail::node_call<Node>(node).get());
+  }
+
+  template <fixed_string Name>
+  [[nodiscard]] constexpr auto& get() {
+    return member(reflect<Op>::template attr<Name>);
+  }
+  template <fixed_string Name>
+  [[nodiscard]] constexpr const auto& get() const {
+    return detail::attr_member<reflect<Op>::template attr<Name>.index()>()(*this);
+  }
+
+  // Every member that has a value, in definition order. A builder takes this as one argument.
+  [[nodiscard]] constexpr std::vector<named_attr> to_attrs() const {
+    std::vector<named_attr> all;
+    each([&]<class Field>(Field /*field*/) {
+      const auto& value = detail::attr_member<Field::index()>()(*this);
+      if constexpr (!Field::is_optional())
+        all.push_back({Field::name(), detail::from_owner<Field::kind()>(value)});
+      else if (value)
+        all.push_back({Field::name(), detail::from_owner<Field::kind()>(*value)});
+    });
+    return all;
+  }
+
+  friend constexpr bool operator==(const attr_values& a, const attr_values& b) {
+    return boost::hana::equal(a.members_, b.members_);
+  }
+
+  struct hana_accessors_impl {
+    static constexpr auto apply() {
+      return boost::hana::unpack(fields(), []<class... Fields>(Fields... /*all*/) {
+        return boost::hana::make_tuple(
+            boost::hana::make_pair(Fields::key(), detail::attr_member<Fields::index()>())...);
+      });
+    }
+  };
+
+ private:
+  template <size_t Index>
+  friend struct detail::attr_member;
+
+  template <class Visit>
+  static constexpr void each(const Visit& visit) {
+    boost::hana::unpack(fields(), [&](auto... field) { (visit(field), ...); });
+  }
+  template <class Field>
+  constexpr auto& member(Field /*field*/) {
+    return detail::attr_member<Field::index()>()(*this);
+  }
+  template <class Field>
+  constexpr void assign(Field field, attr_view value) {
+    if (value) member(field) = detail::read_attr<Field::kind(), true>(value);
+  }
+
+  static constexpr result<attr_values> from_call(const call& args) {
+    inference outcome;
+    detail::call_state state(signature_of<Op>, args, outcome);
+    if (!detail::bind_attributes(state)) return outcome.error();
+    attr_values values;
+    each([&](auto field) { values.assign(field, state.attr(field.index())); });
+    return values;
+  }
+
+  decltype(detail::members_for(fields())) members_{};
+};
+
+}  // namespace opsig

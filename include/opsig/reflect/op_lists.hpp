@@ -1,0 +1,58 @@
+// Lists of ops as Hana Foldables of hana::type_c<Op>, and filters on them.
+#pragma once
+
+#include <boost/hana/length.hpp>
+#include <boost/hana/type.hpp>
+#include <boost/hana/unpack.hpp>
+#include <opsig/registry/registry.hpp>
+
+namespace opsig {
+namespace detail {
+
+struct op_list_tag {};
+
+template <class List, trait Wanted>
+struct has_traits {
+  static constexpr bool at(size_t i) { return staged_list<List>::ops[i]->view().has(Wanted); }
+};
+
+template <class Source>
+using ops_of = typename composed<Source>::ops;
+
+}  // namespace detail
+
+// Both are op_lists, in the order of `Source`: a list, the type of a registry, or any other entry of one.
+template <class Source, trait Wanted>
+using ops_with =
+    typename detail::select<detail::ops_of<Source>, detail::has_traits<detail::ops_of<Source>, Wanted>>::type;
+// By canonical names and whole segments.
+template <class Source, fixed_string Prefix>
+using ops_under =
+    typename detail::select<detail::ops_of<Source>, detail::lies_under<detail::ops_of<Source>, Prefix>>::type;
+
+}  // namespace opsig
+
+namespace boost::hana {
+
+template <class... Ops>
+struct tag_of<opsig::op_list<Ops...>> {
+  using type = opsig::detail::op_list_tag;
+};
+
+template <>
+struct unpack_impl<opsig::detail::op_list_tag> {
+  template <class... Ops, class Function>
+  static constexpr decltype(auto) apply(opsig::op_list<Ops...> /*list*/, Function&& function) {
+    return static_cast<Function&&>(function)(type_c<Ops>...);
+  }
+};
+
+template <>
+struct length_impl<opsig::detail::op_list_tag> {
+  template <class List>
+  static constexpr auto apply(List /*list*/) {
+    return size_c<List::size>;
+  }
+};
+
+}  // namespace boost::hana

@@ -1,0 +1,64 @@
+#include "graphs.hpp"
+
+using namespace opsig::literals;
+
+long stride_of(const linked::node& node) {
+  const auto pool = opsig::cast<t::pool>(node);
+#if defined(FAIL_misspelt_attribute)
+  // expect: t.pool: there is no attribute `strides`; did you mean `stride`?
+  return pool.attr<"strides">();
+#elif defined(FAIL_field_of_another_kind)
+  // expect: there is no input `stride`; the op has `x`, `scale`, `bias` (`stride` is among its attributes)
+  return pool.input<"stride">();
+#else
+  return pool.attr<"stride">();
+#endif
+}
+
+bool build(opsig::builder<linked::node>& b, opsig::type* x) {
+#if defined(FAIL_misspelt_argument)
+  // expect: t.pool: there is no attribute `mdoe`; did you mean `mode`?
+  return !b.create<t::pool>(x, "mdoe"_attr = "max");
+#elif defined(FAIL_missing_operand)
+  // expect: t.pool: expected 1 to 3 operands
+  return !b.create<t::pool>("mode"_attr = "max");
+#elif defined(FAIL_foreign_argument)
+  // expect: t.pool: argument 2 is no value of this IR
+  return !b.create<t::pool>(x, 2);
+#else
+  return !b.create<t::pool>(x, "mode"_attr = "max");
+#endif
+}
+
+struct own_node {
+  std::vector<int> values;
+  std::vector<opsig::named_attr> attrs;
+};
+
+#ifdef FAIL_no_adapter
+// expect: the type `own_node` has no adapter; specialise opsig::adapter for it
+#else
+template <>
+struct opsig::adapter<own_node> {
+  using value = int;
+  static op_view op(const own_node&);
+  static const std::vector<int>& operands(const own_node&);
+  static const std::vector<named_attr>& attrs(const own_node&);
+  static type type_of(int);
+#ifdef FAIL_member_of_another_form
+  // expect: the adapter of `own_node` needs `static ... results(const node&)`
+  static int results(const own_node&);
+#else
+  static const std::vector<int>& results(const own_node&);
+#endif
+};
+#endif
+
+bool is_sound(const own_node& node) {
+#ifdef FAIL_read_only_adapter
+  // expect: the adapter of `own_node` needs `static void set_type(value, const opsig::type&)` to infer in place
+  return !opsig::infer_in_place(node);
+#else
+  return !opsig::verify(node);
+#endif
+}
