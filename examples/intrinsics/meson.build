@@ -1,0 +1,2 @@
+intrinsics_demo = executable('intrinsics_demo', 'main.cpp', dependencies: opsig_dep)
+docs_targets += intrinsics_demo
