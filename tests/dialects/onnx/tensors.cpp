@@ -10,6 +10,7 @@ TEST_CASE("Reshape") {
       {"Reshape-14 f32[2, 3, 4]; i64[2]{6, 4}", "f32[6, 4]"},
       {"Reshape-14 f32[0, 3]; i64[2]{3, 0}; allowzero = 1", "f32[3, 0]"},
       {"Reshape-14 f32[1, 1]; i64[0]", "f32[]"},
+      {"Reshape-14 f32[N, 3, 4]; i64[2]{?, 6}", "f32[2*N, 6]"},
       {"Reshape-1 f32[2, 3]; shape = [-1]", "f32[6]"},
   });
   check_errors({

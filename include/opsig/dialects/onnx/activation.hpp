@@ -2,6 +2,7 @@
 #pragma once
 
 #include <opsig/dialects/onnx/common.hpp>
+#include <opsig/dialects/onnx/rules/folding.hpp>
 
 namespace opsig::onnx::detail {
 
@@ -25,7 +26,11 @@ constexpr void check_dropout(rule_context& c) {
 
 namespace opsig::onnx::inline activation_family {
 
-OPSIG_ONNX_OP(Relu, 1).doc("Replaces negative elements with zero.").with(x_to_y, ieee_floats).with(consumed_inputs);
+OPSIG_ONNX_OP(Relu, 1)
+    .doc("Replaces negative elements with zero.")
+    .with(x_to_y, ieee_floats)
+    .with(consumed_inputs)
+    .infer(fold_unary<unary_operation::rectify>);
 OPSIG_ONNX_REVISE(Relu, 1, 6).with(drop_consumed_inputs);
 OPSIG_ONNX_REVISE(Relu, 6, 13).type_var("T", floats);
 OPSIG_ONNX_REVISE(Relu, 13, 14).type_var("T", floats | signed_ints);

@@ -59,7 +59,11 @@ OPSIG_ONNX_OP(Reciprocal, 1).doc("1 / x.").with(x_to_y, ieee_floats).with(consum
 OPSIG_ONNX_REVISE(Reciprocal, 1, 6).with(drop_consumed_inputs);
 OPSIG_ONNX_REVISE(Reciprocal, 6, 13).type_var("T", floats);
 
-OPSIG_ONNX_OP(Sqrt, 1).doc("The square root.").with(x_to_y, ieee_floats).with(consumed_inputs);
+OPSIG_ONNX_OP(Sqrt, 1)
+    .doc("The square root.")
+    .with(x_to_y, ieee_floats)
+    .with(consumed_inputs)
+    .infer(fold_unary<unary_operation::root>);
 OPSIG_ONNX_REVISE(Sqrt, 1, 6).with(drop_consumed_inputs);
 OPSIG_ONNX_REVISE(Sqrt, 6, 13).type_var("T", floats);
 
@@ -111,7 +115,10 @@ OPSIG_ONNX_REVISE(Atanh, 9, 22).type_var("T", floats);
 OPSIG_ONNX_OP(Erf, 9).doc("The error function.").with(input_to_output, ieee_numbers);
 OPSIG_ONNX_REVISE(Erf, 9, 13).type_var("T", floats);
 
-OPSIG_ONNX_OP(Sign, 9).doc("-1, 0 or 1, by the sign of x.").with(input_to_output, ieee_numbers);
+OPSIG_ONNX_OP(Sign, 9)
+    .doc("-1, 0 or 1, by the sign of x.")
+    .with(input_to_output, ieee_numbers)
+    .infer(fold_unary<unary_operation::sign>);
 OPSIG_ONNX_REVISE(Sign, 9, 13).type_var("T", numbers);
 
 OPSIG_ONNX_OP(Round, 11).doc("Rounds to the nearest integer, and a half to the even one.").with(x_to_y, ieee_floats);

@@ -6,7 +6,7 @@
 namespace opsig::onnx::detail {
 
 enum class operation : std::uint8_t { add, subtract, multiply, divide, modulo, minimum, maximum, both, either, differ };
-enum class unary_operation : std::uint8_t { negate, magnitude, round_down, round_up, invert };
+enum class unary_operation : std::uint8_t { negate, magnitude, sign, rectify, round_down, round_up, root, invert };
 
 // ONNX divides integers toward zero, where `dim` rounds down.
 constexpr dim divide_toward_zero(const dim& a, const dim& b) {
@@ -81,25 +81,68 @@ constexpr void fold(rule_context& c) {
   if (c.input(0).has_values()) fold_operands(c, Op);
 }
 
-constexpr dim fold_cell(rule_context& c, unary_operation op, const dim& cell, const dtype& element) {
-  if (op == unary_operation::invert) return 1 - cell;
-  if (!element.is_float()) return integer_cell(c, op == unary_operation::negate ? -cell : max(cell, -cell), element);
-  if (!is_moderate(cell)) return {};
-  if (op == unary_operation::negate) return cell.value() ^ INT64_MIN;
-  if (op == unary_operation::magnitude) return cell.value() & INT64_MAX;
-  const dim whole = op == unary_operation::round_down ? rounded_down(real_of(cell)) : rounded_up(real_of(cell));
-  return whole.is_constant() ? float_cell(static_cast<double>(whole.value()), element) : dim();
+// Only of a perfect square, as when a model turns a sequence of patches back into a grid.
+constexpr dim square_root(double number) {
+  const int64_t square = rounded_down(number).value_or(-1);
+  int64_t root = 0;
+  for (int64_t bit = int64_t{1} << 25; bit != 0; bit /= 2)
+    if ((root + bit) * (root + bit) <= square) root += bit;
+  return static_cast<double>(root * root) == number ? dim(root) : dim();
 }
 
-constexpr void fold_each(rule_context& c, unary_operation op) {
+constexpr dim fold_float(unary_operation op, const dim& cell, const dtype& element) {
+  if (!is_moderate(cell)) return {};
+  const double number = real_of(cell);
+  const auto whole = [&](const dim& result) {
+    return result.is_constant() ? float_cell(static_cast<double>(result.value()), element) : dim();
+  };
+  switch (op) {
+    case unary_operation::negate:
+      return cell.value() ^ INT64_MIN;
+    case unary_operation::magnitude:
+      return cell.value() & INT64_MAX;
+    case unary_operation::sign:
+      return whole(number < 0 ? -1 : number > 0 ? 1 : 0);
+    case unary_operation::rectify:
+      return number < 0 ? dim(0) : cell;
+    case unary_operation::round_down:
+      return whole(rounded_down(number));
+    case unary_operation::round_up:
+      return whole(rounded_up(number));
+    default:
+      return whole(square_root(number));
+  }
+}
+
+constexpr dim fold_integer(unary_operation op, const dim& number) {
+  switch (op) {
+    case unary_operation::negate:
+      return -number;
+    case unary_operation::magnitude:
+      return max(number, -number);
+    case unary_operation::sign:
+      return min(max(number, -1), 1);
+    case unary_operation::rectify:
+      return max(number, 0);
+    case unary_operation::invert:
+      return 1 - number;
+    default:
+      return {};
+  }
+}
+
+[[gnu::noinline]] constexpr void fold_each(rule_context& c, unary_operation op) {
   const type& source = c.input(0);
-  if (source.has_values())
-    set_cells(c, 0, [&](size_t i) { return fold_cell(c, op, cell_at(source, i), source.element()); });
+  const dtype element = source.element();
+  set_cells(c, 0, [&](size_t i) {
+    const dim cell = cell_at(source, i);
+    return element.is_float() ? fold_float(op, cell, element) : integer_cell(c, fold_integer(op, cell), element);
+  });
 }
 
 template <unary_operation Op>
 constexpr void fold_unary(rule_context& c) {
-  fold_each(c, Op);
+  if (c.input(0).has_values()) fold_each(c, Op);
 }
 
 constexpr dim compare_cells(const dim& a, relation how, const dim& b, const dtype& element) {

@@ -43,6 +43,16 @@ constexpr dim remaining_dim(rule_context& c, const type& data, const shape& dims
   return quotient;
 }
 
+// Whatever a lone unknown entry is, its dimension must take the rest.
+constexpr void complete_dims(rule_context& c, const type& data, shape& dims) {
+  size_t open = SIZE_MAX;
+  for (size_t i = 0; i < dims.size(); ++i) {
+    if (dims[i].is_known() ? !surely(dims[i], relation::greater, 0) : open != SIZE_MAX) return;
+    if (!dims[i].is_known()) open = i;
+  }
+  if (open != SIZE_MAX) dims.set(open, remaining_dim(c, data, dims, open, 0));
+}
+
 constexpr void infer_reshape(rule_context& c) {
   const type& data = c.input(0);
   list_argument target = list_of(c, "shape", 1);
@@ -68,10 +78,13 @@ constexpr void infer_reshape(rule_context& c) {
       copied |= std::uint64_t{1} << i;
     }
   }
-  if (wildcard != SIZE_MAX)
+  if (wildcard != SIZE_MAX) {
     dims.set(wildcard, remaining_dim(c, data, dims, wildcard, copied));
-  else
-    c.require(dims.product(), relation::equal, data.element_count(), "the number of elements");
+  } else if (const dim count = dims.product(); count.is_valid() && !count.is_known()) {
+    complete_dims(c, data, dims);
+  } else {
+    c.require(count, relation::equal, data.element_count(), "the number of elements");
+  }
   c.set_shape(0, dims);
   keep_cells(c);
 }
