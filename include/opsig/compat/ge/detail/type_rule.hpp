@@ -1,0 +1,172 @@
+// The one rule for what DATATYPE can say and a pattern cannot. It reads these notes of the op:
+//
+//   ge.attribute   "T"                    T takes the attribute of its name where no operand gives it
+//   ge.ordered     "T DT_FLOAT DT_INT8"   T's entries, which go by position with those of the other such variables
+//   ge.promote     "T A B"                T is promoted from lists, or from variables that no input binds
+#pragma once
+
+#include <opsig/compat/ge/detail/vocabulary.hpp>
+#include <opsig/infer/rule_context.hpp>
+
+namespace opsig::detail::ge_compat {
+
+inline constexpr std::string_view attribute_note = "ge.attribute";
+inline constexpr std::string_view ordered_note = "ge.ordered";
+inline constexpr std::string_view promote_note = "ge.promote";
+
+class type_solver {
+ public:
+  constexpr explicit type_solver(rule_context& call) : call_(call), notes_(call.op().notes()) {}
+
+  constexpr void run() {
+    choose_rows();
+    for (const output_field output : call_.op().outputs()) {
+      const text pattern = to_text(output.pattern());
+      const bool each = pattern.view().starts_with("each ");
+      const std::string_view variable = pattern.view().substr(each ? 5 : 0);
+      if (!has(attribute_note, variable) && !has(ordered_note, variable) && !has(promote_note, variable)) continue;
+      if (const size_t count = each ? length(variable) : no_list; count != no_list)
+        call_.set_result_count(output.name(), count);
+      fill(output, variable);
+    }
+  }
+
+ private:
+  static constexpr size_t no_list = SIZE_MAX;
+
+  // What follows the variable's name in its note, with the space before it.
+  [[nodiscard]] constexpr std::string_view note_of(std::string_view key, std::string_view variable) const {
+    for (const note& entry : notes_)
+      if (word_reader first(entry.value); entry.key == key && first.next() && first.word() == variable)
+        return entry.value.size() == variable.size() ? " " : entry.value.substr(variable.size());
+    return "";
+  }
+  [[nodiscard]] constexpr bool has(std::string_view key, std::string_view variable) const {
+    return !note_of(key, variable).empty();
+  }
+
+  constexpr void fill(const output_field& output, std::string_view variable) {
+    const auto outputs = call_.op().outputs();
+    const size_t first = call_.result_position(output.name());
+    const size_t next = output.index() + 1;
+    const size_t last = next == outputs.size() ? call_.result_count() : call_.result_position(outputs[next].name());
+    for (size_t at = first; at < last && call_.ok(); ++at)
+      if (const dtype element = value(variable, at - first)) call_.set_element(at, element);
+  }
+
+  // The operands of the first input that has this pattern and is present.
+  constexpr type_range operands(std::string_view pattern) {
+    for (const input_field input : call_.op().inputs()) {
+      const type_range given = call_.inputs(input.name());
+      if (!given[0].is_none() && to_text(input.pattern()) == pattern) return given;
+    }
+    return {};
+  }
+
+  constexpr size_t length(std::string_view variable) {
+    if (const size_t count = operands(text("each ") << variable).size(); count != 0) return count;
+    if (has(attribute_note, variable) && is_list(call_.attr(variable).kind())) return call_.attr(variable).size();
+    size_t common = no_list;
+    for (word_reader source(note_of(promote_note, variable)); source.next();) {
+      const size_t count = length(source.word());
+      if (count != no_list && common != no_list && count != common)
+        call_.fail(diagnostic(errc::operand_count, text("it promotes lists of ") << common << " and " << count << " types")
+                       .in_field(field_kind::type_var, variable));
+      if (count != no_list) common = count;
+    }
+    if (common != no_list) return common;
+    for (const input_field input : call_.op().inputs())
+      if (to_text(input.pattern()) == (text("each ") << variable)) return 0;
+    return no_list;
+  }
+
+  // `member` chooses from a list.
+  constexpr dtype value(std::string_view variable, size_t member) {
+    if (has(promote_note, variable)) return promoted(variable, member);
+    const dtype element = given(variable, member);
+    return element ? element : only_entry(variable);
+  }
+
+  constexpr dtype given(std::string_view variable, size_t member) {
+    if (const type_range list = operands(text("each ") << variable); list.size() != 0) return list[member].element();
+    if (has(attribute_note, variable) && operands(variable).size() == 0) return from_attribute(variable, member);
+    return call_.bound_element(variable);
+  }
+
+  constexpr dtype from_attribute(std::string_view variable, size_t member) {
+    const attr_view attr = call_.attr(variable);
+    const bool listed = is_list(attr.kind());
+    const dtype_set allowed = call_.op().type_vars().find(variable).dtypes();
+    const auto reject = [&](std::string_view found) {
+      call_.fail(diagnostic(errc::attribute_value)
+                     .in_field(field_kind::attribute, variable)
+                     .mismatch(to_text(allowed), found));
+    };
+    dtype element = listed ? attr.as<list<dtype>>()[member] : attr.as<dtype>();
+    if (attr.kind() == attr_kind::integer || attr.kind() == attr_kind::integers) {
+      const int64_t number = listed ? attr.as<list<int64_t>>()[member] : attr.as<int64_t>();
+      if (!is_data_type(number)) reject(text() << number << ", which is the number of no element type");
+      element = ge_dtype(number);
+    }
+    if (element && !allowed.contains(element)) reject(element.name());
+    return element || listed ? element : call_.bound_element(variable);
+  }
+
+  constexpr dtype promoted(std::string_view variable, size_t member) {
+    dtype common;
+    for (word_reader source(note_of(promote_note, variable)); source.next();) {
+      const dtype next = value(source.word(), member);
+      if (!next) return {};
+      const dtype both = common ? promote_as_ge(common, next) : next;
+      if (!both)
+        call_.fail(diagnostic(errc::type_mismatch, text() << common << " and " << next << " have no common type")
+                       .in_field(field_kind::type_var, variable));
+      common = both;
+    }
+    return common;
+  }
+
+  // Strikes out the positions of the ordered lists that what is known contradicts.
+  constexpr void choose_rows() {
+    text known;
+    for (const note& entry : notes_) {
+      word_reader reader(entry.value);
+      if (entry.key != ordered_note || !reader.next()) continue;
+      const std::string_view variable = reader.word();
+      const dtype element = given(variable, 0);
+      bool any_left = false;
+      for (size_t row = 0; reader.next(); ++row) {
+        if (row == possible_.size()) possible_.push_back(true);
+        const dtype listed = ge_dtype(reader.meaning().number);
+        if (element && listed && element != listed) possible_[row] = false;
+        any_left = any_left || possible_[row];
+      }
+      if (!any_left)
+        return call_.fail(
+            diagnostic(errc::type_mismatch, text() << element << " does not go with " << known.view() << " in the ordered lists")
+                .in_field(field_kind::type_var, variable));
+      if (element) known << (known.empty() ? "" : ", ") << variable << " = " << element;
+    }
+  }
+
+  // The entry on which the remaining positions agree.
+  [[nodiscard]] constexpr dtype only_entry(std::string_view variable) const {
+    dtype only;
+    word_reader reader(note_of(ordered_note, variable));
+    for (size_t row = 0; row != possible_.size() && reader.next(); ++row) {
+      if (!possible_[row]) continue;
+      const dtype listed = ge_dtype(reader.meaning().number);
+      if (!listed || (only && only != listed)) return {};
+      only = listed;
+    }
+    return only;
+  }
+
+  rule_context& call_;
+  buffer<note, 4> notes_;
+  buffer<bool, 64> possible_;
+};
+
+constexpr void solve_types(rule_context& call) { type_solver(call).run(); }
+
+}  // namespace opsig::detail::ge_compat

@@ -1,0 +1,21 @@
+// The values that attribute defaults name. Graph Engine's Operator class is not provided: see docs/ge-migration.md.
+#pragma once
+
+#include <limits>
+#include <opsig/compat/ge/graph/types.h>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ge {
+
+using std::string;
+using std::vector;
+
+// A declaration can give only the empty value of these two.
+struct Tensor {};
+struct NamedAttrs {};
+
+using AscendString = std::string_view;
+
+}  // namespace ge
