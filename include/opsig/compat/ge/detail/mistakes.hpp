@@ -50,7 +50,11 @@ class mistake_log {
  private:
   // Notes count as clauses, and finding a likely spelling takes from the compilers' budget of steps.
   static constexpr size_t most = 32;
-  [[nodiscard]] constexpr bool is_full() const { return count_ == most || written_.count + count_ >= limits::clauses; }
+  [[nodiscard]] constexpr bool is_full() const {
+    size_t clauses = count_ + 1;  // the type rule is one, and a variable has up to two notes for it
+    for (const written_clause& clause : written_) clauses += clause.kind == field_kind::type_var ? 3 : 1;
+    return count_ == most || clauses >= limits::clauses;
+  }
 
   op_def& def_;
   const declaration& written_;
