@@ -1,9 +1,13 @@
+#include <opsig/abi/opsig.h>
+
 #include <opsig/compat/ge/detail/type_text.hpp>
 #include <string>
 #include <vector>
 
 #include "catalogue.hpp"
 #include "support/test.hpp"
+
+extern "C" const opsig_plugin* opsig_get_plugin() noexcept;
 
 namespace {
 
@@ -67,6 +71,26 @@ TEST_CASE("clauses keep their order, kinds and names") {
         "{else, branches...} -> (var: f32)");
 }
 
+TEST_CASE("the C view has Graph Engine's kinds, in the order written") {
+  std::vector<char> memory(8192);
+  opsig_storage storage = OPSIG_STORAGE(memory.data(), memory.size());
+  const opsig_plugin* plugin = opsig_get_plugin();
+  const opsig_op* view = nullptr;
+  REQUIRE(plugin->find(plugin, "ge.Reference", OPSIG_NEWEST, &storage, &view) == OPSIG_OK);
+  const auto kind = [](const auto* field) { return field->kind; };
+  const auto type = [](const opsig_attr* attr) { return std::string(attr->name) + ' ' + attr->type; };
+  CHECK(each(opsig::array_view(view->inputs, view->input_count), kind) == strings{"0", "1", "2"});
+  CHECK(each(opsig::array_view(view->outputs, view->output_count), kind) == strings{"0", "1"});
+  CHECK(each(opsig::array_view(view->attrs, view->attr_count), type) == strings{"z_attr VT_INT", "a_attr VT_FLOAT"});
+
+  REQUIRE(plugin->find(plugin, "ge.Required", OPSIG_NEWEST, &storage, &view) == OPSIG_OK);
+  CHECK(each(opsig::array_view(view->attrs, view->attr_count), type) ==
+        strings{"a VT_INT", "b VT_FLOAT", "c VT_BOOL", "d VT_STRING", "e VT_DATA_TYPE", "f VT_TENSOR", "g VT_BYTES",
+                "h VT_NAMED_ATTRS", "i VT_LIST_INT", "j VT_LIST_FLOAT", "k VT_LIST_BOOL", "l VT_LIST_STRING",
+                "m VT_LIST_DATA_TYPE", "n VT_LIST_TENSOR", "o VT_LIST_LIST_INT", "p VT_LIST_NAMED_ATTRS", "q VT_STRING",
+                "r VT_LIST_STRING"});
+}
+
 TEST_CASE("every spelling of operand types is read") {
   CHECK(patterns("FloatOrInt") == strings(13, "f32|i32"));
   CHECK(patterns("IndexOrBool") == strings(4, "bool|i32|i64"));
@@ -98,12 +122,12 @@ TEST_CASE("element types have their numbers") {
 }
 
 TEST_CASE("every kind of attribute and spelling of a default is read") {
-  CHECK(attrs("Scalars") ==
-        strings{"negative: int = -1", "numbered: int = 9", "computed: int = 14", "largest: int = 9223372036854775807",
-                "format: int = 2", "whole: int = 2", "braced: int = 0", "one: float = 1.0", "infinite: float = -inf",
-                "zero: bool = false", "name: string = \"NHWC\"", "ascend: string = \"x\"", "type: dtype = bf16",
-                "no_type: dtype = dtype(?)", "tensor: tensor = tensor(?, b\"\")", "raw: bytes = b\"hi\"",
-                "named: map = {}"});
+  CHECK(attrs("Scalars") == strings{"negative: int = -1", "numbered: int = 9", "computed: int = 14",
+                                    "largest: int = 9223372036854775807", "format: int = 2", "whole: int = 2",
+                                    "braced: int = 0", "one: float = 1.0", "infinite: float = -inf",
+                                    "zero: bool = false", "name: string = \"NHWC\"", "ascend: string = \"x\"",
+                                    "type: dtype = bf16", "no_type: dtype = dtype(?)",
+                                    "tensor: tensor = tensor(?, b\"\")", "raw: bytes = b\"hi\"", "named: map = {}"});
   CHECK(each(op("Lists").attrs(), [](const auto& attr) { return attr.default_value(); }) ==
         strings{"[]", "[1, 1, 1, 1, 1, 1, 1, 1, 1, -300]", "[-1]", "[-2]", "[4, 5]", "list<float>[]", "[true, false]",
                 "[\"tanh\", \"relu\"]", "[\"tanh\"]", "[f32, i8]", "[tensor(?, b\"\")]", "list<list<int>>[]",
@@ -158,13 +182,18 @@ TEST_CASE("a list has a type for each operand or item, and gives the number of r
 
 TEST_CASE("Promote follows Graph Engine's table") {
   const strings names{"bool", "u8", "i8", "i32", "u16", "u64", "f16", "bf16", "f64", "c32", "c64", "qi8"};
-  const strings table{
-      "bool u8 i8 i32 - - f16 bf16 f64 c32 c64 -",      "u8 u8 i16 i32 - - f16 bf16 f64 c32 c64 -",
-      "i8 i16 i8 i32 - - f16 bf16 f64 c32 c64 -",       "i32 i32 i32 i32 - - f16 bf16 f64 c32 c64 -",
-      "- - - - u16 - - - - - c64 -",                    "- - - - - u64 - - - - c128 -",
-      "f16 f16 f16 f16 - - f16 f32 f64 c32 c64 -",      "bf16 bf16 bf16 bf16 - - f32 bf16 f64 c64 c64 -",
-      "f64 f64 f64 f64 - - f64 f64 f64 c128 c128 -",    "c32 c32 c32 c32 - - c32 c64 c128 c32 c64 -",
-      "c64 c64 c64 c64 - - c64 c64 c128 c64 c64 -",     "- - - - - - - - - - - qi8"};
+  const strings table{"bool u8 i8 i32 - - f16 bf16 f64 c32 c64 -",
+                      "u8 u8 i16 i32 - - f16 bf16 f64 c32 c64 -",
+                      "i8 i16 i8 i32 - - f16 bf16 f64 c32 c64 -",
+                      "i32 i32 i32 i32 - - f16 bf16 f64 c32 c64 -",
+                      "- - - - u16 - - - - - c64 -",
+                      "- - - - - u64 - - - - c128 -",
+                      "f16 f16 f16 f16 - - f16 f32 f64 c32 c64 -",
+                      "bf16 bf16 bf16 bf16 - - f32 bf16 f64 c64 c64 -",
+                      "f64 f64 f64 f64 - - f64 f64 f64 c128 c128 -",
+                      "c32 c32 c32 c32 - - c32 c64 c128 c32 c64 -",
+                      "c64 c64 c64 c64 - - c64 c64 c128 c64 c64 -",
+                      "- - - - - - - - - - - qi8"};
   for (size_t row = 0; row != names.size(); ++row) {
     std::string found;
     for (const std::string& column : names) {
@@ -201,8 +230,7 @@ TEST_CASE("the entries of ordered lists go together") {
 TEST_CASE("a mistake is recorded with its line and likely spelling") {
   CHECK(mistakes(op("Misspelt")) == strings{"a:10:DT_BF16", "b:12:DT_UINT16", "b:12:DT_FLOAT", "c:13:NumberType",
                                             "d:14:", "e:15:", "y:16:DT_RESOURCE"});
-  CHECK(mistakes(op("BadDefaults")) ==
-        strings{"flag:20:false", "name:21:\"\"", "count:22:", "huge:23:", "sizes:24:"});
+  CHECK(mistakes(op("BadDefaults")) == strings{"flag:20:false", "name:21:\"\"", "count:22:", "huge:23:", "sizes:24:"});
   CHECK(mistakes(op("BadVariables")) ==
         strings{"T1:33:DT_FLOAT", "Short:38:", "Sum:35:T1", "Loop:36:", "a:28:T1", "b:29:", "b:30:"});
   CHECK(mistakes(op("ManyMistakes")).size() == 32);

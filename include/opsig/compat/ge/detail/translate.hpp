@@ -64,6 +64,10 @@ class translator {
     variable_translator variables(def_, written_, log_);
     if (const written_clause* variable = variables.named_by(operand); variable != written_.end()) {
       const text pattern = variables.pattern(operand, *variable);
+      if (operand.kind == field_kind::output && operand.how == arity::variadic &&
+          variables.is_attribute_list(*variable))
+        return void(def_.variadic_output(name, pattern.view(), dsl::partial,
+                                         dsl::times(text("len(") << variable->name_view() << ')')));
       const bool settled = operand.kind == field_kind::output && variables.is_settled(*variable);
       return add_operand(operand, name, pattern.view(), settled && !pattern.view().starts_with("some "));
     }

@@ -70,8 +70,9 @@ class type_solver {
     for (word_reader source(note_of(promote_note, variable)); source.next();) {
       const size_t count = length(source.word());
       if (count != no_list && common != no_list && count != common)
-        call_.fail(diagnostic(errc::operand_count, text("it promotes lists of ") << common << " and " << count << " types")
-                       .in_field(field_kind::type_var, variable));
+        call_.fail(
+            diagnostic(errc::operand_count, text("it promotes lists of ") << common << " and " << count << " types")
+                .in_field(field_kind::type_var, variable));
       if (count != no_list) common = count;
     }
     if (common != no_list) return common;
@@ -142,9 +143,9 @@ class type_solver {
         any_left = any_left || possible_[row];
       }
       if (!any_left)
-        return call_.fail(
-            diagnostic(errc::type_mismatch, text() << element << " does not go with " << known.view() << " in the ordered lists")
-                .in_field(field_kind::type_var, variable));
+        return call_.fail(diagnostic(errc::type_mismatch, text() << element << " does not go with " << known.view()
+                                                                 << " in the ordered lists")
+                              .in_field(field_kind::type_var, variable));
       if (element) known << (known.empty() ? "" : ", ") << variable << " = " << element;
     }
   }

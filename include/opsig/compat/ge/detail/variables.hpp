@@ -43,6 +43,11 @@ class variable_translator {
     return true;
   }
 
+  // Whether it is a list that its attribute alone gives.
+  [[nodiscard]] constexpr bool is_attribute_list(const written_clause& variable) const {
+    return variable.types->wrapper == word_kind::list && takes_attribute(variable);
+  }
+
  private:
   static constexpr size_t max_depth = 8;
 
@@ -103,9 +108,9 @@ class variable_translator {
   constexpr void declare_order(const written_clause& variable) {
     if (rows_ == 0) rows_ = variable.types->count;
     if (variable.types->count != rows_)
-      return log_.add(variable, text("its ordered list has ") << counted{variable.types->count, "type"}
-                                                              << " and the first has " << rows_
-                                                              << ", so it is taken as a plain set");
+      return log_.add(variable, text("its ordered list has ")
+                                    << counted{variable.types->count, "type"} << " and the first has " << rows_
+                                    << ", so it is taken as a plain set");
     text entries(variable.name_view());
     for (word_reader reader(variable.types->source); reader.next();)
       if (reader.meaning().kind < word_kind::filler) entries << ' ' << reader.word();

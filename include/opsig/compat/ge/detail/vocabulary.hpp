@@ -1,4 +1,5 @@
-// The words of operand text. Graph Engine never compiles that text, so its punctuation cannot be trusted and is skipped.
+// The words of operand text. Graph Engine never compiles that text, so its punctuation cannot be trusted and is
+// skipped.
 #pragma once
 
 #include <opsig/base/nearest.hpp>

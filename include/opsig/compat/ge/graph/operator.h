@@ -1,8 +1,8 @@
 // The values that attribute defaults name. Graph Engine's Operator class is not provided: see docs/ge-migration.md.
 #pragma once
 
-#include <limits>
 #include <opsig/compat/ge/graph/types.h>
+#include <limits>
 #include <string>
 #include <string_view>
 #include <vector>
