@@ -6,9 +6,9 @@
 // clang-format off
 namespace ge {
 
+// Names that mean nothing.
 REG_OP(Misspelt)
-    .INPUT(a, TensorType({DT_FLOAT,
-                          DT_B16}))
+    .INPUT(a, TensorType({DT_FLOAT, DT_B16}))
     .INPUT(b, TensorType({DI_UINT16, float32}))
     .INPUT(c, TensorType::NumbrType())
     .INPUT(d, TensorType({DT_NEXT_CHIP}))

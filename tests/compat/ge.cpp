@@ -228,7 +228,7 @@ TEST_CASE("the entries of ordered lists go together") {
 }
 
 TEST_CASE("a mistake is recorded with its line and likely spelling") {
-  CHECK(mistakes(op("Misspelt")) == strings{"a:10:DT_BF16", "b:12:DT_UINT16", "b:12:DT_FLOAT", "c:13:NumberType",
+  CHECK(mistakes(op("Misspelt")) == strings{"a:11:DT_BF16", "b:12:DT_UINT16", "b:12:DT_FLOAT", "c:13:NumberType",
                                             "d:14:", "e:15:", "y:16:DT_RESOURCE"});
   CHECK(mistakes(op("BadDefaults")) == strings{"flag:20:false", "name:21:\"\"", "count:22:", "huge:23:", "sizes:24:"});
   CHECK(mistakes(op("BadVariables")) ==

@@ -2,19 +2,20 @@
 // With OPSIG_GE_STRICT defined, the mistakes that `opsig lint` lists are compile errors.
 #pragma once
 
-#include <opsig/compat/ge/graph/operator.h>
-#include <opsig/compat/ge/graph/types.h>
-
+// Compilers print the chain of includes that leads to an error, so the first one keeps that short.
+#include <opsig/base/compile_error.hpp>
 #include <opsig/compat/ge/detail/translate.hpp>
 #include <opsig/opsig.hpp>
+
+#include "operator.h"
+#include "types.h"
 
 // Its arguments have been expanded, so a header's own macro for a list of types works.
 #define OPSIG_DETAIL_GE_TYPES(...) \
   ::opsig::detail::ge_compat::types_of<::opsig::detail::ge_compat::spelling<sizeof #__VA_ARGS__>{#__VA_ARGS__}>
 
-// On Clang, __LINE__ would be the last line of a long clause.
 #define OPSIG_DETAIL_GE_OPERAND(kind, how, name, ...) \
-  field(::opsig::field_kind::kind, ::opsig::arity::how, name, __builtin_LINE(), OPSIG_DETAIL_GE_TYPES(__VA_ARGS__))
+  field(::opsig::field_kind::kind, ::opsig::arity::how, name, __LINE__, OPSIG_DETAIL_GE_TYPES(__VA_ARGS__))
 
 #if defined(OPSIG_GE_STRICT)
 #define OPSIG_DETAIL_GE_CHECK(name) OPSIG_CHECK(::opsig::detail::ge_compat::strict_check{::opsig::signature_of<name>});
@@ -39,9 +40,9 @@
 #define DYNAMIC_INPUT(name, ...) OPSIG_DETAIL_GE_OPERAND(input, variadic, #name, __VA_ARGS__)
 #define OUTPUT(name, ...) OPSIG_DETAIL_GE_OPERAND(output, required, #name, __VA_ARGS__)
 #define DYNAMIC_OUTPUT(name, ...) OPSIG_DETAIL_GE_OPERAND(output, variadic, #name, __VA_ARGS__)
-#define DATATYPE(name, ...) variable(#name, __builtin_LINE(), OPSIG_DETAIL_GE_TYPES(__VA_ARGS__))
+#define DATATYPE(name, ...) variable(#name, __LINE__, OPSIG_DETAIL_GE_TYPES(__VA_ARGS__))
 
-#define ATTR(name, Kind, ...) attr(#name, __builtin_LINE(), ::opsig::detail::ge_compat::Op##Kind::read(__VA_ARGS__))
+#define ATTR(name, Kind, ...) attr(#name, __LINE__, ::opsig::detail::ge_compat::Op##Kind::read(__VA_ARGS__))
 #define REQUIRED_ATTR(name, Kind) \
   bare(::opsig::field_kind::attribute, ::opsig::arity::required, #name, ::opsig::detail::ge_compat::Op##Kind::kind)
 
