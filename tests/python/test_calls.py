@@ -44,7 +44,7 @@ class Inference(TestCase):
             nn.matmul(x, None)
         with self.fails("missing_attribute", "'to'"):
             odd.defaults(to=None)
-        with self.fails("syntax", "f33"):
+        with self.fails("syntax", "nn.act.relu: input 'x'", "f33"):
             nn.act.relu("f33[2]")
         with self.fails("bad_encoding", "NUL"):
             nn.act.relu("f32[2]\0[3]")
@@ -86,7 +86,7 @@ class Inference(TestCase):
         body = Region([], ["f32[2]"])
         call = scf.if_("bool[]", then=body, else_=body, result_count=1)
         self.assertEqual(dict(call.regions), {"then": body, "else": body})
-        with self.fails("syntax", "nonsense"):
+        with self.fails("syntax", "region 'bodies'", "nonsense"):
             scf.reduce_(bodies=[body, Region(["nonsense"])])
 
     def test_arguments_of_the_wrong_python_type(self):
@@ -140,6 +140,7 @@ class Attributes(TestCase):
 
     def test_nothing_else_converts(self):
         cases = {"integer": True, "flag": 1, "real": "1", "strings": "ab", "integers": [1.0], "reals": {1.0}}
+        cases["dtype"] = np.float32
         for name, value in [*cases.items(), ("map", {1: 2}), ("map", {"a": [1, "b"]}), ("map", {"a": None})]:
             with self.subTest(name), self.fails("attribute_kind", f"odd.kinds: attribute '{name}': expected"):
                 odd.kinds(**{name: value})
@@ -168,8 +169,15 @@ class Equality(TestCase):
             (odd.kinds(real=float("nan")), odd.kinds(real=float("nan"))),
             (nn.act.relu(nn.act.relu(x)), nn.act.relu(nn.act.relu(x)[0])),
             (nn.act.relu(x), copy.deepcopy(nn.act.relu(x))),
+            (nn.act.relu(Value("x", "f32[N,32*2]")), nn.act.relu(x)),
+            (odd.kinds(maps=[{"a": [Type("f32[1+1]")]}]), odd.kinds(maps=[{"a": [Type("f32[2]")]}])),
+            (scf.reduce_(["i8[ ]"], bodies=[Region("i8[ ]")]), scf.reduce_(["i8[]"], bodies=[Region(["i8[]"])])),
         ]:
             self.assertEqual((a, hash(a)), (b, hash(b)))
+
+    def test_a_call_survives_pickling(self):
+        call = nn.concat([registry.find("quant.trunc", 1)(odd.kinds(map={"a": [1]}), result_types="f32[*]"), x])
+        self.assertEqual(repr(pickle.loads(pickle.dumps(call))), repr(call))
 
     def test_every_part_tells_calls_apart(self):
         parts = nn.split(x, result_count=2)

@@ -35,7 +35,7 @@ class Files(TestCase):
         self.refused(self.folder / "missing.so", "No such file", "bad_file")
         self.refused(self.folder, "it is a directory", "bad_file")
         self.refused(self.folder / "pipe", "not a regular file", "bad_file")
-        self.refused("a\0b", "null byte", "bad_file")
+        self.refused("a\0b", "embedded null", "bad_file")
 
     def test_no_shared_object(self):
         self.refused(self.write(b""), "empty")

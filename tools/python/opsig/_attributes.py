@@ -2,10 +2,11 @@
 
 import operator
 import reprlib
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from numbers import Real
 from typing import Any, TypeAlias
 
+from ._errors import Diagnostic, Error
 from ._types import DType, Tensor, Type
 
 Attribute: TypeAlias = bool | int | float | str | bytes | Tensor | Mapping[str, "Attribute"] | Sequence["Attribute"]
@@ -32,10 +33,6 @@ class AttributeMap(Mapping[str, Attribute]):
 
     def __repr__(self) -> str:
         return repr(self._entries)
-
-
-class Unfit(Exception):
-    """A value cannot be an attribute of some kind. The arguments are a code, what was expected and what was found."""
 
 
 # In the order of testing: a bool is an int, and a DType a str.
@@ -75,12 +72,12 @@ def convert(given: Any, kind: str, depth: int = 0) -> Attribute:
     elif kind == "int" and hasattr(value, "__index__"):
         if -(2**63) <= (integer := operator.index(value)) < 2**63:
             return integer
-        raise Unfit("overflow", "an integer of 64 bits", f"one of {integer.bit_length() + 1}")
+        raise _unfit("overflow", "an integer of 64 bits", f"one of {integer.bit_length() + 1}")
     elif kind == "float" and isinstance(value, Real):
         try:
             return float(value)
         except OverflowError:
-            raise Unfit("overflow", "a float of 64 bits", "a larger number") from None
+            raise _unfit("overflow", "a float of 64 bits", "a larger number") from None
     elif kind in _TEXT_KINDS and isinstance(value, str):
         _encoded(value)
         return _TEXT_KINDS[kind](str.__str__(value))
@@ -92,7 +89,21 @@ def convert(given: Any, kind: str, depth: int = 0) -> Attribute:
         return AttributeMap({str(convert(name, "string")): _guess(item, depth + 1) for name, item in value.items()})
     elif (items := item_kind(kind)) and _is_list(value):
         return tuple(convert(item, items, depth) for item in value)
-    raise Unfit("attribute_kind", kind, _described(given))
+    raise _unfit("attribute_kind", kind, _described(given))
+
+
+def with_types(value: Attribute, canonical: Callable[[str], Type]) -> Attribute:
+    """A converted value, with the canonical text for each type in it."""
+    match value:
+        case Type():
+            return canonical(value)
+        case Tensor():
+            return Tensor(canonical(value.type), value.data)
+        case AttributeMap():
+            return AttributeMap({name: with_types(item, canonical) for name, item in value.items()})
+        case (Type() | Tensor() | AttributeMap(), *_):
+            return tuple(with_types(item, canonical) for item in value)
+    return value
 
 
 def key_of(value: Attribute | None) -> Hashable:
@@ -104,9 +115,13 @@ def key_of(value: Attribute | None) -> Hashable:
     return type(value), (value.hex() if isinstance(value, float) else value)
 
 
+def _unfit(code: str, expected: str, found: str) -> Error:
+    return Error(Diagnostic(code, f"expected {expected}, found {found}", expected=expected, found=found))
+
+
 def _plain(value: Any) -> Any:
     """NumPy's scalars and arrays as Python's."""
-    return value.tolist() if hasattr(value, "tolist") and hasattr(value, "dtype") else value
+    return value.tolist() if hasattr(type(value), "tolist") and hasattr(value, "dtype") else value
 
 
 def _is_list(value: object) -> bool:
@@ -117,7 +132,7 @@ def _encoded(text: str) -> bytes:
     try:
         return text.encode("utf-8", "surrogateescape")
     except UnicodeEncodeError:
-        raise Unfit("bad_encoding", "text that UTF-8 can hold", _described(text)) from None
+        raise _unfit("bad_encoding", "text that UTF-8 can hold", _described(text)) from None
 
 
 def _described(value: object) -> str:
@@ -129,7 +144,7 @@ def _described(value: object) -> str:
 def _guess(given: Any, depth: int) -> Attribute:
     """An entry of a map has no declared kind, so its Python type decides."""
     if depth > MAX_DEPTH:
-        raise Unfit("limit", f"values nested at most {MAX_DEPTH} deep", "more")
+        raise _unfit("limit", f"values nested at most {MAX_DEPTH} deep", "more")
     value = _plain(given)
     if isinstance(value, Mapping):
         return convert(value, "map", depth)
@@ -137,11 +152,11 @@ def _guess(given: Any, depth: int) -> Attribute:
         if isinstance(value, _BYTES if known is bytes else known):
             return convert(value, kind)
     if not _is_list(value):
-        raise Unfit("attribute_kind", "an attribute value", _described(given))
+        raise _unfit("attribute_kind", "an attribute value", _described(given))
     items = tuple(_guess(item, depth + 1) for item in value)
     kinds = set(map(kind_of, items))
     if kinds == {"int", "float"}:
         return convert(items, "list<float>")
     if len(kinds) > 1 or any(item_kind(kind) not in (None, "int") for kind in kinds):
-        raise Unfit("attribute_kind", "a list of one kind, or of lists of int", _described(given))
+        raise _unfit("attribute_kind", "a list of one kind, or of lists of int", _described(given))
     return items

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import MappingProxyType, ModuleType
@@ -35,6 +36,10 @@ class Result:
     call: Call
     index: int
 
+    def __post_init__(self) -> None:
+        if not 0 <= self.index < len(self.call):
+            raise IndexError(f"this call of {self.call.op.name} has no result {self.index}: it has {len(self.call)}")
+
     @property
     def type(self) -> Type:
         return self.call.types[self.index]
@@ -66,7 +71,7 @@ class Call(Sequence[Result]):
     def __post_init__(self) -> None:
         for name in ("inputs", "attrs", "regions"):
             object.__setattr__(self, name, MappingProxyType(getattr(self, name)))
-        object.__setattr__(self, "_hash", hash((self._key(), self.operands)))
+        object.__setattr__(self, "_hash", hash((self._key(), *map(hash, sources_of(self)))))
 
     @property
     def type(self) -> Type:
@@ -114,13 +119,10 @@ class Call(Sequence[Result]):
     @overload
     def __getitem__(self, index: slice) -> tuple[Result, ...]: ...
     def __getitem__(self, index: int | slice) -> Result | tuple[Result, ...]:
-        indexes = range(len(self.types))
         if isinstance(index, slice):
-            return tuple(Result(self, at) for at in indexes[index])
-        try:
-            return Result(self, indexes[index])
-        except IndexError:
-            raise IndexError(f"this call of {self.op.name} has no result {index}: it has {len(self)}") from None
+            return tuple(Result(self, at) for at in range(len(self))[index])
+        index = operator.index(index)
+        return Result(self, index + len(self) if -len(self) <= index < 0 else index)
 
     def __iter__(self) -> Iterator[Result]:
         return iter(self[:])
@@ -130,6 +132,10 @@ class Call(Sequence[Result]):
 
     def __deepcopy__(self, memo: object) -> Call:
         return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        fields = dict(self.inputs), dict(self.attrs), dict(self.regions)
+        return Call, (self.op, *fields, self.types, self.assumptions, self._options, self._result_groups)
 
     def __hash__(self) -> int:
         return self._hash
@@ -146,21 +152,26 @@ class Call(Sequence[Result]):
             seen.add((id(left), id(right)))
             if left._hash != right._hash or left._key() != right._key():
                 return False
-            for a, b in zip(left.operands, right.operands, strict=True):
-                if isinstance(a, Result) and isinstance(b, Result) and a.index == b.index:
-                    pending.append((a.call, b.call))
-                elif a != b:
-                    return False
+            pending += zip(sources_of(left), sources_of(right), strict=True)
         return True
 
     def _key(self) -> Hashable:
-        """All that tells two calls apart, but for their operands."""
-        groups = tuple(len(members(group)) for group in self.inputs.values())
+        """All that tells two calls apart, but for the calls that give their operands."""
+        canonical = self.op.registry.type
+        groups = tuple(
+            tuple(each.index if isinstance(each, Result) else (each.name, canonical(each.type)) for each in group)
+            for group in map(members, self.inputs.values())
+        )
         attrs = tuple((name, key_of(value)) for name, value in self.attrs.items())
         return self.op, groups, attrs, tuple(self.regions.values()), self.types, self._result_groups
 
 
 Operand: TypeAlias = Value | Result | Call | TypeLike
+
+
+def sources_of(call: Call) -> Iterator[Call]:
+    """The calls that give its operands, once for each."""
+    return (operand.call for operand in call.operands if isinstance(operand, Result))
 
 
 def members(group: Any) -> tuple[Any, ...]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from . import _to_c
-from ._attributes import Attribute, Unfit, convert, key_of
+from ._attributes import Attribute, convert, key_of, with_types
 from ._call import Call, Result, Value, members
 from ._errors import Diagnostic, Error
 from ._function import make_function
@@ -50,6 +50,9 @@ class Op:
     def __repr__(self) -> str:
         return f"<op {self.signature.text}>"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.registry.find, (self.name, self.since)
+
     @cached_property
     def __signature__(self) -> inspect.Signature:
         import inspect
@@ -66,9 +69,9 @@ class Op:
     def _build(self, arguments: Mapping[str, Any]) -> Call:
         op = self.signature
         given = map(arguments.__getitem__, self._parameters.names)
-        inputs = {field.name: self._group("input", field, next(given), _operand) for field in op.inputs}
+        inputs = {field.name: self._group("input", field, next(given), self._operand) for field in op.inputs}
         attrs, changed = self._attributes(zip(op.attrs, given, strict=False))
-        regions = {field.name: self._group("region", field, next(given), _region) for field in op.regions}
+        regions = {field.name: self._group("region", field, next(given), self._region) for field in op.regions}
         options = self._result_options(arguments[RESULT_TYPES], arguments.get(RESULT_COUNT))
 
         declared = options.get(RESULT_TYPES)
@@ -100,6 +103,27 @@ class Op:
             return tuple(map(item, given))
         except TypeError as error:
             raise TypeError(f"{self.name}: {kind} '{field.name}': {error}") from None
+        except Error as error:
+            raise self._in_field(kind, field, error.diagnostic) from None
+
+    def _operand(self, given: object) -> Value | Result:
+        if isinstance(given, Call):
+            if len(given) != 1:
+                raise TypeError(f"the call of {given.op.name} has {len(given)} results; pick one by its index")
+            return Result(given, 0)
+        if isinstance(given, str):
+            return Value("", self.registry.type(given))
+        if isinstance(given, Value):
+            canonical = self.registry.type(given.type)
+            return given if given.name else Value("", canonical)
+        if not isinstance(given, Result):
+            raise TypeError(f"an operand is a Value, a Call, a Result or a type's text, not {type(given).__name__}")
+        return given
+
+    def _region(self, given: object) -> Region:
+        if not isinstance(given, Region):
+            raise TypeError(f"expected a Region, found {type(given).__name__}")
+        return Region(map(self.registry.type, given.arguments), map(self.registry.type, given.results))
 
     def _attributes(
         self, arguments: Iterable[tuple[Field, Any]]
@@ -110,18 +134,18 @@ class Op:
             value = field.default
             if given is not None and given is not value:
                 try:
-                    value = convert(given, field.type)
-                except Unfit as unfit:
-                    code, expected, found = unfit.args
-                    message = f"{self.name}: attribute '{field.name}': expected {expected}, found {found}"
-                    raise Error(
-                        Diagnostic(code, message, self.name, "attribute", field.name, expected, found)
-                    ) from None
+                    value = with_types(convert(given, field.type), self.registry.type)
+                except Error as error:
+                    raise self._in_field("attribute", field, error.diagnostic) from None
                 if key_of(value) != key_of(field.default):
                     changed[field.name] = value, field.type
             if value is not None:
                 attrs[field.name] = value
         return attrs, changed
+
+    def _in_field(self, kind: str, field: Field, cause: Diagnostic) -> Error:
+        message = f"{self.name}: {kind} '{field.name}': {cause.message}"
+        return Error(cause._replace(message=message, op=self.name, field_kind=kind, field=field.name))
 
     def _result_options(self, types: Any, count: Any) -> dict[str, Any]:
         options: dict[str, Any] = {}
@@ -130,7 +154,7 @@ class Op:
             declared = options[RESULT_TYPES] = as_types(types)
         if count is None:
             return options
-        is_grouped = isinstance(count, Iterable)
+        is_grouped = isinstance(count, Iterable) and getattr(count, "ndim", 1) != 0
         counts = tuple(map(operator.index, count if is_grouped else [count]))
         options[RESULT_COUNT] = counts if is_grouped else counts[0]
         if min(counts, default=0) < 0 or sum(counts) > _MAX_RESULTS:
@@ -140,21 +164,3 @@ class Op:
         else:
             return options
         raise Error(Diagnostic("result_count", f"{self.name}: {fault}", self.name))
-
-
-def _operand(given: object) -> Value | Result:
-    if isinstance(given, Value | Result):
-        return given
-    if isinstance(given, str):
-        return Value("", given)
-    if not isinstance(given, Call):
-        raise TypeError(f"an operand is a Value, a Call, a Result or a type's text, not {type(given).__name__}")
-    if len(given) != 1:
-        raise TypeError(f"the call of {given.op.name} has {len(given)} results; pick one by its index")
-    return Result(given, 0)
-
-
-def _region(given: object) -> Region:
-    if not isinstance(given, Region):
-        raise TypeError(f"expected a Region, found {type(given).__name__}")
-    return given

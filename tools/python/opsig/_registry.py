@@ -7,7 +7,7 @@ import stat
 import sys
 import threading
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from types import ModuleType
 from typing import Any
 from weakref import WeakValueDictionary
@@ -28,6 +28,7 @@ class Registry:
         self.path = plugin.path
         self._plugin = plugin
         self._ops: dict[tuple[str, int], Op] = {}
+        self._canonical_type = lru_cache(4096)(plugin.parse_type)
         self._newest: dict[str, Op] = {}
         self._modules: WeakValueDictionary[str, ModuleType] = WeakValueDictionary()
 
@@ -51,6 +52,8 @@ class Registry:
 
     def under(self, prefix: str = "", version: int | None = None) -> dict[str, Op]:
         """The ops that `find` gives for the spellings below `prefix`, by those spellings."""
+        if not isinstance(prefix, str):
+            raise TypeError(f"a prefix is a str, and '' stands for every op; found {type(prefix).__name__}")
         version = NEWEST if version is None else version
         chosen: dict[str, Entry] = {}
         for entry in self._plugin.entries(prefix):
@@ -84,7 +87,7 @@ class Registry:
 
     def type(self, text: TypeLike) -> Type:
         """The canonical text of a type. Raises Error if it is malformed."""
-        return self._plugin.parse_type(as_type(text))
+        return self._canonical_type(as_type(text))
 
     def __getitem__(self, name: str) -> Op:
         return self.find(name)
@@ -100,6 +103,9 @@ class Registry:
 
     def __repr__(self) -> str:
         return f"opsig.load({self.path!r})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return load, (self.path,)
 
     @cached_property
     def _entries(self) -> list[Entry]:

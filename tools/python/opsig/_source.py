@@ -5,13 +5,13 @@ from __future__ import annotations
 import itertools
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from ._attributes import AttributeMap, key_of
-from ._call import Call, Result, Value
+from ._call import Call, Result, Value, sources_of
 from ._scope import Scope
 from ._types import DType, Region, Tensor, Type
 
@@ -44,7 +44,7 @@ class _Printer:
         depths: dict[int, int] = {}
         for call in calls:
             text = self.call(call)
-            depth = 1 + max((depths[id(source)] for source in _sources(call)), default=0)
+            depth = 1 + max((depths[id(source)] for source in sources_of(call)), default=0)
             if call is not root and (uses[id(call)] > 1 or depth >= _MAX_NESTING):
                 name = next(names)
                 steps.append(f"{name} := {text}")
@@ -107,15 +107,11 @@ class _Printer:
         return f"{name}({', '.join(self.argument(_as_written(argument)) for argument in arguments)})"
 
 
-def _sources(call: Call) -> Iterator[Call]:
-    return (operand.call for operand in call.operands if isinstance(operand, Result))
-
-
 def _in_order(root: Call) -> tuple[list[Call], Counter[int]]:
     """Each call once, after those that it uses; and how often each is used, by its id."""
     calls: list[Call] = []
     uses: Counter[int] = Counter()
-    stack = [(root, _sources(root))]
+    stack = [(root, sources_of(root))]
     while stack:
         source = next(stack[-1][1], None)
         if source is None:
@@ -123,7 +119,7 @@ def _in_order(root: Call) -> tuple[list[Call], Counter[int]]:
             continue
         uses[id(source)] += 1
         if uses[id(source)] == 1:
-            stack.append((source, _sources(source)))
+            stack.append((source, sources_of(source)))
     return calls, uses
 
 
