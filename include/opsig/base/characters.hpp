@@ -18,20 +18,17 @@ constexpr int hex_digit(char c) {
 
 // The number of identifiers that dots join in `name`; 0 where it is anything else.
 constexpr size_t segment_count(const char* name, size_t size) {
-  size_t segments = 1;
-  bool fresh = true;
-  for (size_t i = 0; i != size; ++i) {
-    const char c = name[i];
-    if ((c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || (!fresh && c >= '0' && c <= '9')) {
-      fresh = false;
-    } else if (c == '.' && !fresh) {
-      fresh = true;
+  for (size_t i = 0, start = 0, segments = 1;; ++i) {
+    // Every declared name pays for this at compile time, and most characters leave by the shortest way.
+    while (i != size && name[i] >= '_' && name[i] <= 'z' && name[i] != '`') ++i;
+    if (i == size) return i == start ? 0 : segments;
+    if (name[i] == '.' && i != start) {
+      start = i + 1;
       ++segments;
-    } else {
+    } else if ((name[i] < 'A' || name[i] > 'Z') && (i == start || !is_digit(name[i]))) {
       return 0;
     }
   }
-  return fresh ? 0 : segments;
 }
 
 constexpr bool is_identifier(std::string_view name) { return segment_count(name.data(), name.size()) == 1; }
@@ -53,9 +50,11 @@ constexpr size_t first_dot(std::string_view name, size_t from = 0) {
 
 // "a.b" for "a.b.c", and "" for "a".
 constexpr std::string_view namespace_of(std::string_view name) {
+  const char* chars = name.data();
   size_t end = name.size();
-  while (end > 0 && name[end - 1] != '.') --end;
-  return {name.data(), end == 0 ? 0 : end - 1};
+  while (end != 0 && chars[--end] != '.') {
+  }
+  return {chars, end};
 }
 
 // The length of the well-formed UTF-8 sequence of two or more bytes that starts `bytes`, or 0.

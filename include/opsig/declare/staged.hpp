@@ -41,11 +41,9 @@ constexpr staged_op stage(const op_def& def) {
   op.def = &def;
   if (op.size == 0) return op;
   const char* name = op.bytes + header::name;
-  size_t last_segment = clauses.name.size;
-  while (last_segment != 0 && name[last_segment - 1] != '.') --last_segment;
   op.rule_count = load8(op.bytes + header::rule_count);
   op.name_size = clauses.name.size;
-  op.namespace_size = last_segment == 0 ? 0 : last_segment - 1;
+  op.namespace_size = namespace_of({name, op.name_size}).size();
   op.since = clauses.since;
   op.hash = hash_name(name, op.name_size);
   op.namespace_hash = hash_name(name, op.namespace_size);
