@@ -1,5 +1,4 @@
 // A C++ host that test_host.py drives. It is part of the tests' plugin.
-#include <opsig/registry_view.hpp>
 #include <opsig/abi/implementations.hpp>
 #include <opsig/type/parse_attribute.hpp>
 #include <thread>

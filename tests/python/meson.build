@@ -11,13 +11,14 @@ python_env = environment(ctypes_env)
 python_env.prepend('PYTHONPATH', meson.project_source_root() / 'tools/python')
 python_env.set('OPSIG_TEST_PLUGIN', python_plugin.full_path())
 python_env.set('OPSIG_FAULTY_PLUGIN', faulty_plugin.full_path())
+python_env.set('OPSIG_NUMPY_HOST', numpy_host.full_path())
 
 test(
   'python package',
   python,
   args: ['-m', 'unittest', 'discover', '--start-directory', meson.current_source_dir()],
   env: python_env,
-  depends: [python_plugin, faulty_plugin],
+  depends: [python_plugin, faulty_plugin, numpy_host],
   suite: 'python',
 )
 
