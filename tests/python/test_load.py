@@ -61,7 +61,7 @@ class Files(TestCase):
             ("mentions.so", 'const char* name = "opsig_get_plugin";', "does not export opsig_get_plugin"),
             ("needs.so", "void absent(void); void opsig_get_plugin(void) { absent(); }", "undefined symbol: absent"),
         ]:
-            run([*COMPILE_C, "-shared", "-fPIC", "-xc", "-", "-o", self.folder / name], input=source)
+            run([*COMPILE_C, "-shared", "-fPIC", "-xc", "-", "-o", self.folder / name], input=source + "\n")
             self.refused(self.folder / name, cause)
 
     def test_faults_in_the_table_and_the_view(self):
