@@ -68,6 +68,7 @@ TEST_CASE("pooling rounds down, and drops a window that starts in the padding") 
       {"MaxPool-22 f32[1, 1, 6, 2]; kernel_shape = [3, 3]; strides = [2, 2]", "f32[1, 1, 2, 0]; i64[1, 1, 2, 0]"},
       {R"(AveragePool-22 f32[1, 1, 5, 6]; kernel_shape = [2, 2]; strides = [2, 2]; auto_pad = "VALID"; ceil_mode = 1)",
        "f32[1, 1, ?, 3]"},
+      {R"(MaxPool-8 f32[1, 1, 6]; kernel_shape = [3]; pads = [1, 1]; auto_pad = "VALID"; -> 1)", "f32[1, 1, 4]"},
       {"GlobalAveragePool-22 bf16[N, 8, H, 3]", "bf16[N, 8, 1, 1]"},
       {"MaxUnpool-22 f32[1, 1, 2]; i64[1, 1, 2]; kernel_shape = [2]; strides = [2]", "f32[1, 1, 4]"},
       {"MaxUnpool-22 f32[1, 1, 2]; i64[1, 1, 2]; i64[3]{1, 1, 5}; kernel_shape = [2]; strides = [2]", "f32[1, 1, 5]"},

@@ -15,8 +15,13 @@ constexpr void multiply_matrices(rule_context& c, const type& a, const type& b) 
   const size_t right = b.rank();
   c.require(b.dim(right == 1 ? 0 : right - 2), relation::equal, a.dim(left - 1), "the second operand's rows");
   shape dims;
-  for (size_t i = 2; i < left; ++i) dims.push_back(a.dim(i - 2));
-  if (right > 2) dims = c.broadcast(dims, b.shape().slice(0, right - 2));
+  bool alike = left == right;
+  for (size_t i = 0; i + 2 < left; ++i) {
+    const dim batch = a.dim(i);
+    alike = alike && batch == b.dim(i);
+    dims.push_back(batch);
+  }
+  if (right > 2 && !alike) dims = c.broadcast(dims, b.shape().slice(0, right - 2));
   if (left > 1) dims.push_back(a.dim(left - 2));
   if (right > 1) dims.push_back(b.dim(right - 1));
   c.set_shape(0, dims);

@@ -26,8 +26,10 @@ class window_layout {
     if (mode.empty() || mode[0] == 'N') return;
     valid_ = mode[0] == 'V';
     same_ = !valid_;
+    // The specification forbids both at once. Exporters write them for pools all the same, and runtimes ignore pads.
     for (const int64_t pad : pads_)
-      if (pad != 0) c.fail("pads cannot be combined with auto_pad ", mode, "; remove one");
+      if (pad != 0 && c.find_attr("group")) c.fail("pads cannot be combined with auto_pad ", mode, "; remove one");
+    pads_ = {};
   }
 
   static constexpr int_list per_axis(rule_context& c, std::string_view name, size_t count) {
@@ -40,6 +42,7 @@ class window_layout {
   [[nodiscard]] constexpr bool pads_to_same() const { return same_; }
   [[nodiscard]] constexpr dim kernel(size_t i) const { return kernel_.size() == 0 ? dim() : dim(kernel_[i]); }
   [[nodiscard]] constexpr int64_t stride(size_t i) const { return strides_.size() == 0 ? 1 : strides_[i]; }
+  [[nodiscard]] constexpr int64_t dilation(size_t i) const { return dilations_.size() == 0 ? 1 : dilations_[i]; }
 
   // The kernel's size on an axis, where the weights give it too.
   constexpr dim kernel(rule_context& c, const type& weights, size_t i) const {
@@ -50,17 +53,32 @@ class window_layout {
   }
 
   [[nodiscard]] constexpr window along(size_t i, const dim& size, bool round_up = false) const {
-    return {size, stride(i), dilations_.size() == 0 ? 1 : dilations_[i], pads_[i], pads_[axes_ + i], round_up};
+    return {size, stride(i), dilation(i), pads_[i], pads_[axes_ + i], round_up};
   }
 
   [[nodiscard]] constexpr dim positions(size_t i, const dim& extent, const dim& size, bool round_up = false) const {
+    // The usual case, in numbers too small to overflow.
+    const int64_t length = extent.value_or(-1);
+    const int64_t taps = size.value_or(-1);
+    const int64_t before = pads_[i];
+    const int64_t after = pads_[axes_ + i];
+    const int64_t spread = dilation(i);
+    if (!same_ && !round_up && (length | taps | before | after | spread) >> 31 == 0) [[likely]] {
+      const int64_t room = length + before + after - (taps - 1) * spread - 1;
+      if (room >= 0) return room / stride(i) + 1;
+    }
+    return any_positions(i, extent, size, round_up);
+  }
+
+ private:
+  [[nodiscard, gnu::noinline]] constexpr dim any_positions(size_t i, const dim& extent, const dim& size,
+                                                           bool round_up) const {
     if (same_) return ceil_div(extent, stride(i));
     const dim count = along(i, size, round_up).count(extent);
     // With VALID the specification ignores ceil_mode, and onnxruntime does not.
     return valid_ && round_up && count != along(i, size).count(extent) ? dim() : count;
   }
 
- private:
   size_t axes_;
   int_list kernel_;
   int_list strides_;
@@ -82,7 +100,8 @@ constexpr size_t spatial_axes(rule_context& c, const type& data, const type& wei
 
 constexpr void convolve(rule_context& c, const type& data, const type& weights, const type& bias) {
   const int64_t groups = int_attr(c, "group");
-  const dim filters = bias.dim(0).is_constant() || !weights.dim(0).is_known() ? bias.dim(0) : weights.dim(0);
+  dim filters = weights.dim(0);
+  if (!filters.is_constant() && (bias.dim(0).is_constant() || !filters.is_known())) filters = bias.dim(0);
   c.require(data.dim(1), relation::equal, weights.dim(1) * groups, "the input's channels (the weights' times group)");
   if (groups != 1) c.require(filters % groups, relation::equal, 0, "the output channels modulo group");
   const size_t axes = spatial_axes(c, data, weights);
