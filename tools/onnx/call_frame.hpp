@@ -1,40 +1,35 @@
-// The attributes that a function was called with, for the nodes of its body that refer to them.
+// A node's attributes and subgraphs, with references to the attributes of the enclosing function followed.
 #pragma once
 
-#include <algorithm>
-#include <span>
 #include <string_view>
+#include <vector>
 
-#include "model.hpp"
+#include "findings.hpp"
+#include "program.hpp"
 
 namespace opsig::onnx_tool {
 
+/// A call of a function. The main graph has no frame.
 struct call_frame {
   const proto::node* call;
   const proto::function* function;
-  const call_frame* caller;  ///< null in the main graph
+  const call_frame* caller;
 };
 
-/// An attribute that has a value, and the frame in which it was written, which matters to a graph.
-struct bound_attribute {
-  const proto::attribute* value = nullptr;
-  const call_frame* frame = nullptr;
+struct subgraph {
+  std::string_view name;
+  const proto::graph* graph;
+  const call_frame* written_in;  ///< differs from the node's frame for a graph that was passed to a function
+  std::size_t region;            ///< the index of the op's region of this name, or else the number of its regions
 };
 
-/// Follows a reference to the caller's attribute or the function's default. No value if there is neither.
-inline bound_attribute bind(const proto::attribute& given, const call_frame* frame) {
-  if (given.reference.empty()) {
-    return {&given, frame};
-  }
-  if (frame == nullptr) {
-    return {};
-  }
-  const auto named = [&](std::span<const proto::attribute> among, const call_frame* written_in) {
-    const auto found = std::ranges::find(among, given.reference, &proto::attribute::name);
-    return found == among.end() ? bound_attribute{} : bind(*found, written_in);
-  };
-  const bound_attribute passed = named(frame->call->attributes, frame->caller);
-  return passed.value != nullptr ? passed : named(frame->function->defaults, nullptr);
-}
+/// Those that are no graphs.
+[[nodiscard]] std::vector<named_attr> attributes_of(const step& owner, const call_frame* frame, findings& log);
+
+/// In the order of the op's regions.
+[[nodiscard]] std::vector<subgraph> subgraphs_of(const step& owner, const call_frame* frame);
+
+/// How many of them each region takes; empty if the op is unknown or lacks a region for one.
+[[nodiscard]] std::vector<std::uint32_t> region_groups(const step& owner, const std::vector<subgraph>& graphs);
 
 }  // namespace opsig::onnx_tool

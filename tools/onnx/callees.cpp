@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "name_table.hpp"
 #include "wording.hpp"
 
 namespace opsig::onnx_tool {
@@ -31,9 +32,9 @@ const standard_domain* standard(std::string_view domain) {
 
 }  // namespace
 
-std::string_view dialect_prefix(std::string_view domain) {
-  const standard_domain* const found = standard(domain);
-  return found != nullptr ? found->prefix : "";
+text op_name(const proto::node& node) {
+  const standard_domain* const known = standard(node.domain);
+  return known != nullptr ? to_text(known->prefix, node.op_type) : to_text(node.domain, '.', node.op_type);
 }
 
 callees::callees(const proto::model& model, registry_view builtin, registry_view extra, findings& log)
@@ -79,13 +80,27 @@ const proto::function* callees::function_for(const proto::node& node) const {
 }
 
 void callees::find(const proto::node& node, const imports& local, step& into) {
-  const std::string_view prefix = dialect_prefix(node.domain);
-  const int version = version_of(node.domain, local);
-  text name(prefix.empty() ? node.domain : prefix);
-  name << (prefix.empty() ? "." : "") << node.op_type;
+  if (!node.domain.empty() || !node.overload.empty() || !local.empty()) {
+    return search(node, local, into);
+  }
+  const std::string_view name = node.op_type;
+  const auto letter = [&](std::size_t at) { return std::size_t{static_cast<unsigned char>(name[at])}; };
+  recent_op& recent = recent_[(letter(0) * 5 + letter(name.size() - 1) * 3 + name.size()) % recent_.size()];
+  if (same_name(recent.op_type, name)) {
+    into.op = recent.op;
+    return;
+  }
+  search(node, local, into);
+  if (into.op) {
+    recent = {name, *into.op};
+  }
+}
 
+void callees::search(const proto::node& node, const imports& local, step& into) {
+  const int version = version_of(node.domain, local);
+  const text name = op_name(node);
   // A dot would reach into another domain's namespace.
-  if (!prefix.empty() && node.overload.empty() && node.op_type.find('.') == std::string_view::npos) {
+  if (standard(node.domain) != nullptr && node.overload.empty() && node.op_type.find('.') == std::string_view::npos) {
     if (const lookup found = builtin_.find(name, version)) {
       into.op = *found;
     }

@@ -1,6 +1,7 @@
 // Finds what a node calls: an op of the dialect, a function of the model, or an op of another domain.
 #pragma once
 
+#include <array>
 #include <map>
 #include <opsig/registry_view.hpp>
 #include <string>
@@ -16,8 +17,8 @@ namespace opsig::onnx_tool {
 /// The version that a model or function imports of each domain. ONNX's own has the name "".
 using imports = std::map<std::string_view, int>;
 
-/// "onnx.ml." for the domain "ai.onnx.ml"; empty for a domain that is not ONNX's.
-[[nodiscard]] std::string_view dialect_prefix(std::string_view domain);
+/// "onnx.ml.Scaler" or "com.acme.Blend".
+[[nodiscard]] text op_name(const proto::node& node);
 
 class callees {
  public:
@@ -28,8 +29,17 @@ class callees {
   /// Sets the op or function of `into`, or reports why there is none. `local` are the imports of a function.
   void find(const proto::node& node, const imports& local, step& into);
 
- private:
+  /// 0 if the domain is not imported.
   [[nodiscard]] int version_of(std::string_view domain, const imports& local) const;
+
+ private:
+  /// An op of the default domain at the version that the model imports.
+  struct recent_op {
+    std::string_view op_type;
+    op_view op;
+  };
+
+  void search(const proto::node& node, const imports& local, step& into);
   [[nodiscard]] const proto::function* function_for(const proto::node& node) const;
   void report_unknown(const proto::node& node, std::string_view name, int version, step& into);
   void warn_once(const proto::node& node, errc code, std::string_view message);
@@ -38,6 +48,7 @@ class callees {
   registry_view extra_;
   findings* log_;
   imports of_model_;
+  std::array<recent_op, 64> recent_{};
   std::map<std::tuple<std::string_view, std::string_view, std::string_view>, const proto::function*> functions_;
   std::unordered_set<std::string> warned_;
 };

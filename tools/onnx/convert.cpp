@@ -81,20 +81,14 @@ type converter::type_of(const proto::value_type& stated) const {
 
 type converter::type_of(const proto::tensor& stated) const {
   const auto dims = stated.dims.first(std::min(stated.dims.size(), opsig::limits::rank + 1));
-  type bare = type::tensor(element_of(stated.element), shape(dims));
-  if (!stated.floats.empty() && bare.is_valid()) {
-    return bare.with_float_values(stated.floats);
+  type result = type::tensor(element_of(stated.element), shape(dims));
+  if (!result.is_valid()) {
+    result = checked(result);
+  } else if (stated.has_elements) {
+    result =
+        result.element().is_float() ? result.with_float_values(stated.floats) : result.with_values(shape(stated.ints));
   }
-  if (!stated.ints.empty() && bare.is_valid()) {
-    return bare.with_values(shape(stated.ints));
-  }
-  if (!bare.is_valid()) {
-    return checked(bare);
-  }
-  if (std::find(dims.begin(), dims.end(), 0) != dims.end()) {
-    return bare.element().is_float() ? bare.with_float_values({}) : bare.with_values({});
-  }
-  return bare;
+  return result;
 }
 
 attribute converter::integer_of(std::int64_t value, std::string_view name, const signature* op) const {

@@ -11,7 +11,7 @@
 namespace opsig::onnx_tool::wire {
 namespace {
 
-enum class encoding : std::uint8_t { unread, signed_int, unsigned_int, truth, f16, bf16, f32, f64, string };
+enum class encoding : std::uint8_t { unread, signed_int, unsigned_int, truth, f16, bf16, f32, f64 };
 
 struct layout {
   unsigned bits = 0;
@@ -23,7 +23,7 @@ constexpr auto layouts = [] {
   using enum encoding;
   return std::to_array<layout>({
       {0, unread},        {32, f32},          {8, unsigned_int}, {8, signed_int}, {16, unsigned_int}, {16, signed_int},
-      {32, signed_int},   {64, signed_int},   {0, string},       {8, truth},      {16, f16},          {64, f64},
+      {32, signed_int},   {64, signed_int},   {0, unread},       {8, truth},      {16, f16},          {64, f64},
       {32, unsigned_int}, {64, unsigned_int}, {64, unread},      {128, unread},   {16, bf16},         {8, unread},
       {8, unread},        {8, unread},        {8, unread},       {4, unread},     {4, unread},        {4, unread},
       {8, unread},        {2, unread},        {2, unread},
@@ -64,11 +64,10 @@ class element_bits {
   }
 
   [[nodiscard]] std::span<const std::uint64_t> numbers() const { return numbers_; }
-  [[nodiscard]] const std::vector<std::string_view>& strings() const { return strings_; }
 
  private:
   // One element past the limit is enough to tell that the count is wrong.
-  [[nodiscard]] bool full() const { return numbers_.size() + strings_.size() > proto::max_read_elements; }
+  [[nodiscard]] bool full() const { return numbers_.size() > proto::max_read_elements; }
 
   void read_field(reader& from, layout form) {
     switch (full() ? 0 : from.tag_and_type()) {
@@ -94,8 +93,7 @@ class element_bits {
           numbers_.push_back(rest.front());
         }
         return;
-      case sized(6):
-        return strings_.push_back(chars(from));
+
       default:
         return from.skip();
     }
@@ -112,7 +110,6 @@ class element_bits {
   }
 
   std::vector<std::uint64_t> numbers_;
-  std::vector<std::string_view> strings_;
 };
 
 void convert(std::span<const std::uint64_t> numbers, layout form, proto::tensor& result, store& into) {
@@ -146,6 +143,7 @@ void convert(std::span<const std::uint64_t> numbers, layout form, proto::tensor&
         into.add(floats, std::bit_cast<double>(bits));
     }
   }
+  result.has_elements = true;
   result.ints = into.keep(ints);
   result.floats = into.keep(floats);
 }
@@ -157,15 +155,11 @@ void convert(std::span<const std::uint64_t> numbers, layout form, proto::tensor&
 
 void read_elements(reader from, layout form, std::uint64_t count, proto::tensor& result, store& into) {
   const element_bits data(from, form);
-  const std::size_t found = form.how == encoding::string ? data.strings().size() : data.numbers().size();
   // A tensor without any data has had its weights taken out, which leaves its type as good as before.
-  if (found != count && found != 0) {
-    wrong_size(result, count);
-  }
-  if (form.how == encoding::string) {
-    result.strings = into.keep(data.strings());
-  } else {
+  if (data.numbers().size() == count) {
     convert(data.numbers(), form, result, into);
+  } else if (!data.numbers().empty()) {
+    wrong_size(result, count);
   }
 }
 

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "call_frame.hpp"
-#include "convert.hpp"
 #include "declared_types.hpp"
 #include "limits.hpp"
 #include "region_arguments.hpp"
@@ -27,20 +26,14 @@ type widened(const type& before, const type& after) {
 struct checked_regions {
   std::deque<std::vector<type>> storage;
   std::vector<region_type> regions;
-  std::vector<std::uint32_t> groups;
 };
 
 class type_inferrer {
  public:
-  type_inferrer(program& model, findings& log)
-      : model_(model), log_(log), work_left_(limits::base_work + limits::passes * model.work) {}
+  type_inferrer(program& model, const call_frame* frame, findings& log) : model_(model), log_(log), frame_(frame) {}
 
   void run_block(const block& body, bool in_subgraph) {
-    if (active_.size() > limits::call_depth) {
-      log_.abandon(errc::limit, say("functions and subgraphs are nested more than ", limits::call_depth,
-                                    " deep, which is the limit"));
-    }
-    spend(body.work);
+    spend_on(model_, body.work, active_.size(), log_);
     active_.push_back(&body);
     for (value_id value = body.values.first; value < body.first_computed; ++value) {
       declare(value, nullptr, in_subgraph);
@@ -56,14 +49,37 @@ class type_inferrer {
     active_.pop_back();
   }
 
- private:
-  void spend(std::size_t work) {
-    if (work > work_left_) {
-      log_.abandon(errc::limit, "its loops and function calls unfold to more nodes than the limit");
+  [[gnu::noinline]] bool run_function(const step& next) {
+    const block& body = model_.blocks.at(&next.function->body);
+    const std::size_t inputs = body.stated_inputs.size();
+    if (next.operands.size > inputs || next.results.size > body.results.size()) {
+      const bool operands = next.operands.size > inputs;
+      log_.error(*next.node, operands ? errc::operand_count : errc::result_count,
+                 say("expected at most ", operands ? inputs : body.results.size(), operands ? " operands" : " results",
+                     ", found ", operands ? next.operands.size : next.results.size));
+      return false;
     }
-    work_left_ -= work;
+    // Recursion has been reported. A function can also come round through a graph that it was passed.
+    if (std::ranges::find(active_, &body) != active_.end()) {
+      return false;
+    }
+    const auto operands = next.operands.of(model_.operands);
+    for (std::size_t i = 0; i < inputs; ++i) {
+      model_.types[body.values.first + i] = model_.types[i < operands.size() ? operands[i] : skipped_value];
+    }
+    const call_frame frame{next.node, next.function, frame_};
+    const findings::inside in_call(log_, *next.node);
+    frame_ = &frame;
+    run_block(body, false);
+    frame_ = frame.caller;
+    for (std::size_t i = 0; i < next.results.size; ++i) {
+      const type& result = model_.types[body.results[i]];
+      model_.types[next.results.first + i] = result.is_none() ? type() : result;
+    }
+    return true;
   }
 
+ private:
   void declare(value_id value, const proto::node* producer, bool in_subgraph) {
     for (std::uint32_t at = model_.declared[value]; at != 0; at = model_.declarations[at].next) {
       const declaration& stated = model_.declarations[at];
@@ -109,74 +125,44 @@ class type_inferrer {
   [[gnu::noinline]] bool run_op_in_context(const step& next) {
     std::vector<const type*> operands;
     gather_operands(next, operands);
-    call use{.inputs = operands, .attrs = next.attrs.of(model_.attrs), .result_count = next.results.size};
-    std::vector<named_attr> attrs;
-    if (next.has_references) {
-      attrs = bound_attributes(next);
-      use.attrs = attrs;
+    const std::vector<named_attr> attrs = attributes_of(next, frame_, log_);
+    for (const named_attr& each : attrs) {
+      spend_on(model_, active_.size() + each.value.size() / 16, 0, log_);
     }
+    call use{.inputs = operands, .attrs = attrs, .result_count = next.results.size};
+    const std::vector<subgraph> graphs = subgraphs_of(next, frame_);
     checked_regions checked;
-    if (!run_regions(next, use, checked)) {
-      return false;
+    for (const subgraph& each : graphs) {
+      if (each.region >= next.op->regions().size()) {
+        log_.error(*next.node, errc::unknown_attribute,
+                   say(next.op->name(), ": it takes no subgraph ", quote(each.name)));
+        return false;
+      }
+      const block& body = model_.blocks.at(each.graph);
+      if (!run_region(next, each, body, arguments_of(*next.op, use, each.name, body.stated_inputs), checked)) {
+        return false;
+      }
     }
+    const std::vector<std::uint32_t> groups = region_groups(next, graphs);
     use.regions = checked.regions;
-    use.region_groups = checked.groups;
+    use.region_groups = groups;
     return run_op(next, use);
   }
 
-  std::vector<named_attr> bound_attributes(const step& next) {
-    std::vector<named_attr> attrs;
-    for (const proto::attribute& given : next.node->attributes) {
-      const proto::attribute* const value = bind(given, frame_).value;
-      if (value != nullptr && !is_graph(*value) && !is_private(given)) {
-        spend(active_.size() + value->count / 16);
-        attrs.push_back({given.name, converter(log_, *next.node).attribute_of(*value, given.name, &*next.op)});
-      }
-    }
-    return attrs;
-  }
-
-  bool run_regions(const step& next, const call& use, checked_regions& into) {
-    std::vector<std::pair<std::string_view, bound_attribute>> graphs;
-    for (const proto::attribute& given : next.node->attributes) {
-      if (const bound_attribute bound = bind(given, frame_); bound.value != nullptr && is_graph(*bound.value)) {
-        if (!next.op->regions().find(given.name)) {
-          log_.error(*next.node, errc::unknown_attribute,
-                     say(next.op->name(), ": there is no subgraph ", quote(given.name)));
-          return false;
-        }
-        graphs.emplace_back(given.name, bound);
-      }
-    }
-    for (const region_field field : next.op->regions()) {
-      into.groups.push_back(0);
-      for (const auto& [name, bound] : graphs) {
-        for (const proto::graph& graph :
-             bound.value->as<proto::graph>().first(name == field.name() ? bound.value->count : 0)) {
-          const block& body = model_.blocks.at(&graph);
-          if (!run_region(next, name, body, bound.frame, arguments_of(*next.op, use, name, body.stated_inputs), into)) {
-            return false;
-          }
-          ++into.groups.back();
-        }
-      }
-    }
-    return true;
-  }
-
   /// Checks a subgraph until the types of what it carries from one iteration to the next no longer change.
-  bool run_region(const step& owner, std::string_view name, const block& body, const call_frame* written_in,
-                  region_arguments arguments, checked_regions& into) {
+  bool run_region(const step& owner, const subgraph& region, const block& body, region_arguments arguments,
+                  checked_regions& into) {
     // An input that has an initializer need not be passed.
     const std::size_t inputs = body.stated_inputs.size();
-    if (arguments.types.size() > inputs || arguments.types.size() + body.defaulted_inputs < inputs) {
-      log_.error(*owner.node, errc::operand_count,
-                 say("the subgraph ", quote(name), " has ", inputs, " inputs, but is passed ", arguments.types.size()));
+    if (arguments.types.size() > inputs || arguments.types.size() + body.defaulted_inputs.size() < inputs) {
+      log_.error(
+          *owner.node, errc::operand_count,
+          say("the subgraph ", quote(region.name), " has ", inputs, " inputs, but is passed ", arguments.types.size()));
       return false;
     }
     const findings::inside in_node(log_, *owner.node);
-    const findings::inside in_subgraph(log_, {"subgraph", name}, arguments.never_runs);
-    const call_frame* const outer = std::exchange(frame_, written_in);
+    const findings::inside in_subgraph(log_, {"subgraph", region.name}, arguments.never_runs);
+    const call_frame* const outer = std::exchange(frame_, region.written_in);
     const std::size_t errors = log_.errors_met();
     for (bool changed = true; changed && log_.errors_met() == errors;) {
       pass_arguments(body, arguments.types);
@@ -210,58 +196,42 @@ class type_inferrer {
 
   /// Its subgraphs can still be checked, from the types that they state.
   [[gnu::noinline]] bool run_unknown_op(const step& next) {
-    for (const proto::attribute& given : next.node->attributes) {
-      if (is_graph(given) && given.reference.empty()) {
-        checked_regions unused;
-        for (const proto::graph& graph : given.as<proto::graph>()) {
-          const block& body = model_.blocks.at(&graph);
-          run_region(next, given.name, body, frame_, {body.stated_inputs}, unused);
-        }
-      }
+    checked_regions unused;
+    for (const subgraph& each : subgraphs_of(next, frame_)) {
+      const block& body = model_.blocks.at(each.graph);
+      run_region(next, each, body, {body.stated_inputs}, unused);
     }
     return false;
   }
 
-  [[gnu::noinline]] bool run_function(const step& next) {
-    const block& body = model_.blocks.at(&next.function->body);
-    const std::size_t inputs = body.stated_inputs.size();
-    if (next.operands.size > inputs || next.results.size > body.results.size()) {
-      const bool operands = next.operands.size > inputs;
-      log_.error(*next.node, operands ? errc::operand_count : errc::result_count,
-                 say("expected at most ", operands ? inputs : body.results.size(), operands ? " operands" : " results",
-                     ", found ", operands ? next.operands.size : next.results.size));
-      return false;
-    }
-    // Recursion has been reported. A function can also come round through a graph that it was passed.
-    if (std::ranges::find(active_, &body) != active_.end()) {
-      return false;
-    }
-    const auto operands = next.operands.of(model_.operands);
-    for (std::size_t i = 0; i < inputs; ++i) {
-      model_.types[body.values.first + i] = model_.types[i < operands.size() ? operands[i] : skipped_value];
-    }
-    const call_frame frame{next.node, next.function, frame_};
-    const findings::inside in_call(log_, *next.node);
-    frame_ = &frame;
-    run_block(body, false);
-    frame_ = frame.caller;
-    for (std::size_t i = 0; i < next.results.size; ++i) {
-      const type& result = model_.types[body.results[i]];
-      model_.types[next.results.first + i] = result.is_none() ? type() : result;
-    }
-    return true;
-  }
-
   program& model_;
   findings& log_;
-  std::size_t work_left_;
+
   std::vector<const block*> active_;
   std::vector<const type*> operands_;
-  const call_frame* frame_ = nullptr;
+  const call_frame* frame_;
 };
 
 }  // namespace
 
-void infer_types(program& model, findings& log) { type_inferrer(model, log).run_block(*model.main, false); }
+void spend_on(program& model, std::size_t work, std::size_t depth, findings& log) {
+  if (depth > limits::call_depth) {
+    log.abandon(errc::limit,
+                say("functions and subgraphs are nested more than ", limits::call_depth, " deep, which is the limit"));
+  }
+  if (work > model.work_left) {
+    log.abandon(errc::limit, "its loops and function calls unfold to more nodes than the limit");
+  }
+  model.work_left -= work;
+}
+
+void infer_types(program& model, findings& log) {
+  model.work_left = limits::base_work + limits::passes * model.work;
+  type_inferrer(model, nullptr, log).run_block(*model.main, false);
+}
+
+void infer_call(program& model, const step& call, const call_frame* frame, findings& log) {
+  type_inferrer(model, frame, log).run_function(call);
+}
 
 }  // namespace opsig::onnx_tool

@@ -1,19 +1,25 @@
+opsig_onnx_registry = static_library('opsig_onnx_registry', 'registry.cpp', dependencies: opsig_dep)
+
+# Built in two pieces: apart, each of these files would compile the same parts of the core again.
 opsig_onnx_tool = static_library(
   'opsig_onnx_tool',
+  'call_frame.cpp',
   'callees.cpp',
   'check.cpp',
   'convert.cpp',
   'declared_types.cpp',
+  'findings.cpp',
+  'format.cpp',
+  'infer.cpp',
+  'region_arguments.cpp',
+  'resolve.cpp',
   'decode.cpp',
   'decode_tensor.cpp',
   'decode_type.cpp',
-  'findings.cpp',
-  'infer.cpp',
   'mapped_file.cpp',
-  'region_arguments.cpp',
-  'registry.cpp',
-  'resolve.cpp',
   dependencies: opsig_dep,
+  link_with: opsig_onnx_registry,
+  override_options: ['unity=on', 'unity_size=10'],
 )
 
 opsig_onnx_tool_dep = declare_dependency(link_with: opsig_onnx_tool, include_directories: '..', dependencies: opsig_dep)

@@ -38,10 +38,10 @@ struct tensor {
   std::string_view name;
   std::int32_t element = 0;
   std::span<const std::int64_t> dims;
-  // At most one of these is filled, and only for a small tensor whose data is in the file.
+  // For a small tensor of numbers whose data is in the file, one of the lists has them.
+  bool has_elements = false;
   std::span<const std::int64_t> ints;
   std::span<const double> floats;
-  std::span<const std::string_view> strings;
 };
 
 /// The numbers are those of AttributeProto.AttributeType.

@@ -4,11 +4,15 @@
 
 #include <bit>
 #include <cstdint>
-#include <cstring>
+#include <opsig/base/bytes.hpp>
 #include <string_view>
 #include <vector>
 
 namespace opsig::onnx_tool {
+
+inline bool same_name(std::string_view a, std::string_view b) {
+  return a.size() == b.size() && detail::same_bytes(a.data(), b.data(), a.size());
+}
 
 class name_table {
  public:
@@ -40,42 +44,44 @@ class name_table {
   [[nodiscard]] std::size_t position(std::string_view name, std::uint32_t code) const {
     const std::size_t mask = entries_.size() - 1;
     std::size_t at = code & mask;
-    while (entries_[at].id != absent && (entries_[at].code != code || (*names_)[entries_[at].id] != name)) {
+    while (entries_[at].id != absent && (entries_[at].code != code || !same_name((*names_)[entries_[at].id], name))) {
       at = (at + 1) & mask;
     }
     return at;
   }
 
-  static std::uint64_t word(const char* start) {
-    std::uint64_t value = 0;
-    std::memcpy(&value, start, sizeof value);
-    return value;
-  }
-
-  static std::uint64_t mix(std::uint64_t value) {
-    const auto product = __extension__ static_cast<unsigned __int128>(value) * 0x9E3779B97F4A7C15U;
+  static std::uint64_t mix(std::uint64_t a, std::uint64_t b) {
+    const auto product = __extension__ static_cast<unsigned __int128>(a) * b;
     return static_cast<std::uint64_t>(product >> 64U) ^ static_cast<std::uint64_t>(product);
   }
 
-  /// The table's address is the seed, so that no file can be made of names that collide.
   [[nodiscard]] std::uint32_t hash(std::string_view name) const {
-    std::uint64_t state = std::bit_cast<std::uintptr_t>(entries_.data()) + name.size();
-    std::uint64_t last = 0;
-    if (name.size() < 8) {
-      for (const char c : name) {
-        last = last << 8U | static_cast<unsigned char>(c);
+    const char* const start = name.data();
+    const std::size_t size = name.size();
+    std::uint64_t state = seed_ + size;
+    std::uint64_t first = 0;
+    std::uint64_t second = 0;
+    if (size >= 8) {
+      for (std::size_t i = 0; i + 16 < size; i += 16) {
+        state = mix(detail::load64(start + i) ^ key_, detail::load64(start + i + 8) ^ state);
       }
+      first = detail::load64(start + (size < 16 ? 0 : size - 16));
+      second = detail::load64(start + size - 8);
     } else {
-      for (std::size_t i = 0; i + 8 < name.size(); i += 8) {
-        state = mix(state ^ word(name.data() + i));
+      for (const char c : name) {
+        first = first << 8U | static_cast<unsigned char>(c);
       }
-      last = word(name.data() + name.size() - 8);
     }
-    return static_cast<std::uint32_t>(mix(mix(state) ^ last));
+    return static_cast<std::uint32_t>(mix(mix(first ^ key_, second ^ state), odd_bits));
   }
+
+  static constexpr std::uint64_t odd_bits = 0x9E3779B97F4A7C15U;
 
   const std::vector<std::string_view>* names_;
   std::vector<entry> entries_;
+  // They follow from an address, so that no file can be made of names that collide.
+  std::uint64_t seed_ = mix(std::bit_cast<std::uintptr_t>(entries_.data()), odd_bits);
+  std::uint64_t key_ = mix(seed_, odd_bits);
 };
 
 }  // namespace opsig::onnx_tool

@@ -33,7 +33,7 @@ struct step {
   std::optional<op_view> op;
   const proto::function* function = nullptr;
   id_range operands;
-  id_range attrs;  ///< of an op, and empty if `has_references`
+  id_range attrs;  ///< of an op with neither graphs nor references
   id_range results;
   bool has_graphs = false;
   bool has_references = false;
@@ -53,8 +53,8 @@ struct block {
   id_range values;
   value_id first_computed = 0;
   std::vector<type> stated_inputs;
-  std::size_t defaulted_inputs = 0;
-  std::vector<step> steps;  ///< each after those that it needs
+  std::vector<value_id> defaulted_inputs;  ///< those that have the value of their initializer, sorted
+  std::vector<step> steps;                 ///< each after those that it needs
   std::vector<value_id> results;
   std::size_t work = 0;  ///< of one pass
 };
@@ -72,6 +72,7 @@ struct program {
   const block* main = nullptr;
   std::size_t nodes = 0;
   std::size_t work = 0;
+  std::size_t work_left = 0;
 };
 
 }  // namespace opsig::onnx_tool

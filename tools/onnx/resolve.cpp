@@ -14,6 +14,16 @@ namespace {
 
 std::uint32_t size_of(const auto& list) { return static_cast<std::uint32_t>(list.size()); }
 
+/// Builds the new item in place, since types and attributes are too large to move cheaply.
+template <class T, class Make>
+void append_made(std::vector<T>& list, const Make& make) {
+  struct maker {
+    const Make& make;
+    operator T() const { return make(); }
+  };
+  list.emplace_back(maker{make});
+}
+
 /// "'a' needs 'b' needs 'a'", shortened when long.
 std::string chain(const std::vector<std::uint32_t>& cycle, std::string_view verb, const auto& name_of) {
   constexpr std::size_t shown = 8;
@@ -107,7 +117,7 @@ class graph_resolver {
       if (const value_id input = define(tensor.name, at, true); input != name_table::absent) {
         defaults.emplace_back(input, converter(log_, at).type_of(tensor));
       } else {
-        out_.types.push_back(converter(log_, at).type_of(tensor));
+        append_made(out_.types, [&] { return converter(log_, at).type_of(tensor); });
       }
     }
     block_.first_computed = size_of(out_.names);
@@ -121,10 +131,11 @@ class graph_resolver {
     out_.declared.resize(out_.names.size());
     const auto inputs = std::span(out_.types).subspan(block_.values.first, graph_.inputs.size());
     block_.stated_inputs.assign(inputs.begin(), inputs.end());
-    block_.defaulted_inputs = defaults.size();
+
     for (const auto& [input, value] : defaults) {
       take_default(input, value);
     }
+    std::ranges::sort(block_.defaulted_inputs);
   }
 
   /// An input with an initializer has that value, unless its type says that values of other shapes are expected.
@@ -135,6 +146,7 @@ class graph_resolver {
                  say("it is declared as ", stated, ", but its initializer is ", value.without_values()));
     } else if (stated.is_static() || !stated.has_rank()) {
       stated = value;
+      block_.defaulted_inputs.push_back(input);
     }
   }
 
@@ -149,6 +161,10 @@ class graph_resolver {
   }
 
   value_id use(std::string_view name, const place& at) {
+    // Most nodes use the result of the one before, which then costs no lookup.
+    if (next_result_ > block_.first_computed && !name.empty() && same_name(name, out_.names[next_result_ - 1])) {
+      return next_result_ - 1;
+    }
     for (graph_resolver* scope = this; scope != nullptr; scope = scope->outer_) {
       if (const value_id value = scope->table_.find(name); value != name_table::absent) {
         scope->is_unsorted_ = scope->is_unsorted_ || value >= scope->next_result_;
@@ -208,13 +224,14 @@ class graph_resolver {
       const findings::inside in_node(log_, node);
       add_subgraphs(shared_, node.attributes, this);
     }
-    if (next.op && !next.has_references) {
+    if (next.op && !next.has_references && !next.has_graphs) {
       const std::size_t errors = log_.errors_met();
       next.attrs.first = size_of(out_.attrs);
       const converter convert(log_, node);
       for (const proto::attribute& given : node.attributes) {
-        if (!is_graph(given) && !is_private(given)) {
-          out_.attrs.push_back({given.name, convert.attribute_of(given, given.name, &*next.op)});
+        if (!is_private(given)) {
+          append_made(out_.attrs,
+                      [&] { return named_attr{given.name, convert.attribute_of(given, given.name, &*next.op)}; });
         }
       }
       next.attrs.size = size_of(out_.attrs) - next.attrs.first;

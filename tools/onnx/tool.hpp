@@ -30,7 +30,7 @@ struct report {
 /// `extra_ops` holds the ops of other domains, named `<domain>.<op type>`.
 [[nodiscard]] report check_model(std::string_view bytes, registry_view extra_ops);
 
-/// Appends the model as opsig text. The report has an error, and no text is added, if it cannot be written.
+/// Appends the model as opsig text. No text is added if the file or its graph is malformed, which the report then says.
 [[nodiscard]] report format_model(std::string_view bytes, registry_view extra_ops, std::string& text);
 
 }  // namespace opsig::onnx_tool

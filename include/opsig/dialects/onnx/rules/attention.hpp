@@ -82,8 +82,8 @@ constexpr void check_flex_modifiers(rule_context& c) {
   for (const std::string_view name : {"score_mod", "prob_mod"}) {
     const array_view<region_type> given = c.regions(name);
     if (given.empty()) continue;
-    if (given.size() > 1 || given[0].arguments.size() != 1 || given[0].results.size() != 1)
-      return c.fail(name, " is one region with one argument and one result");
+    if (given[0].arguments.size() != 1 || given[0].results.size() != 1)
+      return c.fail(name, " must have one argument and one result");
     const type scores = type::tensor({}, {c.bound_dim("N"), c.bound_dim("H"), c.bound_dim("L"), c.bound_dim("S")});
     c.same(given[0].results[0], c.same(given[0].arguments[0], scores, "the modifier's argument"), "its result");
   }
