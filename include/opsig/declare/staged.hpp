@@ -65,18 +65,35 @@ template <op_type Op>
 inline constexpr staged_op staged<Op> = stage(Op::def);
 
 // The spare entry keeps the array from being empty.
-template <class List>
-struct staged_list;
-template <class... Ops>
-struct staged_list<op_list<Ops...>> {
-  static constexpr size_t size = sizeof...(Ops);
-  static constexpr const staged_op* ops[size + 1] = {&staged<Ops>..., nullptr};
-
-  static constexpr std::string_view type_name_at(size_t index) {
-    constexpr std::string_view (*names[])() = {&type_name<Ops>..., nullptr};
-    return names[index]();
-  }
+template <size_t N>
+struct staged_array {
+  const staged_op* at[N + 1];
 };
+
+template <class... Ops>
+static consteval staged_array<sizeof...(Ops)> stage_all(op_list<Ops...> /*list*/) {
+  return {{&staged<Ops>..., nullptr}};
+}
+
+template <class... Ops>
+constexpr std::string_view type_name_in(op_list<Ops...> /*list*/, size_t index) {
+  constexpr std::string_view (*names[])() = {&type_name<Ops>..., nullptr};
+  return names[index]();
+}
+
+// Not specialised on the pack: GCC walks a variable's template arguments each time a constant expression reads it.
+// Like every constant made from a list that never reaches the binary, it has internal linkage: GCC mangles all other
+// names, each in time quadratic in the length of the list.
+namespace {
+template <class List>
+struct staged_list {
+  static constexpr size_t size = List::size;
+  static constexpr staged_array<size> array = stage_all(List());
+  static constexpr const staged_op* const* ops = array.at;
+
+  static constexpr std::string_view type_name_at(size_t index) { return type_name_in(List(), index); }
+};
+}  // namespace
 
 constexpr size_t first_mistake(const staged_op* const* ops, size_t size) {
   size_t i = 0;
@@ -86,7 +103,7 @@ constexpr size_t first_mistake(const staged_op* const* ops, size_t size) {
 
 // Whether all are sound ops. If not, it stops compilation at the first that is not.
 template <class List>
-constexpr bool check_ops() {
+static constexpr bool check_ops() {
   using list = staged_list<List>;
   constexpr size_t index = first_mistake(list::ops, list::size);
   if constexpr (index == list::size) {

@@ -168,6 +168,8 @@ constexpr size_t first_idle_replacement(const name_index<N>& index, size_t repla
 }
 
 // The ops that remain of `All` once repeats and replaced ops are gone. A mistake leaves a list that is sound.
+// staged_list says why it has internal linkage.
+namespace {
 template <class All, size_t Replacements>
 struct resolved {
   struct undropped {
@@ -200,6 +202,7 @@ struct resolved {
   }
   using type = decltype(resolve());
 };
+}  // namespace
 
 template <class... Entries>
 struct composed {

@@ -58,6 +58,11 @@ namespace detail {
   return diagnostic(errc::unknown_op, text("unknown op ") << named(name) << "; " << lookup_advice(names, name).view());
 }
 
+// Without explain_miss, which every user of find() would otherwise have to compile.
+[[noreturn, gnu::cold]] inline void read_of_failed_lookup(std::string_view name) {
+  misuse((text("read of a failed lookup of ") << named(name) << '\0').view().data());
+}
+
 }  // namespace detail
 
 class [[nodiscard]] lookup {
@@ -84,7 +89,7 @@ class [[nodiscard]] lookup {
 
   constexpr explicit operator bool() const { return found_; }
   constexpr const op_view* operator->() const {
-    if (!found_) detail::read_of_failed_result(error());
+    if (!found_) detail::read_of_failed_lookup({miss_.asked.name, miss_.asked.name_size});
     return &op_;
   }
   constexpr op_view operator*() const { return *operator->(); }

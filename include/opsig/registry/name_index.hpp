@@ -79,6 +79,6 @@ constexpr size_t id_in(const name_index<N>& index, staged_ops ops, const staged_
 }
 
 template <class List, size_t Replacements = 0>
-inline constexpr name_index<List::size> index_of_list = index_names<List::size>(staged_list<List>::ops, Replacements);
+static constexpr name_index<List::size> index_of_list = index_names<List::size>(staged_list<List>::ops, Replacements);
 
 }  // namespace opsig::detail

@@ -160,7 +160,9 @@ constexpr sentence directive_mistake(array_view<directive> directives, size_t st
   return found;
 }
 
-// Each member is a constant of its own, and so has its own budget of evaluation steps.
+// Each member is a constant of its own, and so has its own budget of evaluation steps. None reaches the binary,
+// and staged_list says why they have internal linkage.
+namespace {
 template <class Ops, class Directives>
 struct table_builder;
 template <class Ops, class... Directives>
@@ -168,6 +170,7 @@ struct table_builder<Ops, op_list<Directives...>> {
   static constexpr size_t size = Ops::size;
   static constexpr staged_ops ops = staged_list<Ops>::ops;
   static constexpr directive directives[sizeof...(Directives) + 1] = {directive_of<Directives>..., {}};
+  static constexpr array_view<directive> listed{directives, sizeof...(Directives)};
   static constexpr auto attached = attach<size, sizeof...(Directives)>(ops, index_of_list<Ops>, directives);
   static constexpr record_plan plan{ops, directives, attached.first, attached.next};
   static constexpr placement<size> places = place_records<size>(plan);
@@ -191,6 +194,7 @@ struct table_builder<Ops, op_list<Directives...>> {
       return {ids, namespaces, {{page_at<I>...}, tail}};
   }
 };
+}  // namespace
 
 template <class Ops, class Directives>
 struct OPSIG_DETAIL_HIDDEN storage {
@@ -198,9 +202,8 @@ struct OPSIG_DETAIL_HIDDEN storage {
 
   static constexpr auto data = builder::assemble(std::make_index_sequence<builder::places.page_count>());
   static constexpr auto functions = gather_rules<builder::places.rule_count>(builder::plan, builder::size);
-  static constexpr array_view<directive> directives{builder::directives, Directives::size};
-  static constexpr alias_summary summary = summarise_aliases(directives, data.view(functions.rules));
-  static constexpr auto aliases = alias_bytes<summary.size>(directives, data.view(functions.rules));
+  static constexpr alias_summary summary = summarise_aliases(builder::listed, data.view(functions.rules));
+  static constexpr auto aliases = alias_bytes<summary.size>(builder::listed, data.view(functions.rules));
 
   static constexpr tables view() {
     tables out = data.view(&no_rule);
@@ -213,7 +216,7 @@ struct OPSIG_DETAIL_HIDDEN storage {
     if constexpr (Directives::size == 0)
       return builder::places.fits;
     else
-      return check<directive_mistake(directives, builder::attached.stray, data.view(functions.rules), view())>();
+      return check<directive_mistake(builder::listed, builder::attached.stray, data.view(functions.rules), view())>();
   }
 };
 
