@@ -20,10 +20,8 @@ endif
 opsig_dep = declare_dependency(include_directories: 'include', dependencies: [fmt_dep, hana_dep])
 meson.override_dependency('opsig', opsig_dep)
 
-if fs.is_dir('include/opsig/compat/ge')
-  opsig_ge_dep = declare_dependency(include_directories: 'include/opsig/compat/ge', dependencies: opsig_dep)
-  meson.override_dependency('opsig-ge', opsig_ge_dep)
-endif
+opsig_ge_dep = declare_dependency(include_directories: 'include/opsig/compat/ge', dependencies: opsig_dep)
+meson.override_dependency('opsig-ge', opsig_ge_dep)
 
 subdir('tools/package')
 
@@ -48,6 +46,11 @@ if build_tools or build_examples or build_tests or build_benchmarks
   add_languages('c', native: false)
   threads_dep = dependency('threads')
   dl_dep = dependency('dl')
+  engine_dep = declare_dependency(
+    compile_args: '-DOPSIG_EXTERN_ENGINE',
+    link_with: static_library('engine', 'tools/support/engine.cpp', dependencies: opsig_dep, pic: true),
+    dependencies: opsig_dep,
+  )
 endif
 
 sanitized = '@0@'.format(get_option('b_sanitize')) not in ['none', '', '[]', '[\'none\']']

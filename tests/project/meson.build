@@ -1,10 +1,17 @@
 test('layout', python, args: files('layout.py'), suite: 'project')
 
+# GCC evaluates constant expressions differently under UBSan, and CI sanitizes only with Clang.
+if cpp.get_id() == 'gcc' and not sanitized
+  ubsan_args = ['-std=c++20', '-fsanitize=undefined', '-fsyntax-only', '-I' + meson.project_source_root() / 'include']
+  ubsan_args += [cxx_flags, '-I' + meson.project_source_root() / 'tests', files('../registry/registry.cpp')]
+  test('constants under UBSan', find_program(cpp.cmd_array()[-1]), args: ubsan_args, suite: 'project')
+endif
+
 # The long ones start first.
 foreach name : ['cost', 'growth']
   test(name, python, args: files(name + '.py'), suite: 'project', priority: 1)
 endforeach
-foreach name : ['harness', 'headers']
+foreach name : ['harness', 'headers', 'consumers']
   test(name, python, args: files(name + '.py'), suite: ['project', 'once'], priority: 1)
 endforeach
 test('snippets', python, args: [files('snippets.py'), docs_targets], suite: ['project', 'once'], priority: 2)
