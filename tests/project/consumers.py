@@ -55,7 +55,10 @@ def through_cmake(app: Path, prefix: Path) -> None:
 
 def as_a_subproject(app: Path, repository: Path) -> None:
     """From a repository made of the working tree, which may have uncommitted changes or no history at all."""
-    shutil.copytree(ROOT, repository, ignore=shutil.ignore_patterns(".*", "build*", "__pycache__"))
+    for folder in ("include", "tools", "examples", "tests", "benchmarks"):
+        shutil.copytree(ROOT / folder, repository / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    for file in ("meson.build", "meson_options.txt"):
+        shutil.copy(ROOT / file, repository)
     git = ["git", "-C", str(repository), "-c", "user.name=test", "-c", "user.email=test@example.org"]
     for arguments in (["init", "-b", "main"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Snapshot"]):
         run([*git, *arguments])
