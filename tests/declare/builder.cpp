@@ -1,5 +1,5 @@
-#include <memory>
 #include <opsig/opsig.hpp>
+#include <random>
 #include <string>
 
 #include "support/test.hpp"
@@ -171,6 +171,45 @@ TEST_CASE("a malformed pattern names its cause") {
   CHECK_THAT(in_input("T[each K]"), ContainsSubstring("'each' belongs in a variadic"));
   CHECK_THAT(in_input("T[2*N]"), ContainsSubstring("nothing gives 'N'"));
   CHECK_THAT(in_input("T[abs(N)]"), ContainsSubstring("'abs' is no function"));
+}
+
+TEST_CASE("the shortcut for plain fields agrees with the general parser, which a field with an option takes") {
+  std::mt19937 random(6);
+  const auto pick = [&](std::initializer_list<const char*> choices) {
+    return choices.begin()[random() % choices.size()];
+  };
+  const auto pattern = [&] {
+    std::string source = pick({"T", "T", "T", "T", "f32", "U", "V"});
+    if (random() % 6 == 0) return source;
+    source += '[';
+    for (std::size_t i = 0, count = random() % 3; i < count; ++i)
+      source += std::string(i == 0 ? "" : pick({", ", ", ", ", ", ","})) +
+                pick({"N", "N", "N", "KH", "*S", "*S", "...", "...", "A", "T", "*N", "N + 1"});
+    return source + pick({"]", "]", "]", "]", "]", "]", "]", "]]", ", ]"});
+  };
+  const auto outcome = [](const opsig::op_def& def) {
+    const opsig::detail::staged_op op = opsig::detail::stage(def);
+    if (op.size == 0) return mistake(def);
+    return std::string(to_text(op.view(), static_cast<int>(op.view().outputs()[0].origin())).view());
+  };
+  int sound = 0;
+  for (int round = 0; round < 1000; ++round) {
+    const std::string patterns[] = {pattern(), pattern(), pattern()};
+    const auto declare = [&](const auto&... options) {
+      return outcome(opsig::op("t.op")
+                         .type_var("T")
+                         .type_var("U", f16)
+                         .type_var("V", any_type)
+                         .attr("A", 1)
+                         .input("a", patterns[0], options...)
+                         .input("b", patterns[1], options...)
+                         .output("y", patterns[2], options...));
+    };
+    const std::string plain = declare();
+    REQUIRE(plain == declare(doc("General.")));
+    sound += plain.starts_with("t.op<") ? 1 : 0;
+  }
+  CHECK(sound > 40);
 }
 
 TEST_CASE("clauses that make no sense are refused") {

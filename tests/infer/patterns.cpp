@@ -126,6 +126,7 @@ TEST_CASE("variables agree, and the best known value is kept") {
 TEST_CASE("broadcasting states only what must be true") {
   GIVES(infer<add>("f32[K, 1, K, K, ?, ?, K + 2]"_t, "f32[9, K, N, L, 5, 0, K, L]"_t),
         "(f32[9, K, N, ?, 5, 0, ?, K + 2])");
+  GIVES(infer<add>("f32[T, min(T, 512)]"_t, "f32[min(T, 512), T]"_t), "(f32[T, T])");
   GIVES(infer<add>("f32[2]"_t, "f32[*]"_t), "(f32[*])");
   GIVES(infer<add>("f32[K]"_t, "f32[5]"_t).assumptions()[0], "K broadcasts with 5");
   FAILS(infer<add>("f32[2, 3]"_t, "f32[4]"_t), dimension_mismatch,

@@ -10,6 +10,7 @@ namespace opsig::detail {
 
 // Text that a clause takes. A literal is referred to; anything else is copied.
 struct chars {
+  constexpr chars() : at(""), size(0), lasting(false) {}
   template <size_t N>
   constexpr chars(const char (&literal)[N]) : at(literal), size(N - 1), lasting(true) {
     if (N > 1 && (literal[N > 1 ? N - 2 : 0] == '\0' || literal[N - 1] != '\0')) *this = chars(terminated(literal, N));

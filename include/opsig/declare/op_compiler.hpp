@@ -3,6 +3,7 @@
 
 #include <opsig/declare/op_def.hpp>
 #include <opsig/declare/pattern_parser.hpp>
+#include <opsig/declare/plain_fields.hpp>
 #include <opsig/signature/signature.hpp>
 
 namespace opsig::detail {
@@ -20,17 +21,26 @@ class op_compiler : pattern_parser {
     current = not_found;
     if (!check_whole() || !gather()) return 0;
     const size_t total = starts[6];
-    char* const offsets = record_ + header::name + def_.name.size;
-    out = offsets + 2 * (total + 1);
+    pattern_scope& scope = *this;
+    char* const record = record_;
+    const char* const pool = def_.pool;
+    const bool has_rule = has_infer_;
+    char* const offsets = record + header::name + def_.name.size;
+    size_t offset = header::name + def_.name.size + 2 * (total + 1);
     for (size_t i = 0;; ++i) {
-      const auto offset = static_cast<size_t>(out - record_);
       offsets[2 * i] = static_cast<char>(offset);
       if (offset > 255) offsets[2 * i + 1] = static_cast<char>(offset >> 8);
       if (i == total) break;
-      if (i == starts[size_t(field_kind::attribute)]) finish_inputs();
-      if (!failed) write_field(current = i);
+      const size_t size =
+          offset < max_record_size - max_plain_field ? plain_field(scope, pool, i, record + offset, has_rule) : 0;
+      offset += size;
+      if (size != 0) continue;
+      out = record + offset;
+      write_field(current = i);
       if (failed) return 0;
+      offset = static_cast<size_t>(out - record);
     }
+    out = record + offset;
     return write_variables() ? write_header() : 0;
   }
 
@@ -82,33 +92,54 @@ class op_compiler : pattern_parser {
     return size < max_record_size - static_cast<size_t>(out - record_) || too_large();
   }
 
-  // Sorts the clauses by kind and checks their names.
+  // Sorts the clauses by kind, checks their names, and counts them for the header.
   constexpr bool gather() {
+    const clause* const items = def_.items;
+    const size_t count = def_.count;
+    declared_field* const sorted = fields;
+    char* const record = record_;
     size_t next_of[7]{};
-    for (size_t i = 0; i != def_.count; ++i) ++next_of[size_t(def_.items[i].kind)];
-    for (size_t kind = 0; kind != 6; ++kind)
-      starts[kind + 1] = starts[kind] + next_of[kind], next_of[kind] = starts[kind];
-    for (size_t i = 0; i != def_.count; ++i) {
-      const clause& item = def_.items[i];
-      if (item.kind == rule_clause) {
+    for (size_t i = 0; i != count; ++i) ++next_of[size_t(items[i].kind)];
+    for (size_t kind = 0, end = 0; kind != 6; ++kind) {
+      const size_t begin = end;
+      record[header::field_ends + kind] = static_cast<char>(starts[kind + 1] = end += next_of[kind]);
+      next_of[kind] = begin;
+    }
+    uint64_t seen = 0;  // a bit for each name so far, which spares most of them the search for a twin
+    for (size_t i = 0; i != count; ++i) {
+      const clause& item = items[i];
+      const field_kind kind = item.kind;
+      if (kind == rule_clause) {
         has_infer_ = has_infer_ || def_.rules[item.rule].kind >= rule_kind::infer;
         rules_[rule_count_++] = def_.rules[item.rule];
         continue;
       }
-      const size_t index = next_of[size_t(item.kind)]++;
+      const size_t index = next_of[size_t(kind)]++;
       const size_t size = item.name.size;
       const char* name = item.name.offset != 0 ? def_.pool + item.name.offset : item.name.literal;
-      fields[index] = {name, size, &item, false, false};
-      if (item.kind == extras && size <= limits::name) continue;
+      sorted[index] = {name, size, &item, false, false, {}};
+      if (kind == extras && size <= limits::name) continue;
       if (size > limits::name || segment_count(name, size) != 1)
         return reject(text("malformed field name ")
                       << named(def_.view(item.name).substr(0, limits::name)) << "; write an identifier of at most "
                       << limits::name << " characters");
-      for (size_t other = starts[size_t(item.kind)]; other != index; ++other)
-        if (fields[other].size == size && *fields[other].name == *name && same_bytes(fields[other].name, name, size))
-          return current = index, reject("duplicate field; rename or remove one of the two");
+      const uint64_t bit = uint64_t{1} << (static_cast<size_t>(*name + 5 * name[size - 1]) + size) % 64;
+      if ((seen & bit) != 0 && find(kind, name, size) != index - starts[size_t(kind)])
+        return current = index, reject("duplicate field; rename or remove one of the two");
+      seen |= bit;
+      if (*name <= 'Z') initials |= 1U << (*name - 'A');
+      if (kind != field_kind::type_var && kind <= field_kind::output && item.flags != uint8_t(arity::optional))
+        count_required(item, index);
     }
     return true;
+  }
+
+  // Keeps the counts that header::least_inputs and its neighbours describe.
+  constexpr void count_required(const clause& item, size_t index) {
+    char& least = record_[header::least_inputs + size_t(item.kind) - size_t(field_kind::input)];
+    const bool regular = item.kind == field_kind::attribute ||
+                         (item.flags == 0 && static_cast<uint8_t>(least) == index - starts[size_t(item.kind)]);
+    least = static_cast<char>(regular ? static_cast<uint8_t>(least) + 1 : irregular);
   }
 
   constexpr void write_field(size_t index) {
@@ -161,7 +192,7 @@ class op_compiler : pattern_parser {
     } else if (code_at(range) == code::any_type) {
       *range = char(code::any_dtype);
     } else if (is_set(code_at(range)) && load8(skip_element(range)) == no_brackets) {
-      *--out = 0;
+      --out;
     } else {
       variable.whole = true;
       *head_ = static_cast<char>(*head_ | whole_flag);
@@ -170,22 +201,16 @@ class op_compiler : pattern_parser {
                      (code_at(range) == code::one_dtype || (code_at(range) == code::user_set && only_member(range)));
   }
 
-  // Keeps the count that header::least_inputs describes.
-  constexpr void count_operand(const clause& item, size_t& least) const {
-    if ((item.flags & arity_mask) == uint8_t(arity::optional)) return;
-    least = !variadic && least == current - starts[size_t(item.kind)] ? least + 1 : irregular;
-  }
-
   constexpr void write_input(const clause& item, const char* body, size_t size) {
     binds = true;
     needs_second_pass = false;
-    count_operand(item, least_inputs_);
     write_pattern(item, body, size, pattern_place::input);
     if (needs_second_pass) flags_ |= second_pass_flag, *head_ = static_cast<char>(*head_ | late_flag);
   }
 
-  constexpr void finish_inputs() {
-    for (size_t i = 0; has_promotion_ && i != starts[1]; ++i) {
+  // A promotion is given if one of its sources is.
+  constexpr void settle_promotions() {
+    for (size_t i = 0; i != starts[1]; ++i) {
       const option_bytes option =
           field_bytes{record_ + load16(record_ + header::name + def_.name.size + 2 * i)}.option(option_tag::promoted);
       for (size_t k = 1; option && k != option.size(); ++k)
@@ -201,18 +226,16 @@ class op_compiler : pattern_parser {
     if (size != 0 && static_cast<attr_kind>(*body) != item.value_kind)
       return void(reject(text("the default ") << attr_view::from_encoding(body, size) << " is not of kind "
                                               << kind_name(item.value_kind).view() << "; change one of them"));
-    if (item.flags == uint8_t(arity::required))
-      record_[header::required_attrs] = static_cast<char>(load8(record_ + header::required_attrs) + 1);
     *out++ = static_cast<char>(item.value_kind);
     copy_bytes((out += size) - size, body, size);
   }
 
   constexpr void write_output(const clause& item, const char* body, size_t size) {
     char* const payload = out;
+    if (has_promotion_) settle_promotions();
     const bool declared_open = (*head_ >> origin_shift) != 0;
     binds = field_bytes{head_}.origin() == origin::supplied;
     if (binds) flags_ |= supplied_flag;
-    count_operand(item, least_outputs_);
     may_be_open = declared_open || has_infer_;
     constant = true;
     write_pattern(item, body, size, pattern_place::output);
@@ -345,17 +368,20 @@ class op_compiler : pattern_parser {
   }
 
   constexpr bool write_variables() {
-    for (size_t i = 0; i != variable_count; ++i) {
+    const size_t count = variable_count;
+    for (size_t i = 0; i != count; ++i) {
       const pattern_variable& variable = variables[i];
+      const size_t size = variable.size;
       if (!variable.given && fields[variable.first_field].source->kind != field_kind::output)
         return current = variable.first_field,
                reject(text("nothing gives ")
-                      << named({variable.name, variable.size})
+                      << named({variable.name, size})
                       << ", as expressions are checked and never solved; use it bare in an input");
-      if (!has_room(variable.size + 1)) return false;
-      *out++ = static_cast<char>(variable.size);
-      copy_bytes(out, variable.name, variable.size);
-      out += variable.size;
+      if (!has_room(size + 1)) return false;
+      char* const name = out;
+      *name = static_cast<char>(size);
+      copy_bytes(name + 1, variable.name, size);
+      out = name + 1 + size;
     }
     return true;
   }
@@ -365,9 +391,6 @@ class op_compiler : pattern_parser {
     record_[header::flags] = static_cast<char>(def_.traits | flags_);
     store(record_ + header::since, static_cast<uint64_t>(def_.since), 2);
     record_[header::rule_count] = static_cast<char>(rule_count_);
-    for (size_t kind = 0; kind != 6; ++kind) record_[header::field_ends + kind] = static_cast<char>(starts[kind + 1]);
-    record_[header::least_inputs] = static_cast<char>(least_inputs_);
-    record_[header::least_outputs] = static_cast<char>(least_outputs_);
     record_[header::variable_count] = static_cast<char>(variable_count);
     copy_bytes(record_ + header::name, def_.view(def_.name).data(), def_.name.size);
     return static_cast<size_t>(out - record_);
@@ -378,8 +401,6 @@ class op_compiler : pattern_parser {
   rule* rules_;
   char* head_ = nullptr;  // the flags of the field being written
   size_t rule_count_ = 0;
-  size_t least_inputs_ = 0;
-  size_t least_outputs_ = 0;
   uint8_t flags_ = 0;
   bool has_infer_ = false;
   bool has_promotion_ = false;

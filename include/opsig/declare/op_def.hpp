@@ -12,16 +12,18 @@ struct def_access;
 struct pattern_arg {
   template <class T>
     requires std::is_convertible_v<T&&, chars>
-  constexpr pattern_arg(T&& source) : text(source) {}  // NOLINT(bugprone-forwarding-reference-overload)
-  constexpr pattern_arg(const dtype& element) : text(""), form(one), element(&element) {}
-  constexpr pattern_arg(const dtype_set& elements) : text(""), form(some), elements(&elements) {}
-  constexpr pattern_arg(const type_set& types) : text(""), form(whole), types(&types) {}
+  constexpr pattern_arg(T&& source) : text(source), element() {}  // NOLINT(bugprone-forwarding-reference-overload)
+  constexpr pattern_arg(const dtype& one_element) : form(one), element(&one_element) {}
+  constexpr pattern_arg(const dtype_set& set) : form(some), elements(&set) {}
+  constexpr pattern_arg(const type_set& set) : form(whole), types(&set) {}
 
-  chars text;
+  chars text{};
   enum : uint8_t { written, one, some, whole } form = written;
-  const dtype* element = nullptr;
-  const dtype_set* elements = nullptr;
-  const type_set* types = nullptr;
+  union {
+    const dtype* element;
+    const dtype_set* elements;
+    const type_set* types;
+  };
 };
 
 }  // namespace detail
@@ -219,6 +221,21 @@ class op_def {
   friend struct detail::def_access;
 
   constexpr op_def& add_typed(field_kind kind, arity how, const chars& name, const pattern_arg& pattern) {
+    // The usual clause, in as few steps of constant evaluation as will do.
+    detail::clause_list& all = clauses_;
+    if (__builtin_is_constant_evaluated() && name.lasting && pattern.text.lasting && !all.derived &&
+        all.count != limits::clauses) {
+      all.items[all.last = all.count++] = {kind,
+                                           std::uint8_t(how),
+                                           detail::body_kind::text,
+                                           {},
+                                           {name.at, 0, static_cast<std::uint32_t>(name.size)},
+                                           {pattern.text.at, 0, static_cast<std::uint32_t>(pattern.text.size)},
+                                           0,
+                                           0,
+                                           false};
+      return *this;
+    }
     const detail::piece who = clauses_.keep(name);
     const bool is_variable = kind == field_kind::type_var;
     const detail::piece body = pattern.form == pattern_arg::written ? clauses_.keep(pattern.text)

@@ -68,10 +68,11 @@ struct pattern_parser : shape_parser {
     declared_field& variable = fields[index];
     constant = false;
     if (place == pattern_place::range) return void(reject("the range of a type variable cannot use variables"));
-    if (mode != 2 && uses_[index] != 0 && (uses_[index] == 2) != (mode == 1))
+    const variable_use use = mode == 1 ? variable_use::each : variable_use::plain;
+    if (mode != 2 && variable.use != variable_use::none && variable.use != use)
       return void(reject(text() << named({variable.name, variable.size})
                                 << " is used with and without 'each'; declare two variables"));
-    if (mode != 2) uses_[index] = mode == 1 ? 2 : 1;
+    if (mode != 2) variable.use = use;
     if (mode == 1) use_list(code::len_types, index);
     if (place == pattern_place::input && variable.source->form == body_kind::promotion)
       return void(reject(text() << named({variable.name, variable.size})
@@ -233,8 +234,6 @@ struct pattern_parser : shape_parser {
            << named(spelling) << "; "
            << suggestion(spelling, true, text("declare it with .type_var(\"") << spelling << "\", ...)").view());
   }
-
-  uint8_t uses_[limits::clauses]{};  // of each type variable: 1 plain, 2 with `each`
 };
 
 }  // namespace opsig::detail

@@ -8,12 +8,15 @@
 
 namespace opsig::detail {
 
+enum class variable_use : uint8_t { none, plain, each };
+
 struct declared_field {
   const char* name;
   size_t size;
   const clause* source;
   bool whole;  // of a type variable
   bool given;  // a type variable that an input binds, or that has one member
+  variable_use use;
 };
 
 enum class variable_kind : uint8_t { single, run, each };
@@ -47,6 +50,8 @@ struct pattern_scope {
   bool constant = true;   // no name has been used since this was last set
   bool has_list = false;  // `list_length` holds the length of a list that an `each` has used
   char list_length[2]{};
+  bool broadcast_given = false;
+  uint32_t initials = 0;  // a bit for each capital that starts the name of a type variable or attribute
   size_t depth = 0;
   size_t in_alternatives = 0;
   bool failed = false;

@@ -44,9 +44,6 @@ struct shape_parser : expression_parser {
     head[1] = static_cast<char>(form);
   }
 
- protected:
-  bool broadcast_given_ = false;
-
  private:
   bool anchored_ = false;
 
@@ -92,8 +89,8 @@ struct shape_parser : expression_parser {
       at += 3;
       *out++ = static_cast<char>(code::broadcast);
       constant = false;
-      if (place == pattern_place::input && binds) broadcast_given_ = true;
-      if (place == pattern_place::output && !broadcast_given_) unsettled("'...'");
+      if (place == pattern_place::input && binds) broadcast_given = true;
+      if (place == pattern_place::output && !broadcast_given) unsettled("'...'");
       return;
     }
     const char* name = ++at;

@@ -14,14 +14,22 @@ namespace detail {
   return true;
 }
 
+// Whether `part` is min(whole, c) for some c of at least 1, as slicing a table to a length gives. Then it is 1
+// wherever `whole` is, so the two broadcast to `whole`.
+constexpr bool is_capped(const dim& part, const dim& whole) {
+  if (!part.is_known() || !whole.is_known()) return false;
+  const int64_t cap = bounds(dim_access::expand(part).view()).high;
+  return cap >= 1 && part == min(whole, cap);
+}
+
 // NumPy's rule for one pair. Two different symbols give `?`, as either may be the 1.
 [[gnu::noinline]] constexpr bool broadcast(dim& kept, const dim& other, assumptions& assumed) {
   if (other == 1 || (kept == other)) return true;
   if (!assumed.assume(kept, relation::broadcasts_with, other)) return false;
   if (kept == 1 || same_value(other, 1) == truth::no) {
     if (!kept.is_constant() || kept == 1) kept = other;
-  } else if (same_value(kept, 1) != truth::no) {
-    kept = dim();
+  } else if (same_value(kept, 1) != truth::no && !is_capped(other, kept)) {
+    kept = is_capped(kept, other) ? other : dim();
   }
   return true;
 }

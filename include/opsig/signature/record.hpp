@@ -38,8 +38,8 @@ inline constexpr size_t field_ends = 7;  // one running count for each field_kin
 inline constexpr size_t variable_count = 13;
 // How many inputs or outputs are required, where those come first and the rest are optional; otherwise `irregular`.
 inline constexpr size_t least_inputs = 14;
-inline constexpr size_t least_outputs = 15;
-inline constexpr size_t required_attrs = 16;
+inline constexpr size_t required_attrs = 15;
+inline constexpr size_t least_outputs = 16;
 inline constexpr size_t name = 17;
 }  // namespace header
 

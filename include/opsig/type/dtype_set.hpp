@@ -49,7 +49,7 @@ class dtype_set {
 
   constexpr dtype_set() = default;
   constexpr dtype_set(const dtype& member)
-      : mask_(member.is_builtin() ? std::uint64_t{1} << detail::id_of(member) : 0) {
+      : mask_(std::uint64_t{1} << detail::id_of(member) & ~(detail::user_dtype_bit | 1)) {
     if (mask_ == 0) add_user_type(member);
   }
 
