@@ -18,7 +18,7 @@ struct type_text {
 constexpr type_text read_types(std::string_view source) {
   type_text types{source};
   size_t words = 0;
-  bool is_element = false;
+  ge::DataType only = ge::DT_UNDEFINED;  // DT_MAX once there are several
   word_reader reader(source);
   for (; reader.next(); ++words) {
     const known_word& meaning = reader.meaning();
@@ -27,16 +27,18 @@ constexpr type_text read_types(std::string_view source) {
     if (meaning.kind >= word_kind::filler) continue;
     ++types.count;
     types.members |= meaning.members;
-    is_element = meaning.kind == word_kind::element;
     if (meaning.kind == word_kind::unknown || reader.is_quoted()) types.understood = false;
+    if (meaning.kind == word_kind::set || meaning.number != ge::DT_UNDEFINED)
+      only = meaning.kind == word_kind::element && (only == ge::DT_UNDEFINED || only == meaning.number) ? meaning.number
+                                                                                                        : ge::DT_MAX;
   }
   if (words != 1) types.lone_word = "";
   if (types.count == 0) types.understood = false;
   // DT_UNDEFINED alone leaves the type open.
   if (!types.understood || types.members.empty()) {
     types.members = dsl::any;
-  } else if (is_element) {
-    types.is_one_type = types.count == 1 || types.members.members().size() == 1;
+  } else {
+    types.is_one_type = only != ge::DT_MAX;
   }
   return types;
 }

@@ -136,10 +136,17 @@ class word_reader {
   // False at the end.
   constexpr bool next() {
     const char* p = at_;
-    for (; p != end_ && !continues_identifier(*p); ++p)
-      if (*p == '"') quoted_ = !quoted_;
-    start_ = p;
-    while (p != end_ && ((*p >= 'A' && *p <= 'Z') || (*p >= 'a' && *p <= 'z') || *p == '_' || is_digit(*p))) ++p;
+    const char* const end = end_;
+    for (; p != end; ++p) {
+      const char c = *p;
+      if (c >= '0' && continues_identifier(c)) break;
+      if (c == '"') quoted_ = !quoted_;
+    }
+    // Each read through a pointer is dear in constant evaluation, and so is each call.
+    for (start_ = p; p != end; ++p) {
+      const char c = *p;
+      if ((c < 'A' || c > 'Z') && !continues_identifier(c)) break;
+    }
     at_ = p;
     return p != start_;
   }
