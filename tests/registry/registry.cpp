@@ -117,6 +117,14 @@ TEST_CASE("an attached rule belongs to its registry alone") {
                    registry<opsig::subset<ruled, "scf">>::size() == 2);
 }
 
+TEST_CASE("ops that share a function hold it once") {
+  using shared = registry<base, opsig::rule_for<t::add, same_shape>, opsig::rule_for<t::relu, same_shape>,
+                          opsig::rule_for<t::trunc4, same_shape>>;
+  OPSIG_CHECK_BOTH(shared::find("nn.act.relu")->infer("f32[3]"_t)[0] == "f32[3]"_t);
+  const auto holder = [](const opsig::op_view& op) { return &opsig::detail::signature_access::rules(op)[0].holder(); };
+  CHECK(holder(*shared::find("nn.add", 1)) == holder(*shared::find("nn.act.relu")));
+}
+
 TEST_CASE("a miss says what to do") {
   CHECK(advice(plain, "nn.act.rleu") == "unknown op 'nn.act.rleu'; did you mean 'nn.act.relu'?");
   CHECK(advice(plain, "gelu") == "unknown op 'gelu'; did you mean 'nn.act.gelu'?");

@@ -82,7 +82,7 @@ class op_def {
                   clauses_.keep(name),
                   clauses_.keep(list),
                   0,
-                  clauses_.keep(detail::rule{detail::rule_kind::promote, nullptr, rule, nullptr}),
+                  clauses_.keep(detail::rule{detail::rule_kind::promote, 0, nullptr, rule, nullptr}),
                   false});
     return *this;
   }
@@ -287,7 +287,7 @@ class op_def {
                   {},
                   {},
                   0,
-                  clauses_.keep(detail::rule{kind, function, nullptr, nullptr}),
+                  clauses_.keep(detail::rule{kind, 0, function, nullptr, nullptr}),
                   false});
     return *this;
   }

@@ -90,7 +90,7 @@ constexpr auto infer(const Args&... args) {
     static_assert(detail::check<detail::mistake_in_call<Op, Args...>>());
     return detail::after_mistake();
   } else {
-    detail::call_builder builder;
+    detail::call_builder<sizeof...(Args)> builder;
     (builder.add(args), ...);
     return builder.run(detail::lone_signature<Op>());
   }

@@ -84,6 +84,7 @@ template <fixed_string Name, attr_kind Kind>
 inline constexpr argument_form form_of<typed_attr<Name, Kind>>{argument_kind::attr, Name.view(), Kind};
 
 // Gathers typed arguments into a call.
+template <size_t Arguments>
 class call_builder {
  public:
   constexpr void add(const type& operand) {
@@ -119,7 +120,7 @@ class call_builder {
  private:
   buffer<const type*, 32> operands_;
   buffer<uint32_t, 32> groups_;
-  buffer<named_attr, 8> attrs_;
+  buffer<named_attr, Arguments == 0 ? 1 : Arguments> attrs_;
   buffer<region_type, 2> regions_;
   bool grouped_ = false;
   call call_;

@@ -70,7 +70,7 @@ constexpr bool bind_inputs(call_state& s) {
 
 // A source whose operands are all left out takes no part; one that is unknown makes the result unknown.
 [[gnu::noinline]] constexpr bool promote_variable(call_state& s, size_t index, option_bytes option) {
-  const promotion_function combine = signature_access::rules(s.op)[load8(option.data())].promote;
+  const promotion_function combine = signature_access::rules(s.op)[load8(option.data())].holder().promote;
   dtype common;
   for (size_t i = 1; i < option.size(); ++i) {
     const size_t from = load8(option.data() + i);
@@ -220,7 +220,7 @@ constexpr bool run_rules(call_state& s, rule_kind kind) {
   for (const rule& next : signature_access::rules(s.op)) {
     if (next.kind != kind) continue;
     rule_context context(s, next.state);
-    next.run(context);
+    next.holder().run(context);
     if (!s.ok()) return false;
   }
   return true;

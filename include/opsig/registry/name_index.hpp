@@ -9,7 +9,8 @@ namespace opsig::detail {
 using staged_ops = const staged_op* const*;
 
 // Under -fsanitize=undefined, GCC can tell that two addresses are equal but not that they differ.
-constexpr bool same_object(const void* a, const void* b) {
+template <class Pointer>
+constexpr bool same_object(Pointer a, Pointer b) {
 #if defined(__clang__)
   return a == b;
 #else

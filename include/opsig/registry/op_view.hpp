@@ -30,7 +30,7 @@ class op_view : public signature {
     requires(((detail::form_of<Args>.kind != detail::argument_kind::foreign) && ...) &&
              !(sizeof...(Args) == 1 && (std::is_convertible_v<const Args&, type_range> && ...)))
   constexpr inference infer(const Args&... args) const {
-    detail::call_builder builder;
+    detail::call_builder<sizeof...(Args)> builder;
     (builder.add(args), ...);
     return builder.run(*this);
   }

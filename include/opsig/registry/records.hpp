@@ -117,14 +117,51 @@ struct rule_block {
   rule rules[Count + 1];
 };
 
+// Function pointers can be compared but not hashed, so each is looked for among those used last. A budget of
+// comparisons keeps that within the compilers' limits; once it is spent, only the latest few are tried.
+class rule_sharing {
+ public:
+  constexpr rule_sharing(rule* out, uint16_t* holders) : out_(out), holders_(holders) {}
+
+  constexpr void add(const rule& next) {
+    const size_t index = count_++;
+    const size_t last = spent_ > budget && held_ > 2 ? held_ - 2 : 0;
+    size_t at = held_;
+    while (at != last && !(same_object(out_[holders_[at - 1]].run, next.run) &&
+                           same_object(out_[holders_[at - 1]].promote, next.promote)))
+      --at;
+    spent_ += held_ - at;
+    if (at == last) {
+      holders_[held_++] = static_cast<uint16_t>(index);
+      out_[index] = next;
+      return;
+    }
+    const uint16_t holder = holders_[at - 1];
+    holders_[at - 1] = holders_[held_ - 1];
+    holders_[held_ - 1] = holder;
+    out_[index] = {next.kind, static_cast<uint16_t>(index - holder), nullptr, nullptr, nullptr};
+  }
+
+ private:
+  static constexpr size_t budget = 150'000;
+
+  rule* out_;
+  uint16_t* holders_;  // the entries that hold a function, the latest used last
+  size_t spent_ = 0;
+  size_t count_ = 0;
+  size_t held_ = 0;
+};
+
 template <size_t Count>
 constexpr rule_block<Count> gather_rules(const record_plan& plan, size_t size) {
   rule_block<Count> out{};
-  for (size_t id = 0, count = 0; count != Count && id != size; ++id) {
-    for (size_t i = 0; i != plan.ops[id]->rule_count; ++i) out.rules[count++] = plan.ops[id]->rules[i];
+  uint16_t holders[Count + 1]{};
+  rule_sharing rules(out.rules, holders);
+  for (size_t id = 0; Count != 0 && id != size; ++id) {
+    for (size_t i = 0; i != plan.ops[id]->rule_count; ++i) rules.add(plan.ops[id]->rules[i]);
     for (size_t i = plan.first_attached[id]; i != 0; i = plan.next_attached[i])
       if (plan.directives[i - 1].kind == directive_kind::rule)
-        out.rules[count++] = {rule_kind::infer, plan.directives[i - 1].run, nullptr, nullptr};
+        rules.add({rule_kind::infer, 0, plan.directives[i - 1].run, nullptr, nullptr});
   }
   return out;
 }

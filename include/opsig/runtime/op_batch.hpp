@@ -52,7 +52,7 @@ inline void call_closure(rule_context& context) {
 
 inline void add_closure(clause_list& clauses, rule_kind kind, const std::function<void(rule_context&)>& closure) {
   if (!closure) return;
-  const uint8_t index = clauses.keep(rule{kind, &call_closure, nullptr, &closure});
+  const uint8_t index = clauses.keep(rule{kind, 0, &call_closure, nullptr, &closure});
   clauses.add({rule_clause, 0, body_kind::code, {}, {}, {}, 0, index, false});
 }
 

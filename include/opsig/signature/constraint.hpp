@@ -27,16 +27,16 @@ class constraint {
     return kind == attr_kind::integer || kind == attr_kind::floating;
   }
 
-  [[nodiscard]] constexpr bool allows(attr_view given) const {
-    if (kind_ == constraint_kind::length)
-      return allows_integer(static_cast<int64_t>(is_list(given.kind()) ? given.size() : given.as<bytes>().data.size()));
-    if (given.kind() == attr_kind::integer) return allows_integer(given.as<int64_t>());
-    if (given.kind() == attr_kind::integers) {
-      for (const int64_t item : given.as<list<int64_t>>())
-        if (!allows_integer(item)) return false;
-      return true;
-    }
-    return allows_other(given);
+  [[nodiscard, gnu::always_inline]] constexpr bool allows(attr_view given) const {
+    // The commonest: a small lower bound on small integers.
+    const std::string_view bound = value_.encoding();
+    const std::string_view items = given.encoding();
+    const bool small =
+        given.kind() == attr_kind::integer ? items.size() == 2 : given.kind() == attr_kind::integers && items[1] == 1;
+    if (kind_ != constraint_kind::at_least || bound.size() != 2 || !small) return allows_any(given);
+    for (size_t i = given.kind() == attr_kind::integer ? 1 : 2; i < items.size(); ++i)
+      if (detail::load_signed(&items[i], 1) < detail::load_signed(&bound[1], 1)) return false;
+    return true;
   }
 
   constexpr void print(text& out) const {
@@ -74,6 +74,18 @@ class constraint {
       if (item == given) return true;
     return false;
   }
+  [[nodiscard, gnu::noinline]] constexpr bool allows_any(attr_view given) const {
+    if (kind_ == constraint_kind::length)
+      return allows_integer(static_cast<int64_t>(is_list(given.kind()) ? given.size() : given.as<bytes>().data.size()));
+    if (given.kind() == attr_kind::integer) return allows_integer(given.as<int64_t>());
+    if (given.kind() == attr_kind::integers) {
+      for (const int64_t item : given.as<list<int64_t>>())
+        if (!allows_integer(item)) return false;
+      return true;
+    }
+    return allows_other(given);
+  }
+
   [[nodiscard]] constexpr bool allows_float(double given) const {
     return (detail::bits_of(given) & ~detail::sign_bit) <= detail::infinity_bits && allows_number(given);
   }

@@ -23,9 +23,12 @@ enum class rule_kind : uint8_t {
 
 struct rule {
   rule_kind kind;
+  uint16_t back;  // if not 0, the function is that many entries earlier, so that it is relocated only once
   rule_function run;
   promotion_function promote;
   const void* state;  // for rules made at run time
+
+  [[nodiscard]] constexpr const rule& holder() const { return *(this - back); }
 };
 
 inline constexpr rule no_rule{};
