@@ -124,6 +124,12 @@ static void calls_are_inferred(void) {
   inputs[0] = "f32[";
   CHECK(plugin->infer(plugin, "t.nn.pool", OPSIG_NEWEST, &call, &storage, &done) == OPSIG_FAILED);
   SAME(storage.error->code, "syntax");
+  const opsig_value element = {
+      .struct_size = sizeof size, .kind = OPSIG_VT_DATA_TYPE, .name = "element", .type = "f33"};
+  attrs[0] = &element;
+  call.input_count = 0;
+  CHECK(plugin->infer(plugin, "t.int", OPSIG_NEWEST, &call, &storage, &done) == OPSIG_FAILED);
+  CHECK(strstr(storage.error->message, "t.int: attribute 'element': 'f33' is not an element type") != NULL);
   call.struct_size = 8;
   CHECK(plugin->infer(plugin, "t.nn.pool", OPSIG_NEWEST, &call, &storage, &done) == OPSIG_BAD_ARGUMENT);
 }

@@ -144,7 +144,7 @@ inline opsig_status infer_call(const opsig_plugin* self, const char* name, int32
     if (!asked.in.check(given, "the call")) return asked.refuse();
     if (!found) return asked.fail(found.error());
     const received_call args(asked.in, *given);
-    if (!asked.in.ok()) return asked.refuse();
+    if (!asked.in.ok()) return asked.in.blame(found->name()), asked.refuse();
     const op_view op = *found;
     inference outcome;
     call_state state(op, args.get(), outcome);

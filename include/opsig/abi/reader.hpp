@@ -55,6 +55,7 @@ class reader {
     if (ok_) error_ = error;
     ok_ = false;
   }
+  void blame(std::string_view op) { error_.in_op(op); }
   template <class... Parts>
   void refuse(const Parts&... parts) {
     fail(diagnostic(malformed_, to_text(parts...)));
@@ -100,9 +101,9 @@ class reader {
   dtype parsed_dtype(const char* spelling) {
     const std::string_view name = string(spelling, "an element type");
     if (!ok_ || name == "?") return {};
-    scanner in(name);
+    scanner in(name, name.size());
     const dtype found = dtype_named(in, name);
-    if (in.failed()) fail(placed_error(in, name));
+    if (in.failed()) fail(in.error());
     return found;
   }
 
@@ -142,8 +143,12 @@ class reader {
   }
   buffer<named_attr, 4> named_values(const opsig_value* const* items, size_t count, size_t depth = 0) {
     buffer<named_attr, 4> all;
-    for (const opsig_value* item : structs(items, count, "named values"))
+    for (const opsig_value* item : structs(items, count, "named values")) {
       all.push_back({string(item->name, "the name of a value"), value(*item, depth)});
+      if (ok_) continue;
+      error_.in_field(field_kind::attribute, all.back().name);
+      break;
+    }
     return all;
   }
 
