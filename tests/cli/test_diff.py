@@ -1,0 +1,173 @@
+"""diff, on edited copies of the sample ops' export."""
+
+import json
+
+from command import SAMPLE, CommandTest, exported, opsig, sample_schema
+
+
+def operand(name, pattern="f32", kind="required", **more):
+    least = int(kind == "required")
+    made = {"name": name, "kind": kind, "min_count": least, "doc": "", "pattern": pattern}
+    return made | {"origin": "inferred", "count": "", "in_place_of": ""} | more
+
+
+def attr(name="n", **more):
+    return {"name": name, "kind": "int", "required": False, "default": 1, "constraints": [], "doc": ""} | more
+
+
+def limited(how, value, **more):
+    return {"attrs": [attr(constraints=[{"kind": how, "value": value}], **more)]}
+
+
+def typed(*patterns, result=None, **ranges):
+    variables = [
+        {"name": name, "pattern": pattern, "whole": "<" in pattern, "promoted_from": [], "doc": ""}
+        for name, pattern in ranges.items()
+    ]
+    inputs = [operand(f"x{i}", pattern) for i, pattern in enumerate(patterns)]
+    return {"type_vars": variables, "inputs": inputs, "outputs": [operand("y", result)] if result else []}
+
+
+def inputs(*kinds):
+    return {"inputs": [operand(f"x{i}", kind=kind) for i, kind in enumerate(kinds)]}
+
+
+def output(**more):
+    return {"outputs": [operand("y", **more)]}
+
+
+def condition(text):
+    return {"conditions": [text]}
+
+
+# From the first to the second is compatible, and the way back is breaking.
+RELAXATIONS = {
+    "optional_input": (inputs("required"), inputs("required", "optional")),
+    "variadic_input": (inputs("required"), inputs("required", "variadic")),
+    "made_optional": (inputs("required", "required"), inputs("required", "optional")),
+    "least_count": ({"inputs": [operand("x0", kind="variadic", min_count=2)]}, inputs("variadic")),
+    "wider_set": (typed("f32[2]"), typed("f16|f32[2]")),
+    "any_shape": (typed("f32[2, 3]"), typed("f32")),
+    "any_dimension": (typed("f32[2, 3]"), typed("f32[2, ?]")),
+    "any_type": (typed("seq<f32>"), typed("any")),
+    "wider_range": (typed("T", result="T", T="f32"), typed("T", result="T", T="f16|f32")),
+    "wider_containers": (typed("V", V="f32[*] | seq<f32>"), typed("V", V="f16|f32[*] | seq<f16|f32> | opt<f32>")),
+    "made_generic": (typed("f32[4]", result="f32[4]"), typed("T[N]", result="T[N]", T="f16|f32")),
+    "untied": (typed("T[N]", "T[N]", T="f16|f32"), typed("T[N]", "U[M]", T="f16|f32", U="f16|f32")),
+    "open_result": (output(pattern="f16|f32", origin="partial"), output(pattern="f16|bf16|f32", origin="partial")),
+    "now_inferred": (output(origin="supplied"), output()),
+    "optional_output": ({}, output(kind="optional")),
+    "new_attribute": ({}, {"attrs": [attr()]}),
+    "given_a_default": ({"attrs": [attr(required=True, default=None)]}, {"attrs": [attr()]}),
+    "lower_bound": (limited("at_least", 1), limited("at_least", 0)),
+    "large_bound": (limited("at_most", 2**63 - 2), limited("at_most", 2**63 - 1)),
+    "closed_bound": (limited("above", 0, kind="float"), limited("at_least", 0, kind="float")),
+    "more_choices": (limited("one_of", [1, 2]), limited("one_of", [1, 2, 3])),
+    "choices_to_range": (limited("one_of", [1, 3]), limited("between", [1, 3])),
+    "longer": (limited("length", [2, 2]), limited("length", [1, 2])),
+    "no_condition": (condition("n > 0"), {}),
+    "pure": ({}, {"traits": ["pure"]}),
+    "no_effect": ({"traits": ["writes"]}, {}),
+    "not_removed": ({"removed_in": 3}, {}),
+    "removed_later": ({"removed_in": 3}, {"removed_in": 5}),
+}
+COMPATIBLE_BOTH_WAYS = {
+    "doc": ({}, {"doc": "Words."}),
+    "deprecated": ({}, {"deprecated_in": 2}),
+    "renamed_variables": (
+        typed("T[M, N]", result="T[N, M]", T="f16|f32") | condition("M > 1"),
+        typed("U[N, M]", result="U[M, N]", U="f16|f32") | condition("N > 1"),
+    ),
+    "same_bound": (limited("above", 0), limited("at_least", 1)),
+    "attribute_order": ({"attrs": [attr("a"), attr("b")]}, {"attrs": [attr("b"), attr("a")]}),
+}
+BREAKING_BOTH_WAYS = {
+    "required_input": (inputs("required"), inputs("required", "required")),
+    "behind_variadic": (inputs("variadic"), inputs("variadic", "optional")),
+    "behind_optional": (inputs("optional", "required"), inputs("optional", "optional")),
+    "in_front": (inputs("required"), {"inputs": [operand("w", kind="optional"), operand("x0")]}),
+    "input_order": ({"inputs": [operand("a"), operand("b")]}, {"inputs": [operand("b"), operand("a")]}),
+    "renamed_input": ({"inputs": [operand("a")]}, {"inputs": [operand("b")]}),
+    "other_element": (typed("f32"), typed("T", T="i32|i64")),
+    "other_result": (typed("f32[M, N]", result="f32[M]"), typed("f32[M, N]", result="f32[N]")),
+    "swapped_meaning": (typed("f32[M, N]", result="f32[M]"), typed("f32[N, M]", result="f32[M]")),
+    "fixed_result": (output(pattern="f32", origin="fixed"), output(pattern="f16|f32", origin="partial")),
+    "result_count": (output(kind="variadic", count="n"), output(kind="variadic", count="n + 1")),
+    "in_place": (output(), output(in_place_of="x")),
+    "required_attribute": ({}, {"attrs": [attr(required=True, default=None)]}),
+    "default": ({"attrs": [attr()]}, {"attrs": [attr(default=2)]}),
+    "attribute_kind": ({"attrs": [attr()]}, {"attrs": [attr(kind="float")]}),
+    "region": ({}, {"regions": [operand("body")]}),
+}
+
+
+def op(name, **members):
+    blank = next(op for op in sample_schema()["ops"] if op["name"] == "t.nothing")
+    return blank | {"name": name} | members
+
+
+class Diff(CommandTest):
+    def changes(self, old_ops, new_ops):
+        """The lines that it prints, once the exit status is seen to agree with them."""
+        sides = {"old.json": old_ops, "new.json": new_ops}
+        done = opsig("diff", *[self.file(name, json.dumps(sample_schema() | {"ops": sides[name]})) for name in sides])
+        lines = done.stdout.splitlines()[:-1]
+        self.assertEqual(done.returncode, any(line.startswith("breaking: ") for line in lines), done.stderr)
+        return lines
+
+    def assert_classes(self, cases, there, back):
+        first, second = ([op(name, **pair[side]) for name, pair in cases.items()] for side in (0, 1))
+        for lines, expected in [(self.changes(first, second), there), (self.changes(second, first), back)]:
+            found = {line.split(": ")[1]: "compatible" for line in lines}
+            found |= {line.split(": ")[1]: "breaking" for line in lines if line.startswith("breaking")}
+            self.assertEqual(found, dict.fromkeys(cases, expected), "\n".join(lines))
+
+    def test_relaxations(self):
+        self.assert_classes(RELAXATIONS, "compatible", "breaking")
+
+    def test_changes_that_no_call_notices(self):
+        self.assert_classes(COMPATIBLE_BOTH_WAYS, "compatible", "compatible")
+
+    def test_changes_of_meaning(self):
+        self.assert_classes(BREAKING_BOTH_WAYS, "breaking", "breaking")
+
+    def test_ops_come_and_go(self):
+        self.assertEqual(self.changes([op("a")], [op("b")]), ["breaking: a: removed", "compatible: b: added"])
+        renamed = self.changes([op("a")], [op("b", aliases=["a"])])
+        self.assertEqual(renamed, ["compatible: a: renamed to b, and the old name is an alias"])
+
+    def test_versions(self):
+        first, fourth = op("a"), op("a", since=4, **inputs("required"))
+        self.assertEqual(self.changes([first], [first, fourth]), ["compatible: a@4: added as a new version"])
+        self.assertIn("breaking: a: removed", self.changes([first, fourth], [fourth]))
+        self.assertIn("breaking: a@4: input 'x0': removed", self.changes([first, fourth], [first]))
+        inserted = self.changes([first, fourth], [first, fourth | {"since": 2}, fourth])
+        self.assertIn("breaking: a@2: it takes calls from version 1: input 'x0'", inserted[-1])
+
+    def test_aliases(self):
+        plain, aliased = [op("a"), op("b")], [op("a", aliases=["c"]), op("b")]
+        self.assertEqual(self.changes(plain, aliased), ["compatible: c: added as an alias of a"])
+        self.assertEqual(self.changes(aliased, plain), ["breaking: c: this alias of a was removed"])
+        moved = [op("a"), op("b", aliases=["c"])]
+        self.assertEqual(self.changes(aliased, moved), ["breaking: c: this alias of a now means b"])
+
+    def test_a_plugin_equals_its_export_however_that_was_saved(self):
+        self.assertEqual(self.output("diff", "-", SAMPLE, input=exported("json")), "no changes\n")
+        rewritten = exported("json").replace("1.0\n", "1\n").replace("\\t12\\t", "\\t99\\t").replace("\n", "\r\n")
+        for encoding in ["utf-8-sig", "utf-16"]:
+            self.assertEqual(self.output("diff", SAMPLE, self.file("saved", rewritten.encode(encoding))), "no changes\n")
+
+    def test_files_that_are_no_export(self):
+        whole = exported("json")
+        for content, reason in [
+            ("", "the file is empty"),
+            (whole[:1000], "the JSON is truncated"),
+            ("ops: []", "it is neither a plugin nor valid JSON"),
+            ("[" * 100_000 + "]" * 100_000, "it is JSON, but not from opsig export"),
+            (whole.replace('"version": 1', '"version": 2'), "its format has version 2, and this opsig reads version 1"),
+            (whole.replace('"since": 1', '"since": "1"', 1), "export.ops[0].since is not a count or a version"),
+            (whole.replace('"inputs"', '"ins"', 1), 'export.ops[0] has no "inputs"'),
+            (whole.replace('"since": 4', '"since": 1'), "it lists t.old.trunc@1 twice"),
+        ]:
+            self.assert_fails(2, f"bad.json: {reason}", "diff", self.file("bad.json", content), SAMPLE)
+        self.assert_fails(2, "No such file", "diff", SAMPLE, str(self.folder / "missing.json"))

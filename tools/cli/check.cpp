@@ -1,0 +1,98 @@
+// opsig check and opsig fmt.
+#include <algorithm>
+#include <cctype>
+
+#include "console.hpp"
+#include "export.hpp"
+#include "onnx/tool.hpp"
+#include "verdict.hpp"
+
+namespace opsig::cli {
+namespace {
+
+// A model starts with its IR version, whose tag is a character that no program can start with.
+bool is_model(const input& file) {
+  std::string name = file.name();
+  for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return name.ends_with(".onnx") || file.bytes().starts_with('\x08');
+}
+
+verdict examine_model(const input& file, registry_view extra_ops, wanted what) {
+  verdict found;
+  onnx_tool::report report = what == wanted::canonical_text
+                                 ? onnx_tool::format_model(file.bytes(), extra_ops, found.canonical_text)
+                                 : onnx_tool::check_model(file.bytes(), extra_ops);
+  found.ok = report.ok;
+  found.size = spelt(detail::counted{report.nodes, "node"});
+  for (const onnx_tool::finding& next : report.findings)
+    found.problems.push_back(
+        {next.is_error, next.code, next.message, file.name() + (next.where.empty() ? "" : ": ") + next.where});
+  if (what == wanted::values)
+    for (onnx_tool::named_type& next : report.values)
+      found.values.push_back({std::move(next.name), std::move(next.type)});
+  return found;
+}
+
+verdict examine(const std::string& path, const loaded_ops& ops, wanted what, bool allow_unknown_ops) {
+  const input file(path);
+  if (is_model(file)) return examine_model(file, ops.plugins(), what);
+  return examine_program(file, ops.all(), what, allow_unknown_ops);
+}
+
+void print_json(const verdict& found) {
+  print(found.ok ? R"({"ok": true, "values": {)" : R"({"ok": false, "values": {)");
+  detail::separator between_values;
+  for (const auto& [name, type] : found.values)
+    print(spelt(between_values(), json_string(name), ": ", json_string(type)));
+  print(R"(}, "diagnostics": [)");
+  detail::separator between_problems;
+  for (const problem& next : found.problems)
+    print(spelt(between_problems(), R"({"code": )", json_string(next.code), R"(, "message": )",
+                json_string(next.message), R"(, "where": )", json_string(next.where),
+                next.is_error ? "}" : R"(, "warning": true})"));
+  print_line("]}");
+}
+
+void report_problems(const verdict& found) {
+  for (const problem& next : found.problems)
+    report(next.where, next.message + " [" + next.code + ']', next.is_error, next.excerpt);
+}
+
+void print_plainly(const verdict& found, const std::string& file) {
+  for (const auto& [name, type] : found.values) print_line(visible(name) + ": " + visible(type));
+  report_problems(found);
+  const auto errors = static_cast<size_t>(std::ranges::count_if(found.problems, &problem::is_error));
+  if (found.ok)
+    print_line(visible(file) + ": " + painted("ok", colour::green) + ", " + found.size);
+  else
+    print_line(visible(file) + ": " + painted(to_text(detail::counted{errors, "error"}), colour::red));
+}
+
+}  // namespace
+
+status check(const paths& plugins, const paths& files, check_options options) {
+  const loaded_ops ops(plugins);
+  status worst = status::fine;
+  for (const std::string& path : files) {
+    verdict found;
+    try {
+      found = examine(path, ops, options.quiet ? wanted::problems : wanted::values, options.allow_unknown_ops);
+    } catch (const unreadable& error) {
+      found.ok = false;
+      found.problems.push_back({true, "bad_file", error.reason, error.name});
+      worst = status::unusable;
+    }
+    if (!found.ok) worst = std::max(worst, status::input_error);
+    options.as_json ? print_json(found) : print_plainly(found, input::name_of(path));
+  }
+  return worst;
+}
+
+status format(const paths& plugins, const std::string& file) {
+  const verdict found = examine(file, loaded_ops(plugins), wanted::canonical_text, true);
+  print(found.canonical_text);
+  report_problems(found);
+  return found.ok ? status::fine : status::input_error;
+}
+
+}  // namespace opsig::cli

@@ -1,0 +1,33 @@
+// The subcommands. Each prints its own output and returns the exit status.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace opsig::cli {
+
+enum class status { fine = 0, input_error = 1, unusable = 2 };
+
+// Wrong usage, or a file that cannot be read as what it should be. It ends the command with status::unusable.
+struct unusable : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+using paths = std::vector<std::string>;
+
+struct check_options {
+  bool as_json = false;
+  bool quiet = false;
+  bool allow_unknown_ops = false;
+};
+
+status list(const paths& plugins, const std::string& prefix);
+status show(const paths& plugins, const std::string& name);
+status check(const paths& plugins, const paths& files, check_options options);
+status format(const paths& plugins, const std::string& file);
+status export_ops(const paths& plugins, const std::string& format, const std::string& prefix);
+status diff(const std::string& old_path, const std::string& new_path);
+status lint(const paths& plugins);
+
+}  // namespace opsig::cli

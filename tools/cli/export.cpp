@@ -1,0 +1,25 @@
+#include "export.hpp"
+
+#include "console.hpp"
+
+namespace opsig::cli {
+
+status export_ops(const paths& plugins, const std::string& format, const std::string& prefix) {
+  const loaded_ops loaded(plugins);
+  const registry_view ops = plugins.empty() ? loaded.all() : loaded.plugins();
+  if (!prefix.empty() && ops.children(prefix).empty()) {
+    report("opsig", ops.versions(prefix).empty() ? ops.find(prefix).error().message()
+                                                 : to_text(detail::named(prefix), " is an op; name a namespace"));
+    return status::input_error;
+  }
+  std::vector<std::string> clashes;
+  const std::string exported = format == "json"       ? json_export(ops, prefix)
+                               : format == "markdown" ? markdown_export(ops, prefix)
+                                                      : stub_export(ops, prefix, clashes);
+  for (const std::string& clash : clashes) report("opsig", clash);
+  if (!clashes.empty()) return status::input_error;
+  print(exported);
+  return status::fine;
+}
+
+}  // namespace opsig::cli

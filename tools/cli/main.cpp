@@ -1,0 +1,103 @@
+// The command line of `opsig`.
+#include <CLI/CLI.hpp>
+#include <opsig/base/config.hpp>
+#include <sstream>
+
+#include "commands.hpp"
+#include "console.hpp"
+
+namespace opsig::cli {
+namespace {
+
+struct arguments {
+  paths plugins;
+  paths files;
+  std::string name;
+  std::string other;
+  std::string format = "json";
+  check_options checking;
+};
+
+void accept_plugins(CLI::App& command, paths& plugins) {
+  const auto append = [&plugins](const paths& given) { plugins.insert(plugins.end(), given.begin(), given.end()); };
+  command.add_option_function<paths>("--ops", append, "A plugin to take ops from; may repeat")
+      ->allow_extra_args(false)
+      ->option_text("PLUGIN");
+}
+
+void describe(CLI::App& app, arguments& args) {
+  app.set_version_flag("--version", "opsig " OPSIG_VERSION);
+  app.require_subcommand(0, 1);
+  app.footer("Exit status: 0 if all is fine, 1 for errors in the input, 2 for wrong usage or an unreadable file.");
+  accept_plugins(app, args.plugins);
+  const auto command = [&](const char* name, const char* summary) {
+    CLI::App* added = app.add_subcommand(name, summary);
+    accept_plugins(*added, args.plugins);
+    return added;
+  };
+  command("list", "Show the tree of namespaces and ops")->add_option("PREFIX", args.name, "Only this namespace");
+  command("show", "Show one op")->add_option("NAME", args.name, "Any spelling, or NAME@VERSION")->required();
+
+  CLI::App* check = command("check", "Verify programs and ONNX models, and infer their types");
+  check->add_option("FILE", args.files, "- is standard input")->required();
+  check->add_flag("--json", args.checking.as_json, "Print one line of JSON for each file");
+  check->add_flag("-q,--quiet", args.checking.quiet, "Leave out the types of the values");
+  check->add_flag("--allow-unknown-ops", args.checking.allow_unknown_ops,
+                  "Accept raw calls of ops that nothing declares");
+  command("fmt", "Print the canonical text of a program or an ONNX model")
+      ->add_option("FILE", args.name, "- is standard input")
+      ->required();
+
+  CLI::App* exporting = command("export", "Print the ops as a schema, reference pages or Python stubs");
+  exporting->add_option("--format", args.format, "The default is json")
+      ->check(CLI::IsMember({"json", "markdown", "pyi"}));
+  exporting->add_option("PREFIX", args.name, "Only this namespace");
+
+  CLI::App* diff = app.add_subcommand("diff", "Class each change to the ops, and fail on a breaking one");
+  diff->add_option("OLD", args.name, "A JSON export or a plugin")->required();
+  diff->add_option("NEW", args.other, "A JSON export or a plugin")->required();
+  command("lint", "List the mistakes that were recorded in declarations");
+}
+
+status dispatch(const std::string& command, const arguments& args) {
+  if (command == "list") return list(args.plugins, args.name);
+  if (command == "show") return show(args.plugins, args.name);
+  if (command == "check") return check(args.plugins, args.files, args.checking);
+  if (command == "fmt") return format(args.plugins, args.name);
+  if (command == "export") return export_ops(args.plugins, args.format, args.name);
+  if (command == "lint") return lint(args.plugins);
+  if (!args.plugins.empty()) throw unusable("diff takes its plugins as OLD and NEW, and not through --ops");
+  return diff(args.name, args.other);
+}
+
+status run(int argc, char** argv) {
+  CLI::App app("Lists, checks, exports and compares the ops of opsig plugins.", "opsig");
+  arguments args;
+  describe(app, args);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return status::fine;
+  } catch (const CLI::ParseError& error) {
+    throw unusable(std::string(error.what()) + "; see opsig --help");
+  }
+  if (app.get_subcommands().empty()) throw unusable("a command is required; see opsig --help");
+  return dispatch(app.get_subcommands().front()->get_name(), args);
+}
+
+}  // namespace
+}  // namespace opsig::cli
+
+int main(int argc, char** argv) {
+  using namespace opsig::cli;
+  try {
+    const status outcome = run(argc, argv);
+    finish_output();
+    return static_cast<int>(outcome);
+  } catch (const std::exception& error) {
+    std::istringstream lines(error.what());
+    for (std::string line; std::getline(lines, line);) report("opsig", line);
+    return static_cast<int>(status::unusable);
+  }
+}

@@ -1,0 +1,27 @@
+opsig_cli = executable(
+  'opsig',
+  'browse.cpp',
+  'changes.cpp',
+  'check.cpp',
+  'console.cpp',
+  'constraints.cpp',
+  'diff.cpp',
+  'export.cpp',
+  'export_json.cpp',
+  'export_markdown.cpp',
+  'export_stubs.cpp',
+  'input.cpp',
+  'lint.cpp',
+  'main.cpp',
+  'ops.cpp',
+  'outline.cpp',
+  'patterns.cpp',
+  'programs.cpp',
+  'python_names.cpp',
+  'schema.cpp',
+  'signature_changes.cpp',
+  dependencies: [opsig_onnx_tool_dep, cli11_dep, json_dep, dl_dep, threads_dep, dependency('iconv')],
+  install: true,
+)
+meson.override_find_program('opsig', opsig_cli)
+docs_targets += opsig_cli

@@ -1,0 +1,64 @@
+#include "ops.hpp"
+
+#include <opsig/abi/load.hpp>
+#include <opsig/abi/spellings.hpp>
+
+#include "console.hpp"
+#include "onnx/tool.hpp"
+
+namespace opsig::cli {
+
+struct loaded_ops::tables {
+  op_table plugins;
+  chain all{plugins, onnx_tool::builtin_ops()};
+  bool has_plugins = false;
+};
+
+loaded_ops::loaded_ops(const paths& plugins) : tables_(std::make_unique<tables>()) {
+  constexpr size_t shown = 20;
+  tables_->has_plugins = !plugins.empty();
+  plugin_loader loader(tables_->plugins);
+  for (const std::string& path : plugins) {
+    const std::vector<diagnostic> errors = loader.load(path).errors();
+    std::string lines;
+    for (size_t i = 0; i < errors.size() && i < shown; ++i) lines += visible(to_text(errors[i])) + '\n';
+    if (errors.size() > shown) lines += visible(to_text(path, ": and ", errors.size() - shown, " more"));
+    if (!errors.empty()) throw unusable(lines);
+  }
+}
+
+loaded_ops::~loaded_ops() = default;
+
+registry_view loaded_ops::plugins() const { return tables_->plugins; }
+
+registry_view loaded_ops::all() const { return tables_->has_plugins ? tables_->all.view() : onnx_tool::builtin_ops(); }
+
+registry_view loaded_ops::chosen(std::string_view prefix) const {
+  const registry_view builtin = onnx_tool::builtin_ops();
+  const bool only_builtin = !names_anything(plugins(), prefix) && names_anything(builtin, prefix);
+  return tables_->has_plugins && !only_builtin ? plugins() : builtin;
+}
+
+bool names_anything(registry_view ops, std::string_view name) {
+  return name.empty() || !ops.children(name).empty() || !ops.versions(name).empty();
+}
+
+std::vector<listed_op> ops_under(registry_view ops, std::string_view prefix) {
+  struct spellings {
+    listed_op listed;
+    bool wanted = false;
+  };
+  std::map<std::pair<std::string_view, int>, spellings> by_identity;
+  detail::abi::each_spelling(ops, "", [&](std::string_view spelling, const op_view& op) {
+    spellings& found = by_identity[{op.name(), op.since()}];
+    found.listed.op = op;
+    found.wanted = found.wanted || prefix.empty() || detail::is_at_or_under(spelling, prefix);
+    if (spelling != op.name()) found.listed.aliases.emplace_back(spelling);
+  });
+  std::vector<listed_op> all;
+  for (auto& [identity, found] : by_identity)
+    if (found.wanted) all.push_back(std::move(found.listed));
+  return all;
+}
+
+}  // namespace opsig::cli

@@ -1,0 +1,45 @@
+// The ops that a command works with.
+#pragma once
+
+#include <memory>
+#include <opsig/registry_view.hpp>
+
+#include "commands.hpp"
+
+namespace opsig::cli {
+
+class loaded_ops {
+ public:
+  // Throws `unusable` with every reason why a plugin cannot be loaded.
+  explicit loaded_ops(const paths& plugins);
+  ~loaded_ops();
+
+  [[nodiscard]] registry_view plugins() const;
+  // The plugins' ops, and behind them the built-in ones.
+  [[nodiscard]] registry_view all() const;
+  // The plugins' ops if there are plugins, unless only the built-in ones have anything at `prefix`.
+  [[nodiscard]] registry_view chosen(std::string_view prefix = "") const;
+
+ private:
+  struct tables;
+  std::unique_ptr<tables> tables_;
+};
+
+// Whether the name is that of an op or a namespace. "" always is.
+[[nodiscard]] bool names_anything(registry_view ops, std::string_view name);
+
+struct listed_op {
+  op_view op;
+  std::vector<std::string> aliases;  // its other spellings
+};
+
+// Each version of each op that has a spelling at or under `prefix`, by name and then oldest first.
+[[nodiscard]] std::vector<listed_op> ops_under(registry_view ops, std::string_view prefix);
+
+// The canonical text of the parts.
+template <class... Parts>
+[[nodiscard]] std::string spelt(const Parts&... parts) {
+  return std::string(to_text(parts...).view());
+}
+
+}  // namespace opsig::cli

@@ -1,0 +1,62 @@
+// A JSON export, read back: what `opsig diff` compares.
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace opsig::cli::schema {
+
+// Values are kept as their JSON text.
+struct constraint {
+  std::string kind;
+  std::vector<std::string> values;
+};
+
+// One struct serves every kind of field; what a kind does not have is empty.
+struct field {
+  std::string name;
+  std::string doc;
+  std::string arity;  // "required", "optional" or "variadic"
+  long min_count = 0;
+  std::string pattern;
+
+  std::vector<std::string> promoted_from;
+
+  std::string value_kind;
+  std::string default_value;
+  std::vector<constraint> constraints;
+
+  std::string origin;
+  std::string count;
+  std::string in_place_of;
+};
+
+using fields = std::vector<field>;
+
+struct op {
+  std::string name;
+  long since = 1;
+  long deprecated_in = 0;
+  long removed_in = 0;
+  std::vector<std::string> aliases;
+  std::string doc;
+  std::string advice;
+  std::set<std::string> traits;
+  fields type_vars;
+  fields inputs;
+  fields attrs;
+  fields outputs;
+  fields regions;
+  std::vector<std::string> conditions;
+  std::multiset<std::string> notes;  // without those of `opsig lint`, whose lines move
+};
+
+// Null if there is none.
+[[nodiscard]] const field* find(const fields& all, std::string_view name);
+
+// Throws `unusable`, with a message that starts with `path`.
+[[nodiscard]] std::vector<op> read(std::string_view json_text, const std::string& path);
+
+}  // namespace opsig::cli::schema

@@ -1,0 +1,37 @@
+// What `check` and `fmt` find in one file, be it program text or an ONNX model.
+#pragma once
+
+#include <opsig/registry_view.hpp>
+#include <string>
+#include <vector>
+
+#include "input.hpp"
+
+namespace opsig::cli {
+
+struct problem {
+  bool is_error = true;  // else a warning
+  std::string code;
+  std::string message;
+  std::string where;
+  std::string excerpt{};  // the source line and a caret, safe for a terminal
+};
+
+struct typed_value {
+  std::string name;
+  std::string type;
+};
+
+struct verdict {
+  bool ok = true;
+  std::string size;  // "12 calls"
+  std::vector<problem> problems;
+  std::vector<typed_value> values;
+  std::string canonical_text;  // empty if printing would lose something
+};
+
+enum class wanted { problems, values, canonical_text };
+
+[[nodiscard]] verdict examine_program(const input& file, registry_view ops, wanted what, bool allow_unknown_ops);
+
+}  // namespace opsig::cli
