@@ -66,10 +66,15 @@ TEST_CASE_METHOD(fixture, "a refused call makes no node, and its diagnostic reac
 
 TEST_CASE_METHOD(fixture, "a builder uses its registry's op, or says that it has none") {
   static constexpr opsig::registry<t::relu, opsig::rule_for<t::relu, refuse>> small{};
-  opsig::builder<linked::node> limited(graph, small);
-  CHECK(limited.create<t::relu>(x).error().note() == "not on this target");
+  CHECK_THAT(str(opsig::builder<linked::node>(graph, small).create<t::relu>(x).error()),
+             ContainsSubstring("not the one in the adapter's registry"));
+
+  flat::graph rows;
+  opsig::builder<flat::node> limited(rows, small);
+  const flat::value v = flat::add_value(rows, "f32[]"_t);
+  CHECK(limited.create<t::relu>(v).error().note() == "not on this target");
   CHECK(limited.create<t::barrier>().error().code() == errc::unknown_op);
-  CHECK_THAT(str(limited.create<t::relu_v2>(x).error()), ContainsSubstring("lacks version 2; it has t.relu@1"));
+  CHECK_THAT(str(limited.create<t::relu_v2>(v).error()), ContainsSubstring("lacks version 2; it has t.relu@1"));
 }
 
 TEST_CASE_METHOD(fixture, "attributes have real types, and defaults where the node has none") {

@@ -34,6 +34,20 @@ constexpr auto input_count_list = [] {
 constexpr opsig::property_table<t::registry, input_count_list> input_counts{};
 static_assert(input_counts.require<"t">());
 
+template <std::size_t I>
+struct numbered {
+  static constexpr auto def = opsig::op(opsig::to_text("many.n", I));
+};
+template <std::size_t... I>
+opsig::registry<opsig::op_list<numbered<I>...>> registry_of(std::index_sequence<I...>);
+template <std::size_t... I>
+constexpr auto backwards(std::index_sequence<I...> /*ops*/) {
+  return std::array{opsig::attach<numbered<sizeof...(I) - 1 - I>>(I)...};
+}
+using past_one_chunk = std::make_index_sequence<opsig::detail::property_chunk + 3>;
+constexpr decltype(registry_of(past_one_chunk())) many{};
+constexpr auto positions = backwards(past_one_chunk());
+
 struct some_ops {
   constexpr int operator()(t::relu /*op*/) const { return 1; }
   constexpr int operator()(t::relu_v2 /*op*/) const { return 2; }
@@ -57,6 +71,13 @@ TEST_CASE("a list of properties serves registries with other ids") {
   STATIC_REQUIRE(reordered.id_of<t::relu> != t::registry.id_of<t::relu>);
   CHECK(reordered_costs[*reordered.find("old.relu", 1)].cycles == 1);
   CHECK(reordered_costs.find(*reordered.find("t.barrier")) == nullptr);
+}
+
+TEST_CASE("a long list gives each op its own value") {
+  const opsig::property_view<std::size_t> view = opsig::property_table<many, positions>();
+  std::size_t right = 0;
+  for (std::size_t id = 0; id < many.size(); ++id) right += view[id] == many.size() - 1 - id ? 1 : 0;
+  CHECK(right == many.size());
 }
 
 TEST_CASE("a view of a property table needs no op types") {

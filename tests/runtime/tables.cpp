@@ -159,6 +159,16 @@ TEST_CASE("aliases of a table resolve everywhere, and are checked") {
   CHECK(ops.aliases().size() == 3);
 }
 
+TEST_CASE("each faulty alias among many is reported") {
+  op_batch batch = batch_of({{"t.a", 1}});
+  for (int i = 0; i < 60; ++i) batch.alias("old" + std::to_string(i % 50), i == 53 || i == 58 ? "t" : "t.a");
+  op_table table;
+  const auto errors = table.add(batch).errors();
+  REQUIRE(errors.size() == 2);
+  CHECK_THAT(str(errors[0]), StartsWith("the alias 'old3' of 't' collides"));
+  CHECK_THAT(str(errors[1]), StartsWith("the alias 'old8' of 't' collides"));
+}
+
 TEST_CASE("a new op cannot take a spelling that a mount gives") {
   op_table table;
   REQUIRE(table.add(batch_of({{"t.a", 1}, {"u.b", 1}}).add(opsig::alias_view{"u", "t", true})));

@@ -62,7 +62,7 @@ class builder {
     } else {
       detail::node_draft<Node> draft;
       (draft.add(args), ...);
-      const auto made = finish(signature_of<Op>, draft, where);
+      const auto made = finish(signature_of<Op>, detail::id_in_nodes<Op, Node>(), draft, where);
       if (!made) return made.error();
       return typed_node<Op, Node>(*made);
     }
@@ -78,7 +78,7 @@ class builder {
   }
 
  private:
-  constexpr result<detail::node_ref<Node>> finish(const signature& wanted, detail::node_draft<Node>& draft,
+  constexpr result<detail::node_ref<Node>> finish(const signature& wanted, size_t id, detail::node_draft<Node>& draft,
                                                   const location& where) {
     if (draft.failed) return *draft.failure;
     const lookup op = ops_.find(wanted.name(), wanted.since());
@@ -86,6 +86,12 @@ class builder {
     if (*op != wanted)
       return diagnostic(errc::unknown_version, to_text("the builder's registry lacks version ", wanted.since(),
                                                        "; it has ", op->name(), '@', op->since()))
+          .in_op(wanted.name())
+          .at(where);
+    if (detail::names_registry<Node> && op->id() != id)
+      return diagnostic(errc::unknown_op,
+                        "its id is not the one in the adapter's registry; build with that registry, or with a chain "
+                        "that starts with it")
           .in_op(wanted.name())
           .at(where);
     node_parts<Node> parts = draft.parts(*op, where);

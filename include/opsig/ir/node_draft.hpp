@@ -33,7 +33,8 @@ template <class Node, class T>
 constexpr argument_form builder_form() {
   if constexpr (is_a<T, value_of<Node>> || is_single_result<T, Node>)
     return {argument_kind::operand};
-  else if constexpr (std::is_same_v<T, std::nullopt_t> || std::is_same_v<T, std::optional<value_of<Node>>>)
+  else if constexpr (std::is_same_v<T, std::nullopt_t> || std::is_same_v<T, std::optional<value_of<Node>>> ||
+                     std::is_same_v<T, maybe<value_of<Node>>>)
     return {can_skip<Node> ? argument_kind::operand : argument_kind::foreign};
   else if constexpr (is_a<T, region_of<Node>>)
     return {argument_kind::region};
@@ -119,6 +120,10 @@ class node_draft {
       operands_.push_back(adapter<Node>::absent());
     else
       operands_.push_back(value{});
+  }
+  template <class T>
+  constexpr void add_operand(const maybe<T>& operand) {
+    operand ? add_operand(*operand) : add_operand(std::nullopt);
   }
   template <class T>
   constexpr void add_operand(const std::optional<T>& operand) {

@@ -37,10 +37,11 @@ struct field_place {
     return arity == arity::required && optionals_before == 0 && !variadic_before;
   }
   [[nodiscard]] constexpr item_span among(size_t total) const {
+    if (arity == arity::optional && !variadic_before && total > least_of_all + optionals_before)
+      return {least_before + optionals_before, 1};
     const size_t spare = total < least_of_all ? 0 : total - least_of_all;
     const size_t taken = variadic_before || spare < optionals_before ? spare : optionals_before;
-    const size_t extra = arity == arity::variadic ? spare - taken : arity == arity::optional && spare != taken ? 1 : 0;
-    return {least_before + taken, least + extra};
+    return {least_before + taken, least + (arity == arity::variadic ? spare - taken : 0)};
   }
   template <class Sizes>
   [[nodiscard]] constexpr item_span in_groups(const Sizes& sizes) const {

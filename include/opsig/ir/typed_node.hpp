@@ -2,6 +2,7 @@
 #pragma once
 
 #include <opsig/ir/attr_types.hpp>
+#include <opsig/ir/maybe.hpp>
 #include <opsig/ir/named_field.hpp>
 #include <opsig/ir/node_call.hpp>
 #include <opsig/ir/placement.hpp>
@@ -62,9 +63,12 @@ inline constexpr bool attrs_last =
 template <class Op>
 inline constexpr fixed_string<name_of<Op>.size() + 1> name_chars{name_of<Op>};
 
+template <class Node>
+concept names_registry = requires { typename adapter_of<Node>::registry; };
+
 template <class Op, class Node>
 constexpr size_t id_in_nodes() {
-  if constexpr (requires { typename adapter_of<Node>::registry; })
+  if constexpr (names_registry<Node>)
     return adapter_of<Node>::registry::template id_of<Op>;
   else
     return op_view::no_id;
@@ -84,25 +88,20 @@ class typed_node {
   // Unchecked; opsig::cast and opsig::dyn_cast check.
   constexpr explicit typed_node(detail::node_ref<Node> node) : node_(node) {}
 
-  [[nodiscard]] constexpr auto& node() const {
-    if constexpr (detail::is_handle<Node>)
-      return node_;
-    else
-      return *node_;
-  }
+  [[nodiscard]] constexpr std::conditional_t<detail::is_handle<Node>, Node, Node&> node() const { return stored(); }
 
-  // A required field gives its value, an optional one a std::optional, and a variadic one a range.
+  // A required field gives its value, an optional one what reads like a std::optional, and a variadic one a range.
   template <fixed_string Name>
   [[nodiscard]] constexpr auto input() const {
-    return items<field_kind::input, Name, detail::value_of<Node>>(ir::operands(node()));
+    return items<field_kind::input, Name, detail::value_of<Node>>(ir::operands(stored()));
   }
   template <fixed_string Name>
   [[nodiscard]] constexpr auto output() const {
-    return items<field_kind::output, Name, detail::value_of<Node>>(ir::results(node()));
+    return items<field_kind::output, Name, detail::value_of<Node>>(ir::results(stored()));
   }
   template <fixed_string Name>
   [[nodiscard]] constexpr auto region() const {
-    return items<field_kind::region, Name, detail::region_of<Node>>(ir::regions(node()));
+    return items<field_kind::region, Name, detail::region_of<Node>>(ir::regions(stored()));
   }
 
   // The node's value or else the default, as bool, int64_t, double, std::string_view, list<T> and so on.
@@ -118,7 +117,7 @@ class typed_node {
       constexpr bool owning = !detail::attrs_last<Node>;
       using plain = decltype(detail::read_attr<kind, owning>({}));
       using given = std::conditional_t<field.is_optional(), std::optional<plain>, plain>;
-      for (const auto& attr : ir::attrs(node())) {
+      for (const auto& attr : ir::attrs(stored())) {
         if (detail::name_in(attr) != Name.view()) continue;
         const std::conditional_t<owning, attribute, attr_view> value = detail::value_in(attr);
         if (value) return given(detail::read_attr<kind, owning>(value));
@@ -136,6 +135,13 @@ class typed_node {
   }
 
  private:
+  [[nodiscard]] constexpr auto& stored() const {
+    if constexpr (detail::is_handle<Node>)
+      return node_;
+    else
+      return *node_;
+  }
+
   template <field_kind Kind, size_t Index>
   [[nodiscard]] constexpr detail::item_span span_among([[maybe_unused]] size_t total) const {
     constexpr detail::field_place place(detail::fields_of<Op>(Kind), Index);
@@ -143,13 +149,13 @@ class typed_node {
       return {Index, 1};
     } else {
       if constexpr (detail::keeps_groups<Kind, Node>)
-        if (const auto& sizes = detail::groups_of<Kind>(node()); std::size(sizes) > Index)
+        if (const auto& sizes = detail::groups_of<Kind>(stored()); std::size(sizes) > Index)
           return place.in_groups(sizes);
       // An output's count may come from an expression, which only the engine can work out.
       if constexpr (Kind == field_kind::output && place.shares_with_variadic) {
         inference ignored;
-        const detail::node_call<std::remove_cv_t<Node>> args(node());
-        const detail::group_sizes sizes = detail::infer_with_groups(op_view(ir::op(node())), args.get(), ignored);
+        const detail::node_call<std::remove_cv_t<Node>> args(stored());
+        const detail::group_sizes sizes = detail::infer_with_groups(op_view(ir::op(stored())), args.get(), ignored);
         if (sizes.size() > Index) return place.in_groups(sizes);
       }
       return place.among(total);
@@ -169,8 +175,8 @@ class typed_node {
       } else if constexpr (how == arity::variadic) {
         return detail::item_range<Range, Item>(static_cast<Range&&>(all), span);
       } else {
-        if (span.count == 0 || detail::type_of_value<Node>(all[span.first]).is_none()) return std::optional<Item>();
-        return std::optional<Item>(all[span.first]);
+        if (span.count == 0 || detail::type_of_value<Node>(all[span.first]).is_none()) return detail::maybe<Item>();
+        return detail::maybe<Item>(all[span.first]);
       }
     }
   }
@@ -189,22 +195,22 @@ template <class Op, class Node>
     return op_view(adapter<Node>::op(node)).id() == id;
   } else {
     constexpr int since = signature_of<Op>.since();
-    const op_view op = adapter<Node>::op(node);
+    op_view op = adapter<Node>::op(node);  // GCC 12 would copy a const one to the stack
     return op.name() == detail::name_chars<Op>.view() && op.since() == since;
   }
 }
 
-// A std::optional of the typed_node.
+// The typed_node, in what reads like a std::optional.
 template <class Op, class Given>
 [[nodiscard]] constexpr auto dyn_cast(Given&& given) {
   using plain = std::remove_cvref_t<Given>;
   if constexpr (std::is_pointer_v<plain> && !detail::is_adapted<plain>) {
-    return given != nullptr ? dyn_cast<Op>(*given) : std::nullopt;
+    return given != nullptr ? dyn_cast<Op>(*given) : decltype(dyn_cast<Op>(*given))();
   } else {
     static_assert(std::is_lvalue_reference_v<Given> || detail::is_handle<plain>,
                   "opsig: this node is a temporary; if it is a handle, set is_handle in its adapter");
     using typed = typed_node<Op, std::conditional_t<detail::is_handle<plain>, plain, std::remove_reference_t<Given>>>;
-    return isa<Op>(given) ? std::optional<typed>(typed(detail::refer_to(given))) : std::nullopt;
+    return isa<Op>(given) ? detail::maybe<typed>(typed(detail::refer_to(given))) : detail::maybe<typed>();
   }
 }
 

@@ -96,7 +96,7 @@ using property_type = typename std::remove_cvref_t<decltype(*std::data(List))>::
 
 // `Registry` and the lists are constexpr variables; each list is an array of property<T>, all of one T.
 template <const auto& Registry, const auto& List, const auto&... More>
-class OPSIG_DETAIL_HIDDEN property_table {
+class property_table {
  public:
   using value_type = detail::property_type<List>;
 
@@ -114,7 +114,7 @@ class OPSIG_DETAIL_HIDDEN property_table {
     return out;
   }();
   static_assert(detail::check<draft.mistake()>());
-  static constexpr auto cells = draft.cells;
+  OPSIG_DETAIL_HIDDEN static constexpr auto cells = draft.cells;
 
   static constexpr detail::sentence unmet(std::string_view prefix) {
     if (draft.filled == size && !Registry.under(prefix).empty()) return {};

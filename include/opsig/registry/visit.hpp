@@ -31,7 +31,8 @@ template <class Jumps, class Ops>
 struct jump_table;
 template <class Jumps, class... Ops>
 struct OPSIG_DETAIL_HIDDEN jump_table<Jumps, op_list<Ops...>> {
-  static constexpr typename Jumps::entry entries[] = {Jumps::template entry_for<Ops>()..., &Jumps::to_fallback};
+  static constexpr
+      typename Jumps::entry entries[sizeof...(Ops) + 1] = {Jumps::template entry_for<Ops>()..., &Jumps::to_fallback};
 };
 
 }  // namespace detail

@@ -3,6 +3,8 @@
 
 #include <opsig/registry/aliases.hpp>
 #include <opsig/runtime/op_store.hpp>
+#include <set>
+#include <tuple>
 
 namespace opsig::detail {
 
@@ -20,8 +22,7 @@ class admission {
       check_op(*op, staged);
       if (staged.find(op->view()) == nullptr) staged.stage(op);
     }
-    for (const auto& alias : batch_access::aliases(batch))
-      if (admit_form(alias->view())) staged.stage(alias);
+    admit_aliases(new_aliases(batch), staged);
 
     const chain after(others_, table_.view(), staged.view());
     for (const alias_view& alias : staged.view().aliases()) check_target(after, alias);
@@ -59,17 +60,36 @@ class admission {
     return {};
   }
 
-  // Whether the alias is new, and sound beside those before it.
-  bool admit_form(const alias_view& alias) {
-    for (const alias_view& known : table_.view().aliases())
-      if (known.from == alias.from && known.to == alias.to && known.is_mount == alias.is_mount) return false;
-    // In front, so that a cycle is blamed on it.
-    *aliases_.open(0, 1) = alias;
+  using alias_ref = std::shared_ptr<const owned_alias>;
+
+  // Those that the table lacks, each once.
+  [[nodiscard]] std::vector<alias_ref> new_aliases(const op_batch& batch) const {
+    std::set<std::tuple<std::string_view, std::string_view, bool>> known;
+    for (const alias_view& alias : table_.view().aliases()) known.emplace(alias.from, alias.to, alias.is_mount);
+    std::vector<alias_ref> fresh;
+    for (const alias_ref& alias : batch_access::aliases(batch))
+      if (known.emplace(alias->from, alias->to, alias->is_mount).second) fresh.push_back(alias);
+    return fresh;
+  }
+
+  // Stages those that are sound beside the ones before them. One check is quadratic, so it finds the faulty by halving.
+  void admit_aliases(array_view<alias_ref> fresh, op_store& staged) {
+    if (fresh.empty()) return;
+    // In front, so that a cycle is blamed on them.
+    alias_view* place = aliases_.open(0, fresh.size());
+    for (const alias_ref& alias : fresh) *place++ = alias->view();
     const text mistake = alias_form_mistake(aliases_);
-    if (mistake.empty()) return true;
-    aliases_.erase(0, 1);
-    errors_.emplace_back(is_well_formed(alias) ? errc::collision : errc::bad_declaration, mistake);
-    return false;
+    if (mistake.empty()) {
+      for (const alias_ref& alias : fresh) staged.stage(alias);
+      return;
+    }
+    aliases_.erase(0, fresh.size());
+    if (fresh.size() == 1)
+      return void(
+          errors_.emplace_back(is_well_formed(fresh[0]->view()) ? errc::collision : errc::bad_declaration, mistake));
+    const size_t half = fresh.size() / 2;
+    admit_aliases({fresh.data(), half}, staged);
+    admit_aliases({fresh.data() + half, fresh.size() - half}, staged);
   }
 
   void check_target(registry_view all, const alias_view& alias) {

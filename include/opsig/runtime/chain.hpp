@@ -20,9 +20,10 @@ constexpr tables constant_part(tables whole) {
   return whole;
 }
 
-// The most specific alias must be tried first.
-inline void sort_aliases(alias_view* first, alias_view* last) {
-  std::stable_sort(first, last, [](const alias_view& a, const alias_view& b) { return a.from.size() > b.from.size(); });
+// For a few items that are nearly in order. std::stable_sort allocates, and warns under Clang with libstdc++ 12.
+template <class T, class Before>
+void sort_stably(T* first, T* last, Before before) {
+  for (T* next = first; next != last; ++next) std::rotate(std::upper_bound(first, next, *next, before), next, next + 1);
 }
 
 }  // namespace detail
@@ -76,8 +77,8 @@ class chain final : detail::op_source {
       for (size_t id = link.newest(name); id != detail::no_op; id = link.older[id]) out.push_back(without_id(link, id));
       if (link.has_more) link.more->versions(name, out);
     }
-    const auto newer = [](const op_view& a, const op_view& b) { return a.since() > b.since(); };
-    if (!std::is_sorted(out.begin() + start, out.end(), newer)) std::stable_sort(out.begin() + start, out.end(), newer);
+    detail::sort_stably(out.begin() + start, out.end(),
+                        [](const op_view& a, const op_view& b) { return a.since() > b.since(); });
   }
   void under(std::string_view prefix, op_buffer& out) const override {
     for (const detail::tables& link : later_) {
@@ -90,7 +91,10 @@ class chain final : detail::op_source {
     const size_t start = out.size();
     for (const detail::tables& link : later_)
       link.any_alias([&](const alias_view& next) { return out.push_back(next), false; });
-    if (later_.size() > 1 && out.size() - start > 1) detail::sort_aliases(out.begin() + start, out.end());
+    // The most specific one must be tried first.
+    if (later_.size() > 1)
+      detail::sort_stably(out.begin() + start, out.end(),
+                          [](const alias_view& a, const alias_view& b) { return a.from.size() > b.from.size(); });
   }
 
   detail::tables first_;

@@ -1,0 +1,2 @@
+benchmark('accessors', executable('accessors', 'accessors.cpp', dependencies: bench_dep))
+benchmark('compile properties and visit', python, args: [files('compile_cost.py'), meson.current_build_dir()], env: bench_env)
