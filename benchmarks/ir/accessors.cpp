@@ -73,8 +73,8 @@ template <bool ById>
   return sum;
 }
 
-[[gnu::always_inline]] inline std::int64_t integer_or(const std::vector<opsig::named_attr>& attrs, std::string_view name,
-                                                      std::int64_t fallback) {
+[[gnu::always_inline]] inline std::int64_t integer_or(const std::vector<opsig::named_attr>& attrs,
+                                                      std::string_view name, std::int64_t fallback) {
   for (const opsig::named_attr& attr : attrs)
     if (attr.name == name && attr.value) return attr.value.as<std::int64_t>();
   return fallback;
@@ -124,8 +124,9 @@ void compare(std::string_view title) {
       for (int i = 0; i < repeats; ++i) bench::keep(pass(nodes));
     };
   };
-  const auto times = bench::compare(title, static_cast<double>(repeats * nodes.size()),
-                                    {{"by hand", repeat(by_hand<ById>)}, {"typed accessors", repeat(with_accessors<ById>)}}, 101);
+  const auto times =
+      bench::compare(title, static_cast<double>(repeats * nodes.size()),
+                     {{"by hand", repeat(by_hand<ById>)}, {"typed accessors", repeat(with_accessors<ById>)}}, 101);
   const double ratio = times[1].median / times[0].median;
   fmt::print("  => {:.2f} of the time by hand: {} the goal of 1.10\n\n", ratio, ratio <= 1.1 ? "meets" : "MISSES");
 }
