@@ -2,6 +2,8 @@
 #pragma once
 
 #include <opsig/text/equal.hpp>
+#include <opsig/text/ir_builder.hpp>
+#include <opsig/text/ir_dumper.hpp>
 #include <opsig/text/parse.hpp>
 #include <opsig/text/print.hpp>
 

@@ -42,7 +42,6 @@ struct call_site {
   // A call of a function, an extern, a host binding or another value, and not of an op.
   bool calls_value = false;
   Value callee{};
-  // A default-constructed handle stands for a skipped operand.
   array_view<Value> operands{};
   array_view<named_attr> attrs{};
   array_view<variable> results{};
@@ -67,10 +66,12 @@ struct call_site {
 //   void add_return(array_view<value>, location)
 //   void end_block(array_view<value> captures)      the outer values that it uses, in order of first use
 //
-// These are never missed:
+// No program needs these:
 //
 //   void add_use(std::string_view path, int version, location)
 //   void add_comment(std::string_view, bool ends_line_of_code), void add_blank_line()
+//   value absent()   the handle of a skipped operand, if not a default-constructed one
+//   only_known_ops   a static constant; if true, any other call is an error
 //   void abandon()   is the last call, at the first error. Without it the builder also gets invalid calls.
 template <class Builder>
 concept program_builder = std::semiregular<typename Builder::value> &&

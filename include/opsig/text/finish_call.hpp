@@ -144,7 +144,7 @@ constexpr void judge_call(parse_state& s, written_call& c) {
   site.input_groups = needed_groups(op, field_kind::input, site.operands.size(), c.input_groups);
   site.output_groups = needed_groups(op, field_kind::output, site.results.size(), c.output_groups);
   site.region_groups = needed_groups(op, field_kind::region, region_count, c.region_groups);
-  s.out.add_call(site, first);
+  s.require(s.out.add_call(site, first), c.place, "calls of anything but known ops");
 }
 
 // The value is the top of the stack of attributes, and there is one target.

@@ -29,6 +29,9 @@ class program {
   };
 
   explicit program(const registry_view& ops) : ops_(ops), blocks_(1), open_(1) {}
+  program(program&&) noexcept = default;
+  program& operator=(program&&) noexcept = default;
+  ~program() = default;
 
   [[nodiscard]] const registry_view& ops() const { return ops_; }
   [[nodiscard]] value_range values() const { return {0, static_cast<std::uint32_t>(values_.size())}; }
@@ -51,6 +54,10 @@ class program {
     std::sort(all.begin(), all.end(), [](value a, value b) { return a.index < b.index; });
     all.erase(std::unique(all.begin(), all.end()), all.end());
     return all;
+  }
+  // Whether the next statement may use it.
+  [[nodiscard]] bool is_in_scope(value v) const {
+    return v.index < values_.size() && blocks_[values_[v.index].block.index].is_open;
   }
   // Whether every block has ended and every region has its call.
   [[nodiscard]] bool is_finished() const { return open_.size() == 1 && blocks_[0].waiting.empty(); }
@@ -194,8 +201,7 @@ class program {
   }
 
   [[nodiscard]] value visible(value v) const {
-    if (v && (v.index >= values_.size() || !blocks_[values_[v.index].block.index].is_open))
-      detail::misuse("this value is not in scope");
+    if (v && !is_in_scope(v)) detail::misuse("this value is not in scope");
     return v;
   }
   detail::extent keep_operands(array_view<value> operands) {

@@ -16,7 +16,7 @@ struct sink {
   constexpr virtual void add_blank_line() {}
   // For a name that an error left undefined.
   constexpr virtual void add_placeholder(slot /*at*/) {}
-  constexpr virtual void add_call(const call_site<slot>& /*site*/, slot /*first_result*/) {}
+  constexpr virtual bool add_call(const call_site<slot>& /*site*/, slot /*first_result*/) { return true; }
   constexpr virtual bool add_constant(const attribute& /*value*/, const variable& /*result*/, const location& /*where*/,
                                       slot /*at*/) {
     return true;
@@ -38,6 +38,7 @@ class builder_sink final : public sink {
  public:
   constexpr explicit builder_sink(Builder& builder) : builder_(builder) {
     keeps_comments = requires { builder.add_comment(std::string_view(), true); };
+    if constexpr (requires { builder.absent(); }) absent_ = builder.absent();
   }
 
   constexpr void abandon() override {
@@ -55,16 +56,19 @@ class builder_sink final : public sink {
     if constexpr (requires { builder_.add_blank_line(); })
       if (live_) builder_.add_blank_line();
   }
-  constexpr void add_placeholder(slot at) override { keep(at, value()); }
+  constexpr void add_placeholder(slot at) override { keep(at, absent_); }
 
-  constexpr void add_call(const call_site<slot>& site, slot first_result) override {
-    if (!live_) return;
+  constexpr bool add_call(const call_site<slot>& site, slot first_result) override {
+    if (!live_) return true;
+    if constexpr (requires { requires Builder::only_known_ops; })
+      if (site.op.name().empty()) return stop();
     const call_site<value> own{
         site.name,  site.version, site.op,           site.calls_value,  handle(site.callee), handles(site.operands),
         site.attrs, site.results, site.region_count, site.input_groups, site.output_groups,  site.region_groups,
         site.where};
     auto&& results = builder_.add_call(own);
     for (size_t i = 0; i < site.results.size(); ++i) keep(first_result + i, results[i]);
+    return true;
   }
   constexpr bool add_constant(const attribute& content, const variable& result, const location& where,
                               slot at) override {

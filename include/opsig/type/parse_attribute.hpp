@@ -69,7 +69,7 @@ class attribute_reader {
       in_.move_to(start);
       const attr_kind kind = read_kind();
       if (in_.expect('[') && in_.expect(']')) out = attribute::list_of(kind);
-    } else if (after == '[' || after == '<' || word == "none") {
+    } else if (after == '[' || after == '<' || word == "none" || word == "param") {
       in_.move_to(start);
       out = type_reader(in_).read_type();
     } else if (const dtype element = dtype::named(word)) {

@@ -1,0 +1,1 @@
+benchmark('text', executable('text_benchmark', 'text.cpp', dependencies: bench_dep))

@@ -1,0 +1,37 @@
+// The checker in a constant expression, under the compiler's default limits.
+#include <opsig/text/parse.hpp>
+
+#include "ops.hpp"
+
+using text_ops::registry;
+
+#ifdef FAIL_wrong_call
+// expect: 3:7: nn.matmul: input `b`
+OPSIG_CHECK(opsig::check_program("func f(x: f32[2, 3]) {\n\n  y = nn.matmul(x, x)\n}", registry));
+#else
+OPSIG_CHECK(opsig::check_program("func f(x: f32[3, 3]) {\n\n  y = nn.matmul(x, x)\n}", registry));
+
+static_assert(opsig::check_program("func f(x: f33[]) {\n  y = rleu(x)\n  z = nn.is_nan(\n}", registry).size() == 3);
+
+OPSIG_CHECK(opsig::check_program(R"(
+  extern %"a\tb"(f32[N]) -> (f32[2*N])
+  func f(c: bool[], x: f32[K]) -> (f32[2*K]) {
+    [sum], [] = core.zip([x], [const(tensor(f32[1], b"\x00\x00\x00\x00"))])
+    return ctl.if(c) then { return %"a\tb"(x) } else { return f(c, x) }
+  })",
+                                 registry));
+
+// Half of the calls are convolutions, with names and a batch size as in a real network.
+constexpr opsig::text network(int layers) {
+  opsig::text source("use nn.act\nfunc network(features0: f16[N, 64, 56, 56], weights: f16[64, 64, 3, 3]) {\n");
+  for (int i = 0; i < layers; ++i)
+    source << "  convolved" << i << " = nn.conv2d(features" << i << ", weights, stride = 1, pad = 1)\n  features"
+           << i + 1 << " = relu(convolved" << i << ")\n";
+  return source << "}\n";
+}
+
+constexpr opsig::fixed_string<network(75).size() + 1> calls_150(network(75).view());
+
+OPSIG_CHECK(opsig::check_program(calls_150.view(), registry));
+static_assert(opsig::check_program(network(2), registry).call_count() == 4);
+#endif
