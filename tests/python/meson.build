@@ -1,4 +1,4 @@
-python_plugin = shared_module('python_ops', 'ops.cpp', 'host.cpp', dependencies: [opsig_dep, threads_dep])
+python_plugin = shared_module('python_ops', 'ops.cpp', 'host.cpp', dependencies: [engine_dep, threads_dep])
 docs_targets += python_plugin
 faulty_plugin = shared_module(
   'faulty_plugin',
@@ -28,6 +28,14 @@ if not sanitized
     'python install',
     python,
     args: [files('install.py'), python_plugin, meson.project_version()],
+    suite: ['python', 'once'],
+  )
+  test(
+    'python stubs',
+    python,
+    args: [files('stubs.py'), opsig_cli],
+    env: python_env,
+    depends: python_plugin,
     suite: ['python', 'once'],
   )
 endif
