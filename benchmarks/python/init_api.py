@@ -7,6 +7,7 @@ usage: init_api.py PLUGIN
 import inspect
 import py_compile
 import sys
+import time
 import timeit
 from pathlib import Path
 from types import ModuleType
@@ -42,7 +43,7 @@ def microseconds_a_call(registry: opsig.Registry) -> float:
     api = registry.init_api("", ModuleType("api"))
     op = next(op for op in registry if len(op.signature.inputs) == 2 and not op.signature.attrs and accepts_two(op))
     scope = {"function": eval(op.name, vars(api)), "x": opsig.Value("x", "f32[N, 64]")}
-    return min(timeit.repeat("function(x, x)", globals=scope, number=1000)) * 1000
+    return min(timeit.repeat("function(x, x)", timer=time.process_time, globals=scope, number=1000)) * 1000
 
 
 def accepts_two(op: opsig.Op) -> bool:
