@@ -1,7 +1,9 @@
+#include <atomic>
 #include <cstring>
 #include <functional>
 #include <opsig/abi/implementations.hpp>
 #include <stdexcept>
+#include <thread>
 
 #include "sample.hpp"
 #include "support/test.hpp"
@@ -149,4 +151,26 @@ TEST_CASE("a failure carries its reason") {
   faulty.on_create = [](opsig_context* c, const opsig_op*) { return c->fail(c, "no device"), OPSIG_FAILED; };
   CHECK(spelt(all.create("f").error()) == "f: no device");
   CHECK(faulty.log == "create ");
+}
+
+TEST_CASE("threads bind, run and unbind at once, and each binding is released once") {
+  std::atomic<int> unreleased = 0;
+  std::atomic<int> failures = 0;
+  opsig_implementation callbacks{sizeof(opsig_implementation), &unreleased, nullptr, nullptr, nullptr, nullptr};
+  callbacks.execute = [](void*, opsig_context*, const opsig_op*) -> opsig_status { return OPSIG_OK; };
+  callbacks.release = [](void* count) { --*static_cast<std::atomic<int>*>(count); };
+  implementations all(sample_ops());
+  const auto work = [&] {
+    for (int i = 0; i < 200; ++i) {
+      if (all.bind("t.nothing", callbacks)) ++unreleased;
+      const result<instance> made = all.create("t.nothing");
+      all.unbind("t.nothing");
+      if (made && !made->execute({})) ++failures;
+    }
+  };
+  std::thread other(work);
+  work();
+  other.join();
+  CHECK(unreleased == 0);
+  CHECK(failures == 0);
 }

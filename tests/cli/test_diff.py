@@ -131,6 +131,10 @@ class Diff(CommandTest):
     def test_changes_of_meaning(self):
         self.assert_classes(BREAKING_BOTH_WAYS, "breaking", "breaking")
 
+    def test_a_changed_set_is_told_by_its_difference(self):
+        lines = self.changes([op("a", **typed("f16|f32|i8[N]"))], [op("a", **typed("f16|bf16|f32|f64[N]"))])
+        self.assertEqual(lines, ["breaking: a: input 'x0': its type gains bf16|f64 and loses i8"])
+
     def test_ops_come_and_go(self):
         self.assertEqual(self.changes([op("a")], [op("b")]), ["breaking: a: removed", "compatible: b: added"])
         renamed = self.changes([op("a")], [op("b", aliases=["a"])])
@@ -154,8 +158,11 @@ class Diff(CommandTest):
     def test_a_plugin_equals_its_export_however_that_was_saved(self):
         self.assertEqual(self.output("diff", "-", SAMPLE, input=exported("json")), "no changes\n")
         rewritten = exported("json").replace("1.0\n", "1\n").replace("\\t12\\t", "\\t99\\t").replace("\n", "\r\n")
+        rewritten = rewritten.replace('"since": 4', '"since": 4.0')
         for encoding in ["utf-8-sig", "utf-16"]:
-            self.assertEqual(self.output("diff", SAMPLE, self.file("saved", rewritten.encode(encoding))), "no changes\n")
+            self.assertEqual(
+                self.output("diff", SAMPLE, self.file("saved", rewritten.encode(encoding))), "no changes\n"
+            )
 
     def test_files_that_are_no_export(self):
         whole = exported("json")

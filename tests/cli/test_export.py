@@ -65,7 +65,9 @@ class Stubs(CommandTest):
     def test_names_follow_the_rules_of_init_api(self):
         arguments = self.member("t.if_.yield_").args
         self.assertEqual([argument.arg for argument in arguments.args], ["axis"])
-        self.assertEqual([argument.arg for argument in arguments.kwonlyargs], ["axis_", "result_types_", "result_types"])
+        self.assertEqual(
+            [argument.arg for argument in arguments.kwonlyargs], ["axis_", "result_types_", "result_types"]
+        )
         self.assertEqual([argument.arg for argument in self.member("t.if__").args.args], ["in_"])
         self.assertEqual([function.name for function in self.member("legacy").body], ["trunc"])
 

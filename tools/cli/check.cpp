@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <cctype>
 
+#include "../onnx/tool.hpp"
 #include "console.hpp"
 #include "export.hpp"
-#include "onnx/tool.hpp"
 #include "verdict.hpp"
 
 namespace opsig::cli {

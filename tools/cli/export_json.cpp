@@ -9,10 +9,10 @@
 namespace opsig::cli {
 namespace {
 
-using json = nlohmann::ordered_json;
+using nlohmann::ordered_json;
 
-std::string dumped(const json& value, int indent) {
-  return value.dump(indent, ' ', false, json::error_handler_t::replace);
+std::string dumped(const ordered_json& value, int indent) {
+  return value.dump(indent, ' ', false, ordered_json::error_handler_t::replace);
 }
 
 bool is_utf8(std::string_view text) {
@@ -25,17 +25,17 @@ bool is_utf8(std::string_view text) {
 }
 
 template <class Range, class Convert>
-json array_of(const Range& items, Convert convert) {
-  json all = json::array();
+ordered_json array_of(const Range& items, Convert convert) {
+  ordered_json all = ordered_json::array();
   for (const auto& item : items) all.push_back(convert(item));
   return all;
 }
 
-json as_text(attr_view value) { return json::object({{"text", spelt(value)}}); }
-json float_json(double value) { return std::isfinite(value) ? json(value) : as_text(attribute(value)); }
+ordered_json as_text(attr_view value) { return ordered_json::object({{"text", spelt(value)}}); }
+ordered_json float_json(double value) { return std::isfinite(value) ? ordered_json(value) : as_text(attribute(value)); }
 
 // What JSON cannot hold exactly is {"text": its canonical text}.
-json value_json(attr_view value) {
+ordered_json value_json(attr_view value) {
   switch (value.kind()) {
     case attr_kind::boolean:
       return value.as<bool>();
@@ -44,7 +44,7 @@ json value_json(attr_view value) {
     case attr_kind::floating:
       return float_json(value.as<double>());
     case attr_kind::string:
-      return is_utf8(value.as<std::string_view>()) ? json(value.as<std::string_view>()) : as_text(value);
+      return is_utf8(value.as<std::string_view>()) ? ordered_json(value.as<std::string_view>()) : as_text(value);
     case attr_kind::dtype:
       return spelt(value.as<dtype>());
     case attr_kind::type:
@@ -57,12 +57,12 @@ json value_json(attr_view value) {
       break;
   }
   if (!is_list(value.kind())) return as_text(value);
-  json items = json::array();
+  ordered_json items = ordered_json::array();
   for (size_t i = 0; i < value.size(); ++i) items.push_back(value_json(detail::nested_item(value, i)));
   return items;
 }
 
-json type_var_json(const type_var_field& field) {
+ordered_json type_var_json(const type_var_field& field) {
   return {{"name", field.name()},
           {"pattern", spelt(field.pattern())},
           {"whole", field.is_whole()},
@@ -70,7 +70,7 @@ json type_var_json(const type_var_field& field) {
           {"doc", field.doc()}};
 }
 
-json region_json(const region_field& field) {
+ordered_json region_json(const region_field& field) {
   return {{"name", field.name()},
           {"kind", field.is_variadic()   ? "variadic"
                    : field.is_optional() ? "optional"
@@ -79,61 +79,61 @@ json region_json(const region_field& field) {
           {"doc", field.doc()}};
 }
 
-json input_json(const input_field& field) {
-  json made = region_json(field);
+ordered_json input_json(const input_field& field) {
+  ordered_json made = region_json(field);
   made["pattern"] = spelt(field.pattern());
   return made;
 }
 
-json output_json(const output_field& field) {
+ordered_json output_json(const output_field& field) {
   constexpr const char* origins[] = {"fixed", "inferred", "supplied", "partial"};
-  json made = input_json(field);
+  ordered_json made = input_json(field);
   made["origin"] = origins[static_cast<size_t>(field.origin())];
   made["count"] = spelt(field.count());
   made["in_place_of"] = field.in_place_of();
   return made;
 }
 
-json constraint_json(const constraint& limit) {
+ordered_json constraint_json(const constraint& limit) {
   return {{"kind", std::string_view(detail::abi::constraint_names[static_cast<size_t>(limit.kind())])},
           {"value", value_json(limit.value())}};
 }
 
-json attr_json(const attr_field& field) {
+ordered_json attr_json(const attr_field& field) {
   return {{"name", field.name()},
           {"kind", kind_name(field.kind()).view()},
           {"type", detail::abi::vt_name(field.kind()).view()},
           {"required", field.is_required()},
-          {"default", field.has_default() ? value_json(field.default_value()) : json()},
+          {"default", field.has_default() ? value_json(field.default_value()) : ordered_json()},
           {"constraints", array_of(field.constraints(), constraint_json)},
           {"doc", field.doc()}};
 }
 
-json op_json(const listed_op& listed) {
+ordered_json op_json(const listed_op& listed) {
   const signature& op = listed.op;
-  return {
-      {"name", op.name()},
-      {"since", op.since()},
-      {"aliases", listed.aliases},
-      {"signature", spelt(op)},
-      {"doc", op.doc()},
-      {"deprecated_in", op.deprecated_in()},
-      {"removed_in", op.removed_in()},
-      {"advice", op.advice()},
-      {"traits", trait_names(op)},
-      {"type_vars", array_of(op.type_vars(), type_var_json)},
-      {"inputs", array_of(op.inputs(), input_json)},
-      {"attrs", array_of(op.attrs(), attr_json)},
-      {"outputs", array_of(op.outputs(), output_json)},
-      {"regions", array_of(op.regions(), region_json)},
-      {"conditions", array_of(op.conditions(), [](const pattern& condition) { return spelt(condition); })},
-      {"notes", array_of(op.notes(), [](const note& next) { return json{{"key", next.key}, {"value", next.value}}; })}};
+  return {{"name", op.name()},
+          {"since", op.since()},
+          {"aliases", listed.aliases},
+          {"signature", spelt(op)},
+          {"doc", op.doc()},
+          {"deprecated_in", op.deprecated_in()},
+          {"removed_in", op.removed_in()},
+          {"advice", op.advice()},
+          {"traits", trait_names(op)},
+          {"type_vars", array_of(op.type_vars(), type_var_json)},
+          {"inputs", array_of(op.inputs(), input_json)},
+          {"attrs", array_of(op.attrs(), attr_json)},
+          {"outputs", array_of(op.outputs(), output_json)},
+          {"regions", array_of(op.regions(), region_json)},
+          {"conditions", array_of(op.conditions(), [](const pattern& condition) { return spelt(condition); })},
+          {"notes", array_of(op.notes(),
+                             [](const note& next) { return ordered_json{{"key", next.key}, {"value", next.value}}; })}};
 }
 
 }  // namespace
 
 std::string json_export(registry_view ops, std::string_view prefix) {
-  json whole{{"format", schema_name}, {"version", schema_version}};
+  ordered_json whole{{"format", schema_name}, {"version", schema_version}};
   whole["ops"] = array_of(ops_under(ops, prefix), op_json);
   return dumped(whole, 2) + '\n';
 }

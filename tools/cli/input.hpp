@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "../onnx/mapped_file.hpp"
 #include "commands.hpp"
-#include "onnx/mapped_file.hpp"
 
 namespace opsig::cli {
 

@@ -1,26 +1,33 @@
-opsig_cli = executable(
-  'opsig',
+# Compiled as two units of ten files, so that the large headers are read once. Only the second uses nlohmann/json.
+cli_sources = files(
   'browse.cpp',
-  'changes.cpp',
   'check.cpp',
   'console.cpp',
-  'constraints.cpp',
-  'diff.cpp',
   'export.cpp',
-  'export_json.cpp',
-  'export_markdown.cpp',
-  'export_stubs.cpp',
   'input.cpp',
   'lint.cpp',
   'main.cpp',
   'ops.cpp',
   'outline.cpp',
-  'patterns.cpp',
   'programs.cpp',
+
+  'changes.cpp',
+  'constraints.cpp',
+  'diff.cpp',
+  'export_json.cpp',
+  'export_markdown.cpp',
+  'export_stubs.cpp',
+  'patterns.cpp',
   'python_names.cpp',
   'schema.cpp',
   'signature_changes.cpp',
-  dependencies: [opsig_onnx_tool_dep, cli11_dep, json_dep, dl_dep, threads_dep, dependency('iconv')],
+)
+
+opsig_cli = executable(
+  'opsig',
+  cli_sources,
+  dependencies: [opsig_onnx_tool_dep, engine_dep, cli11_dep, json_dep, dl_dep, threads_dep, dependency('iconv')],
+  override_options: ['unity=on', 'unity_size=10'],
   install: true,
 )
 meson.override_find_program('opsig', opsig_cli)

@@ -3,8 +3,8 @@
 #include <opsig/abi/load.hpp>
 #include <opsig/abi/spellings.hpp>
 
+#include "../onnx/tool.hpp"
 #include "console.hpp"
-#include "onnx/tool.hpp"
 
 namespace opsig::cli {
 

@@ -40,6 +40,14 @@ parts members_of(std::string_view set) {
   return members;
 }
 
+std::string members_beyond(std::string_view set, std::string_view other) {
+  const parts known = members_of(other);
+  std::string out;
+  for (const std::string_view member : members_of(set))
+    if (std::find(known.begin(), known.end(), member) == known.end()) out.append(out.empty() ? "" : "|").append(member);
+  return out;
+}
+
 bool is_set(std::string_view token) { return token == "any" || static_cast<bool>(dtype::named(members_of(token)[0])); }
 
 // Splits outside brackets.
@@ -120,6 +128,19 @@ bool same_but_for_sets(std::string_view a, std::string_view b) {
   const parts right = tokens_of(b);
   return std::equal(left.begin(), left.end(), right.begin(), right.end(),
                     [](auto x, auto y) { return x == y || (is_set(x) && is_set(y)); });
+}
+
+std::string describe_difference(std::string_view was, std::string_view is) {
+  const parts left = tokens_of(was);
+  const parts right = tokens_of(is);
+  const auto [old_set, new_set] = std::mismatch(left.begin(), left.end(), right.begin(), right.end());
+  if (was == is || !same_but_for_sets(was, is) || old_set->find('|') == npos || *new_set == "any" ||
+      !std::equal(old_set + 1, left.end(), new_set + 1))
+    return "changed from " + std::string(was) + " to " + std::string(is);
+  const std::string gained = members_beyond(*new_set, *old_set);
+  const std::string lost = members_beyond(*old_set, *new_set);
+  if (gained.empty() || lost.empty()) return lost.empty() ? "gains " + gained : "loses " + lost;
+  return "gains " + gained + " and loses " + lost;
 }
 
 substitution::substitution(const schema::op& before, const schema::op& after) : before_(before), after_(after) {

@@ -11,6 +11,8 @@ namespace opsig::cli {
 [[nodiscard]] bool covers(std::string_view wide, std::string_view narrow);
 // Whether the two differ at most in their sets of element types.
 [[nodiscard]] bool same_but_for_sets(std::string_view a, std::string_view b);
+// "gains bf16 and loses i8" where one set of several members is all that differs; otherwise "changed from a to b".
+[[nodiscard]] std::string describe_difference(std::string_view was, std::string_view is);
 
 // What each variable of the new declaration stands for in the old one: a variable, an element type or a number.
 // If that turns new patterns into old ones, the new declaration is the same or more general.

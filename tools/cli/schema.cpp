@@ -1,5 +1,6 @@
 #include "schema.hpp"
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "export.hpp"
@@ -41,8 +42,9 @@ class node {
     return given;
   }
   [[nodiscard]] long number() const {
-    if (!value_.is_number_unsigned() || value_.get<std::uint64_t>() > INT32_MAX) refuse("is not a count or a version");
-    return value_.get<long>();
+    const double given = value_.is_number() ? value_.get<double>() : -1;
+    if (given < 0 || given > INT32_MAX || given != std::floor(given)) refuse("is not a count or a version");
+    return static_cast<long>(given);
   }
   [[nodiscard]] bool flag() const {
     if (!value_.is_boolean()) refuse("is not true or false");

@@ -71,8 +71,9 @@ class comparison {
         note(!fits, fits ? "added" : "it takes the place of " + old_name + ", which is not in its range");
         continue;
       }
-      note_if_changed(was->value_kind != is.value_kind || !covers(is.pattern, was->pattern), "its range",
-                      range_of(*was, is), range_of(is, *was));
+      note_if_changed(true, "what it ranges over", was->value_kind, is.value_kind);
+      if (was->pattern != is.pattern)
+        note(!covers(is.pattern, was->pattern), "its range " + describe_difference(was->pattern, is.pattern));
       const std::string sources = joined(is.promoted_from);
       note_if_changed(meaning_.applied_to(sources) != joined(was->promoted_from), "what it promotes",
                       joined(was->promoted_from), sources);
@@ -80,9 +81,6 @@ class comparison {
     }
     for (const field& was : before_.type_vars)
       if (focus("type variable", was); schema::find(after_.type_vars, was.name) == nullptr) note(false, "removed");
-  }
-  static std::string range_of(const field& variable, const field& other) {
-    return variable.pattern + (variable.value_kind == other.value_kind ? "" : " as " + variable.value_kind);
   }
 
   // For the fields that a call gives by position.
@@ -127,7 +125,7 @@ class comparison {
   void note_pattern(bool is_compatible, const field& was, const field& is) {
     if (!is_compatible && was.pattern == is.pattern)
       note(true, fmt::format("its type {} now means what {} did", is.pattern, meaning_.applied_to(is.pattern)));
-    note_if_changed(!is_compatible, "its type", was.pattern, is.pattern);
+    if (was.pattern != is.pattern) note(!is_compatible, "its type " + describe_difference(was.pattern, is.pattern));
   }
 
   void compare_output(const field& was, const field& is) {
