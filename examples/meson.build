@@ -1,5 +1,3 @@
-foreach folder : ['nn', 'compiler', 'intrinsics']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('nn')
+subdir('compiler')
+subdir('intrinsics')

@@ -1,6 +1,6 @@
 subdir('support')
 
-folders = ['base', 'type', 'signature', 'infer', 'declare', 'registry', 'face']
+folders = ['base', 'type', 'infer', 'declare', 'registry', 'face']
 folders += ['runtime', 'ir', 'reflect', 'text', 'abi', 'compat', 'dialects']
 if build_examples
   folders += 'examples'
@@ -10,9 +10,7 @@ if build_examples and build_tools
 endif
 
 foreach folder : folders
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
+  subdir(folder)
 endforeach
 
 subdir('project')

@@ -1,5 +1,2 @@
-foreach folder : ['onnx', 'cli', 'python']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
-endforeach
+subdir('onnx')
+subdir('cli')

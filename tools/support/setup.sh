@@ -48,7 +48,7 @@ need_conda() {
 # Sets OPSIG_ONNX_PYTHON, unless the caller has.
 need_onnx() {
   [[ -z ${OPSIG_ONNX_PYTHON:-} ]] || return 0
-  need_conda onnx python=3.11 onnx=1.22 libonnx=1.22 onnxruntime
+  need_conda onnx python=3.11 onnx=1.22 libonnx=1.22 onnxruntime pytest
   export OPSIG_ONNX_PYTHON=$conda_env/bin/python
 }
 
