@@ -100,6 +100,12 @@ OPSIG_REG_OP(fold, "t.fold")
     .input("b", "T[*S, N + 1]")
     .where("N != 2 || len(S) > 1")
     .output("y", "T[*S, N / 2]");
+OPSIG_REG_OP(along, "t.along")
+    .type_var("T")
+    .input("a", "T[*A, K@axis, *B]")
+    .input("b", "T[*C, K@axis, *B]")
+    .attr("axis", -2)
+    .output("y", "T[*A, *C, K, *B]");
 OPSIG_COLLECT(ops);
 }  // namespace
 
@@ -234,7 +240,8 @@ TEST_CASE("the shortcuts for built-in types agree with the general code, which a
     return quick ? 1 : 0;
   };
   int accepted = 0;
-  for (int round = 0; round < 1500; ++round) accepted += both_ways(add()) + both_ways(stack()) + both_ways(fold());
+  for (int round = 0; round < 1500; ++round)
+    accepted += both_ways(add()) + both_ways(stack()) + both_ways(fold()) + both_ways(along()) + both_ways(concat());
   CHECK(accepted > 1000);
 }
 

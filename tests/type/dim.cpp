@@ -92,6 +92,19 @@ TEST_CASE("arithmetic is checked") {
   OPSIG_CHECK_BOTH(opsig::shape{INT64_MAX, 2, 0}.product() == 0);
 }
 
+TEST_CASE("a shape's product is that of its dims") {
+  std::mt19937 random(7);
+  const dim choices[] = {1, 3, -2, INT64_MAX, read("B"), read("A"), read("T"), read("A + 1"), read("sequence_length"),
+                         {}};
+  for (int round = 0; round < 500; ++round) {
+    opsig::shape dims;
+    dim expected = 1;
+    for (std::size_t rank = random() % 12; dims.size() < rank; expected *= dims[dims.size() - 1])
+      dims.push_back(choices[random() % (round % 2 == 0 ? 10 : 7)]);
+    REQUIRE(dims.product() == expected);
+  }
+}
+
 TEST_CASE("comparison proves what it can and no more") {
   OPSIG_CHECK_BOTH(compare(read("K"), relation::equal, read("K + 1")) == truth::no);
   OPSIG_CHECK_BOTH(compare(read("2*K"), relation::equal, read("2*L + 1")) == truth::no);

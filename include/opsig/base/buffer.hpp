@@ -1,6 +1,7 @@
 // A growable array that stays inline while small, so that its owner can be a constexpr variable.
 #pragma once
 
+#include <new>
 #include <opsig/base/config.hpp>
 #include <type_traits>
 
@@ -11,19 +12,33 @@ struct cells_of {
   T at[N];
 };
 
-// GCC 12 cannot evaluate the implicit destructor of an array in a temporary.
+// Cells that cost something to make are made when first needed. Constant evaluation cannot do that, and makes all.
 template <class T, size_t N>
   requires(!std::is_trivially_destructible_v<T>)
 struct cells_of<T, N> {
-  constexpr cells_of() : at() {}
+  static constexpr cells_of fresh() {
+    if (__builtin_is_constant_evaluated()) return cells_of(N);
+    return cells_of();
+  }
   cells_of(const cells_of&) = delete;
   cells_of& operator=(const cells_of&) = delete;
+  // One by one, as GCC 12 cannot evaluate the destructor of an array in a temporary.
   constexpr ~cells_of() {
-    for (size_t i = 0; i != N; ++i) at[i].~T();
+    for (size_t i = 0; i != made; ++i) at[i].~T();
   }
+  constexpr void make(size_t count) {
+    for (; made < count; ++made) ::new (static_cast<void*>(at + made)) T;
+  }
+
+  size_t made;
   union {
+    char unused;
     T at[N];
   };
+
+ private:
+  constexpr cells_of() : made(0), unused() {}
+  constexpr explicit cells_of(size_t all) : made(all), at() {}
 };
 
 template <class T, size_t N>
@@ -31,7 +46,14 @@ class buffer {
  public:
   using value_type = T;
 
-  constexpr buffer() noexcept { blank(); }
+  constexpr buffer() noexcept
+    requires std::is_trivially_destructible_v<T>
+  {
+    blank();
+  }
+  constexpr buffer() noexcept
+    requires(!std::is_trivially_destructible_v<T>)
+      : inside_(cells_of<T, N>::fresh()) {}
   constexpr buffer(const buffer& other) : buffer() { copy(other); }
   constexpr buffer(buffer&& other) noexcept : buffer() { take(other); }
   constexpr buffer& operator=(const buffer& other) {
@@ -67,11 +89,13 @@ class buffer {
   constexpr T& back() { return data()[size_ - 1]; }
 
   // Adds `count` elements and returns the first. The caller gives them their values.
-  constexpr T* extend(size_t count) {
+  [[gnu::always_inline]] constexpr T* extend(size_t count) {
     const size_t old = size_;
     if (old + count > capacity_) [[unlikely]]
       grow(old + count);
     size_ = static_cast<uint32_t>(old + count);
+    if constexpr (!std::is_trivially_destructible_v<T>)
+      if (capacity_ == N) inside_.make(size_);
     return (capacity_ == N ? inside_.at : outside_) + old;
   }
   // Not by value: before GCC 14, constant evaluation frees twice what was moved out of a parameter.
@@ -184,7 +208,7 @@ class buffer {
     } else if constexpr (block_copy) {
       copy_cells(other);
     } else {
-      size_ = other.size_;
+      extend(other.size_);
       for (size_t i = 0; i < size_; ++i) inside_.at[i] = static_cast<T&&>(other.inside_.at[i]);
     }
   }

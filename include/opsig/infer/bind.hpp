@@ -180,7 +180,7 @@ constexpr bool bind_attribute(call_state& s, const named_attr& given) {
   return true;
 }
 
-constexpr bool bind_attributes(call_state& s) {
+[[gnu::always_inline]] constexpr bool bind_attributes(call_state& s) {
   for (size_t i = 0; i != s.attrs.size; ++i) s.given_attrs[i].size = static_cast<size_t>(keep_scalar(0));
   for (const named_attr& given : s.args.attrs)
     if (!bind_attribute(s, given)) return false;

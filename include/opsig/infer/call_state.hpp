@@ -91,6 +91,15 @@ struct call_state {
     return dims.span().slice(static_cast<size_t>(list.value), list.count);
   }
 
+  [[nodiscard]] constexpr uint8_t source() const {
+    return kind == field_kind::input ? static_cast<uint8_t>(field) : no_source;
+  }
+  // Makes a variable a list with an entry for each member of the field in focus.
+  constexpr void start_entries(binding& list, word blank) {
+    list = {static_cast<word>(dims.slots.size()), static_cast<uint32_t>(member_count), bound::list, source()};
+    dims.slots.append_copies(member_count, blank);
+  }
+
   constexpr word keep(type_view t) {
     if (t.kind() == type_kind::unknown) return 0;
     const size_t offset = type_pool.size();

@@ -54,7 +54,7 @@ constexpr bool is_value_type(const type& t) { return t.is_valid() && !t.is_none(
   return true;
 }
 
-constexpr bool bind_inputs(call_state& s) {
+[[gnu::always_inline]] constexpr bool bind_inputs(call_state& s) {
   const size_t variables = s.type_vars.size + load8(s.record.at + header::variable_count);
   for (size_t i = 0; i != variables; ++i) s.bindings[i] = {keep_scalar(0), 0, bound::no, 0};
   if (load8(s.record.at + header::least_inputs) == irregular || !s.args.input_groups.empty())
@@ -216,7 +216,7 @@ constexpr bool each_result(call_state& s, Visit visit) {
   return s.ok();
 }
 
-constexpr bool run_rules(call_state& s, rule_kind kind) {
+[[gnu::always_inline]] constexpr bool run_rules(call_state& s, rule_kind kind) {
   for (const rule& next : signature_access::rules(s.op)) {
     if (next.kind != kind) continue;
     rule_context context(s, next.state);
@@ -254,7 +254,7 @@ constexpr bool run_rules(call_state& s, rule_kind kind) {
   });
 }
 
-constexpr bool build_results(call_state& s) {
+[[gnu::always_inline]] constexpr bool build_results(call_state& s) {
   size_t built = 0;
   // With regular outputs, each result belongs to the output of the same index.
   if (s.args.results.empty() && s.args.output_groups.empty() &&

@@ -36,7 +36,7 @@ class type_matcher {
     binding& variable = s_.bindings[index];
     if (c == code::element_var && t.dtype_id() != user_dtype_id) [[likely]] {
       const auto id = static_cast<word>(t.dtype_id());
-      if (variable.value == 0) variable = {id, 0, id == 0 ? bound::unknown : bound::type, m_.source()};
+      if (variable.value == 0) variable = {id, 0, id == 0 ? bound::unknown : bound::type, s_.source()};
       return id == 0 || variable.value == id || fail_rebound(index, variable.value);
     }
     return bind_type(variable, c == code::each_element, type::param_of(t.element())) ||
@@ -66,7 +66,7 @@ class type_matcher {
     const type before = s_.type_of(kept);
     type merged = before;
     if (!unify(merged, given, s_.assumed)) return false;
-    if (!each && kept == 0) variable = {0, 0, given.is_unknown() ? bound::unknown : bound::type, m_.source()};
+    if (!each && kept == 0) variable = {0, 0, given.is_unknown() ? bound::unknown : bound::type, s_.source()};
     if (merged != before)
       kept = merged.kind() == type_kind::element ? s_.keep(merged.element()) : s_.keep(type_access::view(merged));
     return true;

@@ -22,9 +22,6 @@ struct matching {
   pass mode;
 
   [[nodiscard]] constexpr bool binds() const { return mode == pass::bind; }
-  [[nodiscard]] constexpr uint8_t source() const {
-    return s.kind == field_kind::input ? static_cast<uint8_t>(s.field) : no_source;
-  }
 
   [[gnu::cold, gnu::noinline]] constexpr bool fail(
       errc code, std::string_view note = "") const {  // NOLINT(modernize-use-nodiscard)
@@ -41,10 +38,7 @@ struct matching {
 
   // The entry of a list variable that belongs to this operand. `blank` fills the list when it is first met.
   [[nodiscard]] constexpr size_t entry_of(binding& list, word blank) const {
-    if (list.state != bound::list) {
-      list = {static_cast<word>(s.dims.slots.size()), static_cast<uint32_t>(s.member_count), bound::list, source()};
-      s.dims.slots.append_copies(s.member_count, blank);
-    }
+    if (list.state != bound::list) s.start_entries(list, blank);
     if (list.count == s.member_count) return static_cast<size_t>(list.value) + s.member;
     s.fail(s.kind == field_kind::input ? errc::operand_count : errc::result_count,
            text() << counted{list.count, "item"} << ", one for each of an earlier field", text() << s.member_count);
@@ -74,7 +68,7 @@ class shape_matcher {
   // Binds a variable to one number; false if it has another.
   static constexpr bool bind_dim(const matching& m, binding& variable, word given, const word* base) {
     if (variable.state == bound::no) {
-      variable = {m.s.dims.adopt(given, base), 0, bound::dim, m.source()};
+      variable = {m.s.dims.adopt(given, base), 0, bound::dim, m.s.source()};
       return true;
     }
     return variable.state == bound::dim && merge(m.s, variable.value, given, base);
@@ -162,7 +156,7 @@ class shape_matcher {
     return agree || fail_run(text("*") << s_.record.variable_name(load8(p + 1)), run, given);
   }
   constexpr void start_list(binding& run, dim_span given) {
-    run = {static_cast<word>(s_.dims.slots.size()), static_cast<uint32_t>(given.size), bound::list, m_.source()};
+    run = {static_cast<word>(s_.dims.slots.size()), static_cast<uint32_t>(given.size), bound::list, s_.source()};
     s_.dims.append(given);
   }
   [[gnu::cold, gnu::noinline]] constexpr bool fail_run(std::string_view name, const binding& run, dim_span given) {

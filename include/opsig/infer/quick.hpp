@@ -24,6 +24,15 @@ constexpr bool fold_constant(const call_state& s, const char*& p, int64_t& out) 
     const std::string_view value = s.attr(load8(p + 1)).encoding();
     return !value.empty() && (out = load_signed(value.data() + 1, value.size() - 1), p += 2, true);
   }
+  if (c == code::sum_var) {
+    const binding& list = s.variables[load8(p + 1)];
+    const dim_span items = s.list_of(list);
+    bool constant = list.state == bound::list;
+    out = 0;
+    for (size_t i = 0; constant && i != items.size; ++i)
+      constant = items.words[i] >= 0 && checked_add(out, items.words[i], out);
+    return p += 2, constant;
+  }
   int64_t left = 0;
   int64_t right = 0;
   if (c < code::add || c == code::choose || !fold_operand(s, ++p, left) || !fold_operand(s, p, right)) return false;
@@ -61,16 +70,35 @@ constexpr bool quick_run(call_state& s, binding& run, bool broadcasts, const wor
   return true;
 }
 
+// [*A, K@axis, *B], with or without `each`. `p` is at the first item.
+constexpr bool quick_around_axis(call_state& s, const char* p, const word* dims, size_t rank) {
+  const bool each = code_at(p + 4) == code::each_dim;
+  if (code_at(p) != code::run_var || code_at(p + 2) != code::anchor || (!each && code_at(p + 4) != code::dim_var) ||
+      code_at(p + 6) != code::run_var)
+    return false;
+  const attr_view axis = s.attr(load8(p + 3));
+  const auto given = axis.as<int64_t>();
+  const auto at = static_cast<size_t>(given < 0 ? given + static_cast<int64_t>(rank) : given);
+  if (!axis || at >= rank || !quick_run(s, s.variables[load8(p + 1)], false, dims, at)) return false;
+  binding& variable = s.variables[load8(p + 5)];
+  if (each && variable.state == bound::no) s.start_entries(variable, unknown_word);
+  if (!each && variable.state == bound::no) variable = {unknown_word, 0, bound::dim, static_cast<uint8_t>(s.field)};
+  if (each ? variable.count != s.member_count : variable.state != bound::dim) return false;
+  word& kept = each ? s.dims.slots[static_cast<size_t>(variable.value) + s.member] : variable.value;
+  if (kept != unknown_word && kept != dims[at]) return false;
+  kept = dims[at];
+  return quick_run(s, s.variables[load8(p + 7)], false, dims + at + 1, rank - at - 1);
+}
+
 // The first pass over one operand.
 constexpr bool quick_match(call_state& s, const char* p, type_view t) {
   const size_t id = t.dtype_id();
   const size_t rank = t.count();
-  const bool plain = (t.words[0] & (kind_mask | ranked_flag | malformed_flag)) == ranked_tensor &&
-                     t.size == 1 + rank + t.value_count();
-  if (!plain || id == 0 || !quick_element(s, p, id)) return false;
+  if (!t.is_plain() || id == 0 || !quick_element(s, p, id)) return false;
   const size_t count = load8(p);
   if (count == no_brackets) return true;
   const size_t runs = load8(p + 1);
+  if (runs == (one_run_form | general_form) && count == 3) return quick_around_axis(s, p + 2, t.words + 1, rank);
   if (runs > one_run_form || (runs == 0 ? rank != count : rank + 1 < count)) return false;
   const word* dim = t.words + 1;
   p += 2;
@@ -94,6 +122,21 @@ constexpr bool quick_match(call_state& s, const char* p, type_view t) {
       return false;
     }
   }
+  return true;
+}
+
+// Whether `more` repeats all that `known` says, word for word.
+constexpr bool plainly_refines(type_view more, type_view known) {
+  if (known.kind() == type_kind::unknown) return true;
+  if (known.kind() != type_kind::tensor || more.kind() != type_kind::tensor || known.dtype_id() == user_dtype_id ||
+      (known.dtype_id() != 0 && known.dtype_id() != more.dtype_id()))
+    return false;
+  if (!known.has(ranked_flag)) return true;
+  if (known.size != 1 + known.count() || known.has(values_flag) || !more.has(ranked_flag) ||
+      more.count() != known.count())
+    return false;
+  for (size_t i = 1; i != known.size; ++i)
+    if (known.words[i] != unknown_word && known.words[i] != more.words[i]) return false;
   return true;
 }
 

@@ -137,8 +137,7 @@ class rule_context {
   constexpr void set_result(size_t position, const type& more) {
     if (result(position).is_none() || !ok()) return;
     type& known = s_.results[position];
-    if (known.is_unknown() ||
-        (known.is_tensor() && !known.has_rank() && more.is_tensor() && more.element() == known.element())) {
+    if (detail::plainly_refines(detail::type_access::view(more), detail::type_access::view(known))) {
       known = more;
     } else if (!more.is_valid() || !detail::unify(known, more, s_.assumed)) {
       contradict(position, more);
@@ -146,7 +145,7 @@ class rule_context {
   }
   constexpr void set_shape(size_t position, const shape& dims) {
     const type& known = result(position);
-    if (!known.is_tensor() || known.has_rank()) return set_result(position, type::tensor({}, dims));
+    if (!known.is_tensor() || known.has_rank()) return set_result(position, type::tensor(known.element(), dims));
     detail::type_access::set_tensor(s_.results[position], true, known.element(), detail::shape_access::span(dims));
   }
   constexpr void set_element(size_t position, const dtype& element) { set_result(position, type::unranked(element)); }

@@ -61,7 +61,7 @@ class dim {
   [[nodiscard]] constexpr int64_t value_or(int64_t fallback) const { return is_constant() ? value_ : fallback; }
 
   // The same canonical form. To ask whether two dims have the same value, use compare().
-  friend constexpr bool operator==(const dim& a, const dim& b) {
+  [[gnu::always_inline]] friend constexpr bool operator==(const dim& a, const dim& b) {
     return a.state_ == b.state_ && a.value_ == b.value_ &&
            (a.state_ != state::expression || detail::compare_words(a.terms(), b.terms()) == 0);
   }
@@ -162,13 +162,14 @@ struct dim_access {
   [[gnu::always_inline]] static constexpr dim apply(arithmetic op, const dim& a, const dim& b) {
     return dim::apply(op, a, b);
   }
+  static constexpr dim from(word_range terms) { return dim::from(terms); }
   static constexpr polynomial expand(const dim& d) { return d.expand(); }
   static constexpr errc fault(const dim& d) {
     return d.value_ == overflow_word ? errc::overflow : errc::division_by_zero;
   }
 
   // `base` is the array that pooled words refer to.
-  static constexpr dim load(word w, const word* base) {
+  [[gnu::always_inline]] static constexpr dim load(word w, const word* base) {
     if (w >= least_plain_word) [[likely]]
       return {w, dim::state::constant};
     if (tag_of(w) != word_tag::pooled)
@@ -177,7 +178,7 @@ struct dim_access {
   }
   // The word for `d`; what does not fit a word is appended to `pool`.
   template <class Words>
-  static constexpr word store(const dim& d, Words& pool) {
+  [[gnu::always_inline]] static constexpr word store(const dim& d, Words& pool) {
     if (d.state_ == dim::state::constant ? d.value_ >= least_plain_word : d.state_ != dim::state::expression) [[likely]]
       return d.value_;
     return store_pooled(d, pool);

@@ -49,6 +49,8 @@ struct monomial {
   size_t degree;
 };
 
+constexpr word term_header(size_t degree, size_t size) { return static_cast<word>(uint64_t{degree} << 32 | size); }
+
 struct term {
   const word* at;
 
@@ -142,7 +144,7 @@ class polynomial {
     if (words_.size() + 2 + size > max_polynomial_words) return lose();
     word* to = words_.open(at, 2 + size);
     to[0] = coefficient;
-    to[1] = static_cast<word>(uint64_t{factors.degree} << 32 | size);
+    to[1] = term_header(factors.degree, size);
     for (size_t i = 0; i < size; ++i) to[2 + i] = factors.atoms.first[i];
   }
   constexpr void add_constant(int64_t value) {

@@ -17,8 +17,32 @@ struct dim_span {
   size_t size;
   const word* base;
 
-  constexpr dim operator[](size_t i) const { return dim_access::load(words[i], base); }
+  [[gnu::always_inline]] constexpr dim operator[](size_t i) const { return dim_access::load(words[i], base); }
   [[nodiscard]] constexpr dim_span slice(size_t from, size_t count) const { return {words + from, count, base}; }
+
+  [[nodiscard, gnu::noinline]] constexpr dim product() const {
+    // Numbers and short symbols make a single term, which can be written down directly.
+    word term[2 + 8]{1};
+    size_t degree = 0;
+    bool simple = true;
+    for (size_t i = 0; i != size; ++i) {
+      const word w = words[i];
+      if (w == 0) return 0;  // an empty tensor never overflows
+      if (w >= least_plain_word) {
+        simple = simple && checked_mul(term[0], w, term[0]);
+      } else if ((simple = simple && tag_of(w) == word_tag::symbol && degree != 8)) {
+        size_t at = 2 + degree++;
+        for (; at != 2 && term[at - 1] > w; --at) term[at] = term[at - 1];
+        term[at] = w;
+      }
+    }
+    if (simple && degree == 0) return term[0];
+    term[1] = term_header(degree, degree);
+    if (simple) return dim_access::from({term, term + 2 + degree});
+    dim total = 1;
+    for (size_t i = 0; i != size; ++i) total *= (*this)[i];
+    return total;
+  }
 };
 
 // Holds N dims without allocating.
@@ -30,7 +54,7 @@ struct dim_store {
   [[nodiscard]] constexpr dim_span span() const { return {slots.data(), slots.size(), pool.data()}; }
   [[nodiscard]] constexpr dim get(size_t i) const { return dim_access::load(slots[i], pool.data()); }
   constexpr void set(size_t i, const dim& d) { slots[i] = dim_access::store(d, pool); }
-  constexpr void push_back(const dim& d) { *slots.extend(1) = dim_access::store(d, pool); }
+  [[gnu::always_inline]] constexpr void push_back(const dim& d) { *slots.extend(1) = dim_access::store(d, pool); }
   // The word that means here what `w` means in `base`.
   constexpr word adopt(word w, const word* base) {
     if (tag_of(w) != word_tag::pooled) [[likely]]
@@ -104,14 +128,7 @@ class shape : public detail::indexed<shape> {
       if (!store_.get(i).is_constant()) return false;
     return true;
   }
-  [[nodiscard]] constexpr dim product() const {
-    dim total = 1;
-    for (size_t i = 0; i < size(); ++i) {
-      if (store_.slots[i] == 0) return 0;  // an empty tensor never overflows
-      total *= store_.get(i);
-    }
-    return total;
-  }
+  [[nodiscard]] constexpr dim product() const { return store_.span().product(); }
   [[nodiscard]] constexpr dim sum() const {
     dim total = 0;
     for (size_t i = 0; i < size(); ++i) total += store_.get(i);

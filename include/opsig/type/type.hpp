@@ -58,15 +58,19 @@ class type {
   [[nodiscard]] constexpr bool is_valid() const { return !view().has(detail::malformed_flag); }
 
   // What a type does not have reads as unknown or empty, so these are safe on any type.
-  [[nodiscard]] constexpr dtype element() const { return view().element(); }
+  [[nodiscard, gnu::always_inline]] constexpr dtype element() const { return view().element(); }
   [[nodiscard]] constexpr bool has_rank() const { return view().has(detail::ranked_flag); }
   [[nodiscard]] constexpr size_t rank() const { return has_rank() ? view().count() : 0; }
   [[nodiscard]] constexpr bool is_static() const { return has_rank() && !view().has(detail::dynamic_flag); }
-  [[nodiscard]] constexpr opsig::dim dim(size_t i) const { return i < rank() ? view().dims()[i] : opsig::dim(); }
+  [[nodiscard, gnu::always_inline]] constexpr opsig::dim dim(size_t i) const {
+    return i < rank() ? view().dims()[i] : opsig::dim();
+  }
   [[nodiscard]] constexpr opsig::shape shape() const {
     return detail::shape_access::make(view().dims().slice(0, rank()));
   }
-  [[nodiscard]] constexpr opsig::dim element_count() const { return has_rank() ? shape().product() : opsig::dim(); }
+  [[nodiscard]] constexpr opsig::dim element_count() const {
+    return has_rank() ? view().dims().product() : opsig::dim();
+  }
 
   // The item of a seq or opt, the key and value of a map, the parameters of a custom type.
   [[nodiscard]] constexpr size_t param_count() const { return view().has_params() ? view().count() : 0; }
@@ -88,34 +92,30 @@ class type {
   [[nodiscard]] constexpr size_t value_count() const { return view().value_count(); }
   // Of an integer or bool tensor. Some may be unknown.
   [[nodiscard]] constexpr opsig::shape values() const {
-    return detail::shape_access::make(view().values().slice(0, element().is_float() ? 0 : value_count()));
+    return detail::shape_access::make(view().values().slice(0, is_float() ? 0 : value_count()));
   }
-  [[nodiscard]] constexpr opsig::dim value(size_t i) const {
-    return i < value_count() && !element().is_float() ? view().values()[i] : opsig::dim();
+  [[nodiscard, gnu::always_inline]] constexpr opsig::dim value(size_t i) const {
+    return i < value_count() && !is_float() ? view().values()[i] : opsig::dim();
   }
   // Of a float tensor; NaN where there is none.
   [[nodiscard]] constexpr double float_value(size_t i) const {
-    const bool present = i < value_count() && element().is_float();
+    const bool present = i < value_count() && is_float();
     return detail::double_of(present ? static_cast<std::uint64_t>(view().values().words[i])
                                      : detail::infinity_bits | detail::quiet_bit);
   }
 
   // Elements that the type cannot carry (the wrong count or kind, or over the limit) are left out.
   [[nodiscard]] constexpr type with_values(const opsig::shape& elements) const {
-    opsig::shape valid;
-    bool any_known = elements.empty();
-    if (!carries(elements.size()) || !(element().is_integer() || element() == dsl::boolean)) return without_values();
-    for (const opsig::dim& value : elements) {
-      valid.push_back(value.is_valid() ? value : opsig::dim());
-      any_known = any_known || value.is_known();
-    }
-    if (!any_known) return without_values();
-    type out(detail::ranked_tensor | detail::values_flag, element(), view().dims(), valid.size());
-    detail::pool_dims(out.words_, 1 + rank(), detail::shape_access::span(valid));
-    return out;
+    const detail::dim_span given = detail::shape_access::span(elements);
+    bool any_known = given.size == 0;
+    for (size_t i = 0; i != given.size; ++i)
+      any_known = any_known || detail::tag_of(given.words[i]) != detail::word_tag::special;
+    const bool integral = view().category() >= dtype_class::boolean && view().category() <= dtype_class::unsigned_int;
+    if (!any_known || !integral || !carries(given.size)) return without_values();
+    return with_integers(given);
   }
   [[nodiscard]] constexpr type with_float_values(array_view<double> elements) const {
-    if (!carries(elements.size()) || !element().is_float()) return without_values();
+    if (!carries(elements.size()) || !is_float()) return without_values();
     type out(detail::ranked_tensor | detail::values_flag, element(), view().dims(), elements.size());
     for (size_t i = 0; i < elements.size(); ++i)
       out.words_[1 + rank() + i] = static_cast<detail::word>(detail::bits_of(elements[i]));
@@ -150,11 +150,28 @@ class type {
     detail::write_tensor(words_, flags, element, dims, value_count);
   }
   [[nodiscard]] constexpr detail::type_view view() const { return {words_.data(), words_.size()}; }
+  [[nodiscard]] constexpr bool is_float() const { return view().category() == dtype_class::floating; }
   constexpr void revive() {
     if (words_.empty()) *words_.extend(1) = detail::unknown_type_header;
   }
   [[nodiscard]] constexpr bool carries(size_t count) const {
     return count <= limits::values && is_static() && is_valid() && element_count() == count;
+  }
+
+  [[nodiscard]] constexpr type with_integers(detail::dim_span given) const {
+    type out(detail::ranked_tensor | detail::values_flag, element(), view().dims(), given.size);
+    const size_t first = 1 + rank();
+    for (size_t i = 0; i != given.size; ++i) {
+      const detail::word w = given.words[i];
+      const detail::word_tag tag = detail::tag_of(w);
+      out.words_[first + i] = tag == detail::word_tag::pooled
+                                  ? detail::pooled_word(out.words_.size(), detail::pooled_size(w))
+                              : tag == detail::word_tag::special ? detail::unknown_word
+                                                                 : w;
+      if (tag == detail::word_tag::pooled)
+        out.words_.append(given.base + detail::pooled_offset(w), detail::pooled_size(w));
+    }
+    return out;
   }
 
   // Parameters never carry known elements.

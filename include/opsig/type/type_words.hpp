@@ -62,7 +62,15 @@ struct type_view {
   [[nodiscard]] constexpr text name() const {
     return unpack_chars(words + 1 + (has_params() ? 0 : count() + value_count()), name_size());
   }
-  [[nodiscard]] constexpr dtype element() const {
+  [[nodiscard]] constexpr dtype_class category() const {
+    return dtype_id() == user_dtype_id ? dtype_class::other : dtype_rows[dtype_id()].category;
+  }
+  // A ranked tensor of a built-in type with nothing in its pool.
+  [[nodiscard]] constexpr bool is_plain() const {
+    return (words[0] & (kind_mask | ranked_flag | malformed_flag)) == (word(type_kind::tensor) | ranked_flag) &&
+           size == 1 + count() + value_count();
+  }
+  [[nodiscard, gnu::always_inline]] constexpr dtype element() const {
     if (dtype_id() == user_dtype_id) [[unlikely]]
       return user_element();
     return builtin_dtype(dtype_id());
