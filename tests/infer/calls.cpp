@@ -149,6 +149,9 @@ TEST_CASE("the number of results comes from an expression, else from the call") 
         "t.split: output 'parts': expected 1 to 65535 results, found n = 9223372036854775807");
   OPSIG_CHECK_BOTH(infer<split>("f32[0]"_t, result_count(1'000'000'000)).error().code() == opsig::errc::limit);
   OPSIG_CHECK_BOTH(infer<split>("f32[20]"_t, result_count(20)).size() == 20);
+  OPSIG_CHECK_BOTH(
+      registry.find("t.norm")->infer({.inputs = {"f32[3]"_t}, .output_groups = {1, UINT32_MAX, 0}}).error().code() ==
+      opsig::errc::limit);
   GIVES(infer<norm>("f32[3]"_t), "(f32[3], f32[], f16[])");
   GIVES(infer<norm>("f32[3]"_t, result_count(1)), "(f32[3])");
   GIVES(infer<norm>("f32[3]"_t, returning("?"_t, type::none(), "?"_t)), "(f32[3], none, f16[])");

@@ -148,6 +148,10 @@ constexpr bool is_value_type(const type& t) { return t.is_valid() && !t.is_none(
   return true;
 }
 
+[[gnu::cold]] constexpr bool fail_result_limit(call_state& s, size_t count) {
+  return s.fail(errc::limit, text("at most ") << limits::results << " results", text() << count);
+}
+
 [[gnu::noinline]] constexpr bool lay_out_any_results(call_state& s) {
   size_t count = s.args.result_count;
   if (!s.args.results.empty()) {
@@ -159,14 +163,14 @@ constexpr bool is_value_type(const type& t) { return t.is_valid() && !t.is_none(
     count = 0;
     for (const uint32_t size : s.args.output_groups) count += size;
   }
+  if (count != call::any_count && count > limits::results) return fail_result_limit(s, count);
   bool variadic = false;
   for (size_t i = 0; i < s.outputs.size; ++i) variadic = variadic || s.outputs[i].arity() == arity::variadic;
   if (variadic ? !lay_out_variadic_results(s, count)
                : !bind_any_items(s, field_kind::output, count == call::any_count ? s.outputs.size : count,
                                  s.args.output_groups, s.output_starts))
     return false;
-  if (s.output_starts.back() > limits::results)
-    return s.fail(errc::limit, text("at most ") << limits::results << " results", text() << s.output_starts.back());
+  if (s.output_starts.back() > limits::results) return fail_result_limit(s, s.output_starts.back());
   s.results.extend(s.output_starts.back());
   return true;
 }
