@@ -168,6 +168,15 @@ TEST_CASE("a variable ties operands, and takes an attribute only where none bind
     CHECK_THAT(infer("FromAttrs", {}, {{"B", number}}), EndsWith("the number of no element type"));
 }
 
+TEST_CASE("an attribute gives every result of an output, and the caller must agree") {
+  const opsig::named_attr half[] = {{"T", 1}};
+  CHECK(printed(op("Fill").infer({.attrs = half, .result_count = 2})) == "(f16[*], f16[*])");
+  CHECK(printed(op("Fill").infer({.result_count = 1})) == "(?[*])");
+  CHECK(printed(op("Fill").infer({.attrs = half, .results = types({"?[3]"})})) == "(f16[3])");
+  CHECK_THAT(printed(op("Fill").infer({.attrs = half, .results = types({"f32[3]"})})),
+             ContainsSubstring("output 'y': expected f16, found f32"));
+}
+
 TEST_CASE("a list has a type for each operand or item, and gives the number of results") {
   CHECK(infer("PassAll", {"f16[2]", "i8[]", "f32[*]"}) == "(f16[*], i8[*], f32[*])");
   CHECK(infer("PassAll", {}) == "()");

@@ -34,6 +34,12 @@ REG_OP(FromAttrs)
     .DATATYPE(B, TensorType::IndexNumberType())
     .OP_END_FACTORY_REG(FromAttrs)
 
+REG_OP(Fill)
+    .DYNAMIC_OUTPUT(y, "T")
+    .ATTR(T, Int, DT_UNDEFINED)
+    .DATATYPE(T, TensorType::FLOAT())
+    .OP_END_FACTORY_REG(Fill)
+
 REG_OP(PassAll)
     .DYNAMIC_INPUT(x, "T")
     .DYNAMIC_OUTPUT(y, "T")

@@ -51,8 +51,9 @@ class mistake_log {
   // Notes count as clauses, and finding a likely spelling takes from the compilers' budget of steps.
   static constexpr size_t most = 32;
   [[nodiscard]] constexpr bool is_full() const {
-    size_t clauses = count_ + 1;  // the type rule is one, and a variable has up to two notes for it
-    for (const written_clause& clause : written_) clauses += clause.kind == field_kind::type_var ? 3 : 1;
+    size_t clauses = count_ + 2;  // the two type rules, which have notes on variables and outputs
+    for (const written_clause& clause : written_)
+      clauses += clause.kind == field_kind::type_var ? 3 : clause.kind == field_kind::output ? 2 : 1;
     return count_ == most || clauses >= limits::clauses;
   }
 

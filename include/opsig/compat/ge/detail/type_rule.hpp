@@ -1,12 +1,11 @@
-// The one rule for what DATATYPE can say and a pattern cannot. It reads these notes of the op:
+// The rule for all else that DATATYPE can say and a pattern cannot. It reads these notes of the op:
 //
 //   ge.attribute   "T"                    T takes the attribute of its name where no operand gives it
 //   ge.ordered     "T DT_FLOAT DT_INT8"   T's entries, which go by position with those of the other such variables
 //   ge.promote     "T A B"                T is promoted from lists, or from variables that no input binds
 #pragma once
 
-#include <opsig/compat/ge/detail/vocabulary.hpp>
-#include <opsig/infer/rule_context.hpp>
+#include <opsig/compat/ge/detail/attribute_rule.hpp>
 
 namespace opsig::detail::ge_compat {
 
@@ -46,10 +45,8 @@ class type_solver {
   }
 
   constexpr void fill(const output_field& output, std::string_view variable) {
-    const auto outputs = call_.op().outputs();
     const size_t first = call_.result_position(output.name());
-    const size_t next = output.index() + 1;
-    const size_t last = next == outputs.size() ? call_.result_count() : call_.result_position(outputs[next].name());
+    const size_t last = end_of_results(call_, output);
     for (size_t at = first; at < last && call_.ok(); ++at)
       if (const dtype element = value(variable, at - first)) call_.set_element(at, element);
   }
@@ -95,22 +92,8 @@ class type_solver {
   }
 
   constexpr dtype from_attribute(std::string_view variable, size_t member) {
-    const attr_view attr = call_.attr(variable);
-    const bool listed = is_list(attr.kind());
-    const dtype_set allowed = call_.op().type_vars().find(variable).dtypes();
-    const auto reject = [&](std::string_view found) {
-      call_.fail(diagnostic(errc::attribute_value)
-                     .in_field(field_kind::attribute, variable)
-                     .mismatch(to_text(allowed), found));
-    };
-    dtype element = listed ? attr.as<list<dtype>>()[member] : attr.as<dtype>();
-    if (attr.kind() == attr_kind::integer || attr.kind() == attr_kind::integers) {
-      const int64_t number = listed ? attr.as<list<int64_t>>()[member] : attr.as<int64_t>();
-      if (!is_data_type(number)) reject(text() << number << ", which is the number of no element type");
-      element = ge_dtype(number);
-    }
-    if (element && !allowed.contains(element)) reject(element.name());
-    return element || listed ? element : call_.bound_element(variable);
+    const dtype element = element_in_attribute(call_, variable, member);
+    return element || is_list(call_.attr(variable).kind()) ? element : call_.bound_element(variable);
   }
 
   constexpr dtype promoted(std::string_view variable, size_t member) {

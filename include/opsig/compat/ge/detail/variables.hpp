@@ -17,6 +17,7 @@ class variable_translator {
       if (clause.kind == field_kind::type_var && !is_promotion(clause)) declare_set(clause);
     for (const written_clause& clause : written_)
       if (clause.kind == field_kind::type_var && is_promotion(clause)) declare_promotion(clause);
+    if (needs_attributes_) def_.infer(&take_attributes);
     if (needs_rule_) def_.infer(&solve_types);
   }
 
@@ -101,8 +102,18 @@ class variable_translator {
   constexpr void declare_set(const written_clause& variable) {
     def_.type_var(*variable.name, variable.types->members);
     if (!variable.types->understood) log_.add_meaningless(variable);
-    if (takes_attribute(variable)) leave_to_rule(attribute_note, variable.name_view());
+    if (takes_attribute(variable)) declare_attribute(variable);
     if (variable.types->wrapper == word_kind::ordered && variable.types->count != 0) declare_order(variable);
+  }
+
+  constexpr void declare_attribute(const written_clause& variable) {
+    def_.note(attribute_note, variable.name_view());
+    if (variable.types->wrapper != word_kind::set || is_bound(variable, false)) return void(needs_rule_ = true);
+    for (const written_clause& output : written_) {
+      if (output.kind != field_kind::output || output.types->lone_word != variable.name_view()) continue;
+      def_.note(output_note, text(output.name_view()) << ' ' << variable.name_view());
+      needs_attributes_ = true;
+    }
   }
 
   constexpr void declare_order(const written_clause& variable) {
@@ -138,6 +149,7 @@ class variable_translator {
   const declaration& written_;
   mistake_log& log_;
   size_t rows_ = 0;
+  bool needs_attributes_ = false;
   bool needs_rule_ = false;
 };
 
