@@ -1,10 +1,10 @@
 compiler_library = static_library(
   'tiny_compiler',
   ['analysis.cpp', 'cpu.cpp', 'fold.cpp', 'fuse.cpp', 'graph.cpp', 'interpreter.cpp', 'mlp.cpp'],
-  dependencies: opsig_dep,
+  dependencies: engine_dep,
   pic: true,
 )
-compiler_dep = declare_dependency(include_directories: '.', link_with: compiler_library, dependencies: opsig_dep)
+compiler_dep = declare_dependency(include_directories: '.', link_with: compiler_library, dependencies: engine_dep)
 compiler_demo = executable('compiler_demo', 'main.cpp', dependencies: compiler_dep)
 docs_targets += compiler_demo
 

@@ -42,7 +42,7 @@ template <std::size_t... I>
 opsig::registry<opsig::op_list<numbered<I>...>> registry_of(std::index_sequence<I...>);
 template <std::size_t... I>
 constexpr auto backwards(std::index_sequence<I...> /*ops*/) {
-  return std::array{opsig::attach<numbered<sizeof...(I) - 1 - I>>(I)...};
+  return std::array<opsig::property<std::size_t>, sizeof...(I)>{opsig::attach<numbered<sizeof...(I) - 1 - I>>(I)...};
 }
 using past_one_chunk = std::make_index_sequence<opsig::detail::property_chunk + 3>;
 constexpr decltype(registry_of(past_one_chunk())) many{};
