@@ -19,9 +19,9 @@ bool build(opsig::builder<linked::node>& b, opsig::type* x) {
 #if defined(FAIL_misspelt_argument)
   // expect: t.pool: there is no attribute `mdoe`; did you mean `mode`?
   return !b.create<t::pool>(x, "mdoe"_attr = "max");
-#elif defined(FAIL_missing_operand)
+#elif defined(FAIL_operand_too_many)
   // expect: t.pool: expected 1 to 3 operands
-  return !b.create<t::pool>("mode"_attr = "max");
+  return !b.create<t::pool>(x, x, x, x, "mode"_attr = "max");
 #elif defined(FAIL_foreign_argument)
   // expect: t.pool: argument 2 is no value of this IR
   return !b.create<t::pool>(x, 2);
