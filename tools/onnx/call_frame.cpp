@@ -46,12 +46,14 @@ std::vector<subgraph> subgraphs_of(const step& owner, const call_frame* frame) {
   std::vector<subgraph> graphs;
   for (const proto::attribute& given : owner.node->attributes) {
     if (const auto [value, written_in] = follow(given, frame); value != nullptr && is_graph(*value)) {
+      const std::size_t region = owner.op ? owner.op->regions().find(given.name).index() : 0;
+      std::vector<subgraph> added;
       for (const proto::graph& graph : value->as<proto::graph>()) {
-        graphs.push_back({given.name, &graph, written_in, owner.op ? owner.op->regions().find(given.name).index() : 0});
+        added.push_back({given.name, &graph, written_in, region});
       }
+      graphs.insert(std::ranges::upper_bound(graphs, region, {}, &subgraph::region), added.begin(), added.end());
     }
   }
-  std::ranges::stable_sort(graphs, {}, &subgraph::region);
   return graphs;
 }
 

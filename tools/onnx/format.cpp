@@ -2,6 +2,9 @@
 #include <algorithm>
 #include <opsig/runtime/chain.hpp>
 #include <opsig/text/print.hpp>
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
 #include "analysis.hpp"
@@ -29,6 +32,21 @@ class program_writer {
 
  private:
   [[nodiscard]] variable variable_for(value_id value) const { return {model_.names[value], model_.types[value]}; }
+
+  /// "Block", then "Block_2": a copy must hide neither another one nor a value.
+  std::string fresh_name(std::string_view wanted) {
+    if (taken_.empty()) {
+      for (const std::string_view name : model_.names) {
+        taken_.emplace(name);
+      }
+    }
+    std::size_t& copies = copies_[wanted];
+    std::string name;
+    do {
+      name = ++copies == 1 ? std::string(wanted) : say(wanted, '_', copies);
+    } while (!taken_.insert(name).second);
+    return name;
+  }
 
   /// Writes the parameters and statements of the function or region that has just begun, and ends it.
   void write_block(const block& body, const call_frame* frame, std::size_t result_count = SIZE_MAX) {
@@ -99,7 +117,7 @@ class program_writer {
       log_.abandon(errc::limit, "a function that is passed a graph that calls it cannot be written as text");
     }
     infer_call(model_, next, frame, log_);
-    const opsig::value_id function = out_.begin_function({.name = next.function->body.name});
+    const opsig::value_id function = out_.begin_function({.name = fresh_name(next.function->body.name)});
     const call_frame inner{next.node, next.function, frame};
     write_block(body, &inner, results.size());
     std::erase(operands, opsig::value_id{});
@@ -112,6 +130,8 @@ class program_writer {
   callees callable_;
   std::vector<opsig::value_id> written_;
   std::vector<const block*> open_;
+  std::unordered_set<std::string> taken_;
+  std::unordered_map<std::string_view, std::size_t> copies_;
 };
 
 /// A call that its op rejects can be written, but not a graph whose values have no order or no definition.

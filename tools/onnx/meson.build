@@ -1,4 +1,10 @@
-opsig_onnx_registry = static_library('opsig_onnx_registry', 'registry.cpp', dependencies: opsig_dep)
+# Without the flag, an unoptimised GCC build keeps the declarations that the tables were made from.
+opsig_onnx_registry = static_library(
+  'opsig_onnx_registry',
+  'registry.cpp',
+  cpp_args: cpp.get_id() == 'gcc' ? ['-ftoplevel-reorder'] : [],
+  dependencies: engine_dep,
+)
 
 # Built in two pieces: apart, each of these files would compile the same parts of the core again.
 opsig_onnx_tool = static_library(
@@ -17,9 +23,9 @@ opsig_onnx_tool = static_library(
   'decode_tensor.cpp',
   'decode_type.cpp',
   'mapped_file.cpp',
-  dependencies: opsig_dep,
+  dependencies: engine_dep,
   link_with: opsig_onnx_registry,
   override_options: ['unity=on', 'unity_size=10'],
 )
 
-opsig_onnx_tool_dep = declare_dependency(link_with: opsig_onnx_tool, include_directories: '..', dependencies: opsig_dep)
+opsig_onnx_tool_dep = declare_dependency(link_with: opsig_onnx_tool, include_directories: '..', dependencies: engine_dep)
