@@ -1,0 +1,18 @@
+// Ops of a vendor's domain, for models that use them.
+#include <opsig/abi/export.hpp>
+#include <opsig/opsig.hpp>
+
+namespace acme {
+using namespace opsig::dsl;
+
+OPSIG_REG_OP(repeat_v1, "com.acme.Repeat")
+    .input("x", "f32[N, C]")
+    .required_attr<int>("times", at_least(1))
+    .output("y", "f32[N, C * times]");
+OPSIG_REG_OP(repeat_v2, "com.acme.Repeat").extends<repeat_v1>().since(2).output("y", "f32[N, C, times]");
+
+OPSIG_COLLECT(ops);
+}  // namespace acme
+
+inline constexpr opsig::registry<acme::ops> registry{};
+OPSIG_EXPORT(registry);
