@@ -10,6 +10,14 @@
 // Tables are private to their binary: an exported one would need relocations and could be shared between plugins.
 #define OPSIG_DETAIL_HIDDEN [[gnu::visibility("hidden")]]
 
+// The name of the namespace for constants that are made from a list of ops and never reach the binary. With no name
+// GCC need not mangle them, which takes time quadratic in the list; but without optimisation it would then emit them.
+#if defined(__OPTIMIZE__) || defined(__clang__)
+#define OPSIG_DETAIL_SCAFFOLD
+#else
+#define OPSIG_DETAIL_SCAFFOLD scaffold
+#endif
+
 namespace opsig {
 
 using std::int64_t;

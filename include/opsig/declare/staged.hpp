@@ -82,9 +82,7 @@ constexpr std::string_view type_name_in(op_list<Ops...> /*list*/, size_t index) 
 }
 
 // Not specialised on the pack: GCC walks a variable's template arguments each time a constant expression reads it.
-// Like every constant made from a list that never reaches the binary, it has internal linkage: GCC mangles all other
-// names, each in time quadratic in the length of the list.
-namespace {
+inline namespace OPSIG_DETAIL_SCAFFOLD {
 template <class List>
 struct staged_list {
   static constexpr size_t size = List::size;
@@ -93,7 +91,7 @@ struct staged_list {
 
   static constexpr std::string_view type_name_at(size_t index) { return type_name_in(List(), index); }
 };
-}  // namespace
+}  // namespace OPSIG_DETAIL_SCAFFOLD
 
 constexpr size_t first_mistake(const staged_op* const* ops, size_t size) {
   size_t i = 0;

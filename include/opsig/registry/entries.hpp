@@ -168,8 +168,7 @@ constexpr size_t first_idle_replacement(const name_index<N>& index, size_t repla
 }
 
 // The ops that remain of `All` once repeats and replaced ops are gone. A mistake leaves a list that is sound.
-// staged_list says why it has internal linkage.
-namespace {
+inline namespace OPSIG_DETAIL_SCAFFOLD {
 template <class All, size_t Replacements>
 struct resolved {
   struct undropped {
@@ -202,7 +201,7 @@ struct resolved {
   }
   using type = decltype(resolve());
 };
-}  // namespace
+}  // namespace OPSIG_DETAIL_SCAFFOLD
 
 template <class... Entries>
 struct composed {

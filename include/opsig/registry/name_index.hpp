@@ -79,7 +79,9 @@ constexpr size_t id_in(const name_index<N>& index, staged_ops ops, const staged_
   return id;
 }
 
+inline namespace OPSIG_DETAIL_SCAFFOLD {
 template <class List, size_t Replacements = 0>
-static constexpr name_index<List::size> index_of_list = index_names<List::size>(staged_list<List>::ops, Replacements);
+inline constexpr name_index<List::size> index_of_list = index_names<List::size>(staged_list<List>::ops, Replacements);
+}  // namespace OPSIG_DETAIL_SCAFFOLD
 
 }  // namespace opsig::detail

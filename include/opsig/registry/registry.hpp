@@ -160,9 +160,8 @@ constexpr sentence directive_mistake(array_view<directive> directives, size_t st
   return found;
 }
 
-// Each member is a constant of its own, and so has its own budget of evaluation steps. None reaches the binary,
-// and staged_list says why they have internal linkage.
-namespace {
+// Each member is a constant of its own, and so has its own budget of evaluation steps. None reaches the binary.
+inline namespace OPSIG_DETAIL_SCAFFOLD {
 template <class Ops, class Directives>
 struct table_builder;
 template <class Ops, class... Directives>
@@ -194,7 +193,7 @@ struct table_builder<Ops, op_list<Directives...>> {
       return {ids, namespaces, {{page_at<I>...}, tail}};
   }
 };
-}  // namespace
+}  // namespace OPSIG_DETAIL_SCAFFOLD
 
 template <class Ops, class Directives>
 struct OPSIG_DETAIL_HIDDEN storage {
