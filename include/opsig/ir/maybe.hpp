@@ -10,7 +10,7 @@ template <class T>
 class maybe {
  public:
   constexpr maybe() = default;
-  constexpr explicit maybe(const T& value) : value_(value), present_(1) {}
+  constexpr explicit maybe(const T& value, bool present = true) : value_(value), present_(present ? 1 : 0) {}
 
   constexpr explicit operator bool() const { return present_ != 0; }
   constexpr const T* operator->() const {

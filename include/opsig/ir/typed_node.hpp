@@ -175,8 +175,11 @@ class typed_node {
       } else if constexpr (how == arity::variadic) {
         return detail::item_range<Range, Item>(static_cast<Range&&>(all), span);
       } else {
-        if (span.count == 0 || detail::type_of_value<Node>(all[span.first]).is_none()) return detail::maybe<Item>();
-        return detail::maybe<Item>(all[span.first]);
+        if (span.count == 0) return detail::maybe<Item>();
+        const Item item = all[span.first];
+        if constexpr (std::is_pointer_v<Item>)
+          if (item == nullptr) return detail::maybe<Item>();
+        return detail::maybe<Item>(item, !detail::type_of_value<Node>(item).is_none());
       }
     }
   }
@@ -210,7 +213,7 @@ template <class Op, class Given>
     static_assert(std::is_lvalue_reference_v<Given> || detail::is_handle<plain>,
                   "opsig: this node is a temporary; if it is a handle, set is_handle in its adapter");
     using typed = typed_node<Op, std::conditional_t<detail::is_handle<plain>, plain, std::remove_reference_t<Given>>>;
-    return isa<Op>(given) ? detail::maybe<typed>(typed(detail::refer_to(given))) : detail::maybe<typed>();
+    return detail::maybe<typed>(typed(detail::refer_to(given)), isa<Op>(given));
   }
 }
 
