@@ -7,9 +7,12 @@
 #include <opsig/base/text.hpp>
 
 namespace opsig::detail {
+
+// A user's type whose `print` is a template over streams is none of ours, and keeps its own formatter.
 template <class T>
-concept formatted = printable<T> || std::is_same_v<T, text>;
-}
+concept formatted = std::is_same_v<T, text> || (requires { &T::print; } && printable<T>);
+
+}  // namespace opsig::detail
 
 // A shape is a range too, but has a spelling of its own.
 template <opsig::detail::formatted T>

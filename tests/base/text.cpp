@@ -20,7 +20,19 @@ constexpr opsig::errc real_error(std::string_view source) {
   in.real();
   return in.error().code();
 }
+
+template <class T>
+struct streamed {
+  void print(auto& stream) const { stream << "streamed"; }
+};
 }  // namespace
+
+template <class T>
+struct fmt::formatter<streamed<T>> : fmt::formatter<fmt::string_view> {
+  auto format(const streamed<T>& /*value*/, fmt::format_context& context) const {
+    return fmt::formatter<fmt::string_view>::format("their own", context);
+  }
+};
 
 TEST_CASE("numbers print canonically") {
   OPSIG_CHECK_BOTH(to_text(0, ' ', -7, ' ', INT64_MIN, ' ', UINT64_MAX, ' ', true) ==
@@ -95,4 +107,18 @@ TEST_CASE("the nearest names are offered, and no far ones") {
   CHECK(advice("strided") == "did you mean 'stride' or 'strides'?");
   CHECK(advice("PAD") == "did you mean 'pad'?");
   CHECK(advice("axis").empty());
+}
+
+TEST_CASE("a text can take a part of itself while it grows") {
+  constexpr auto doubled = [](int times) {
+    opsig::text out("ab");
+    for (int i = 0; i < times; ++i) out << out;
+    return out;
+  };
+  OPSIG_CHECK_BOTH(doubled(9).size() == 1024 && doubled(9).view().ends_with("babab"));
+  OPSIG_CHECK_BOTH(opsig::code_name(opsig::errc{200}) == "?");
+}
+
+TEST_CASE("a user's type that prints to any stream keeps its own formatter") {
+  CHECK(fmt::format("{}", streamed<int>{}) == "their own");
 }

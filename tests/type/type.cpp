@@ -67,6 +67,7 @@ TEST_CASE("a malformed type gets its cause and column") {
   CHECK_THAT(complaint("f32[2] x"), ContainsSubstring("the end of the type"));
   CHECK_THAT(complaint("i64[2]{1}"), ContainsSubstring("cannot have exactly 1 element"));
   CHECK_THAT(complaint("f32[" + std::string(100'000, '(')), ContainsSubstring("nests more than"));
+  CHECK_THAT(complaint("seq<none>"), ContainsSubstring("write this type like seq<f32[*]>"));
   std::string deep;
   for (int i = 0; i < 10'000; ++i) deep += "seq<";
   CHECK(parse_type(deep).error().code() == opsig::errc::limit);
@@ -104,4 +105,27 @@ TEST_CASE("attributes of every kind hold and print their values") {
   CHECK(attribute(std::vector<std::int64_t>{INT64_MIN, 1}).as<list<std::int64_t>>()[0] == INT64_MIN);
   CHECK(attribute(std::vector<std::string>{"a", "b"}) == attribute{"a", "b"});
   CHECK(to_text(attribute(std::vector<bool>{true, false})) == "[true, false]");
+}
+
+TEST_CASE("an integer read into a narrower type never wraps") {
+  constexpr std::int64_t wild = (std::int64_t{1} << 32) + 1;
+  OPSIG_CHECK_BOTH(attribute(wild).as<int>() == INT32_MAX && attribute(-wild).as<std::int16_t>() == INT16_MIN);
+  OPSIG_CHECK_BOTH(attribute{wild, wild}.as<list<int>>()[1] == INT32_MAX && attribute(-1).as<std::uint8_t>() == 0);
+  OPSIG_CHECK_BOTH(attribute(UINT64_MAX).as<std::uint64_t>() == UINT64_MAX && attribute(true).as<bool>());
+}
+
+TEST_CASE("attributes read back into the containers that made them") {
+  const std::vector<std::vector<int>> nested{{1}, {}, {2, 3}};
+  const std::vector<std::string> names{"a", "bc"};
+  CHECK(attribute(nested).as<std::vector<std::vector<int>>>() == nested);
+  CHECK(attribute(names).as<std::vector<std::string>>() == names);
+  CHECK(attribute{true, false}.as<std::vector<bool>>() == std::vector<bool>{true, false});
+  CHECK(attribute("a").as<std::vector<double>>().empty());
+}
+
+TEST_CASE("there is no list of what cannot be listed") {
+  STATIC_REQUIRE(opsig::attr_kind_of<int[2][2]> == attr_kind::integer_lists);
+  STATIC_REQUIRE(opsig::attr_kind_of<double[2][2]> == attr_kind::unset);
+  STATIC_REQUIRE(opsig::attr_kind_of<opsig::dim[2]> == attr_kind::unset);
+  OPSIG_CHECK_BOTH(!attribute::list_of(attr_kind{35}) && opsig::kind_name(attr_kind{12}) == "?");
 }

@@ -17,7 +17,8 @@ class array_view {
   template <size_t N>
   constexpr array_view(const T (&items)[N]) : items_(items), size_(N) {}
   // The list lives until the end of the statement, which is enough for an argument.
-  constexpr array_view(const std::initializer_list<T>& items) : array_view(items.begin(), items.size()) {}
+  constexpr array_view(const std::initializer_list<T>& items OPSIG_DETAIL_VIEWED)
+      : array_view(items.begin(), items.size()) {}
   template <class Range>
     requires std::is_convertible_v<decltype(std::declval<const Range&>().data()), const T*>
   constexpr array_view(const Range& items) : items_(items.data()), size_(items.size()) {}

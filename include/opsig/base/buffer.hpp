@@ -78,6 +78,7 @@ class buffer {
 
   [[nodiscard]] constexpr size_t size() const { return size_; }
   [[nodiscard]] constexpr bool empty() const { return size_ == 0; }
+  [[nodiscard]] constexpr bool has_room(size_t count) const { return size_ + count <= capacity_; }
   [[nodiscard]] constexpr T* data() { return capacity_ == N ? inside_.at : outside_; }
   [[nodiscard]] constexpr const T* data() const { return capacity_ == N ? inside_.at : outside_; }
   [[nodiscard]] constexpr T* begin() { return data(); }

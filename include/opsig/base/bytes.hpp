@@ -15,7 +15,8 @@ constexpr uint32_t load32(const char* p) {
     __builtin_memcpy(&word, p, sizeof word);
     return word;
   }
-  return (p[0] & 255U) | (p[1] & 255U) << 8 | (p[2] & 255U) << 16 | (p[3] & 255U) << 24;
+  return uint32_t{uint8_t(p[0])} | uint32_t{uint8_t(p[1])} << 8 | uint32_t{uint8_t(p[2])} << 16 |
+         uint32_t{uint8_t(p[3])} << 24;
 }
 constexpr uint64_t load64(const char* p) {
   if (!__builtin_is_constant_evaluated() && little_endian) {
@@ -23,8 +24,9 @@ constexpr uint64_t load64(const char* p) {
     __builtin_memcpy(&word, p, sizeof word);
     return word;
   }
-  return (p[0] & 255ULL) | (p[1] & 255ULL) << 8 | (p[2] & 255ULL) << 16 | (p[3] & 255ULL) << 24 |
-         (p[4] & 255ULL) << 32 | (p[5] & 255ULL) << 40 | (p[6] & 255ULL) << 48 | (p[7] & 255ULL) << 56;
+  return uint64_t{uint8_t(p[0])} | uint64_t{uint8_t(p[1])} << 8 | uint64_t{uint8_t(p[2])} << 16 |
+         uint64_t{uint8_t(p[3])} << 24 | uint64_t{uint8_t(p[4])} << 32 | uint64_t{uint8_t(p[5])} << 40 |
+         uint64_t{uint8_t(p[6])} << 48 | uint64_t{uint8_t(p[7])} << 56;
 }
 
 // `width` is 1, 2, 4 or 8.

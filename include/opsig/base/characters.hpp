@@ -65,7 +65,7 @@ constexpr size_t utf8_sequence_size(std::string_view bytes) {
   uint32_t point = lead & (0x7fU >> size);
   for (size_t i = 1; i < size; ++i) {
     if ((bytes[i] & 0xc0) != 0x80) return 0;
-    point = point << 6 | (bytes[i] & 0x3fU);
+    point = point << 6 | static_cast<uint32_t>(bytes[i] & 0x3f);
   }
   const uint32_t least = size == 4 ? 0x10000 : size == 3 ? 0x800 : 0x80;
   return point < least || point > 0x10ffff || (point >= 0xd800 && point <= 0xdfff) ? 0 : size;

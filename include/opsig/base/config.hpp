@@ -18,6 +18,13 @@
 #define OPSIG_DETAIL_SCAFFOLD scaffold
 #endif
 
+// Marks what a view refers to, so that Clang warns where the view outlives a temporary.
+#if __has_cpp_attribute(clang::lifetimebound)
+#define OPSIG_DETAIL_VIEWED [[clang::lifetimebound]]
+#else
+#define OPSIG_DETAIL_VIEWED
+#endif
+
 namespace opsig {
 
 using std::int64_t;

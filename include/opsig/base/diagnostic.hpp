@@ -76,7 +76,10 @@ inline constexpr char code_names[][20] = {"ok",
                                           "execution_failed"};
 }  // namespace detail
 
-constexpr std::string_view code_name(errc code) { return detail::code_names[static_cast<size_t>(code)]; }
+constexpr std::string_view code_name(errc code) {
+  const auto index = static_cast<size_t>(code);
+  return index < sizeof detail::code_names / sizeof detail::code_names[0] ? detail::code_names[index] : "?";
+}
 
 // Lines and columns count from 1; 0 is "not known".
 struct location {

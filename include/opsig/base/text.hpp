@@ -22,8 +22,8 @@ class text {
   constexpr text() {}  // NOLINT(modernize-use-equals-default): "= default" would zero the buffer
   [[gnu::noinline]] constexpr explicit text(std::string_view chars) { *this << chars; }
 
-  [[nodiscard]] constexpr std::string_view view() const { return {chars_.data(), chars_.size()}; }
-  constexpr operator std::string_view() const { return view(); }
+  [[nodiscard]] constexpr std::string_view view() const OPSIG_DETAIL_VIEWED { return {chars_.data(), chars_.size()}; }
+  constexpr operator std::string_view() const OPSIG_DETAIL_VIEWED { return view(); }
   [[nodiscard]] constexpr size_t size() const { return chars_.size(); }
   [[nodiscard]] constexpr bool empty() const { return chars_.empty(); }
   constexpr void clear() { chars_.clear(); }
@@ -31,8 +31,8 @@ class text {
   friend constexpr bool operator==(const text& a, std::string_view b) { return a.view() == b; }
   friend constexpr bool operator==(const text& a, const text& b) { return a.view() == b.view(); }
 
-  // `chars` must not be part of this text.
   [[gnu::noinline]] constexpr text& operator<<(std::string_view chars) {
+    if (!chars_.has_room(chars.size())) return append_growing(chars);
     detail::copy_bytes(chars_.extend(chars.size()), chars.data(), chars.size());
     return *this;
   }
@@ -60,6 +60,15 @@ class text {
   }
 
  private:
+  // `chars` may be part of this text, so the old storage goes last.
+  [[gnu::noinline]] constexpr text& append_growing(std::string_view chars) {
+    decltype(chars_) larger;
+    char* const to = larger.extend(size() + chars.size());
+    detail::copy_bytes(to, chars_.data(), size());
+    detail::copy_bytes(to + size(), chars.data(), chars.size());
+    chars_ = static_cast<decltype(chars_)&&>(larger);
+    return *this;
+  }
   constexpr void write_digits(std::uint64_t value, unsigned base) {
     if (value >= base) write_digits(value / base, base);
     chars_.push_back("0123456789abcdef"[value % base]);

@@ -40,7 +40,19 @@ namespace detail {
 constexpr attr_kind item_kind(attr_kind list) { return static_cast<attr_kind>(static_cast<int>(list) - 16); }
 constexpr attr_kind list_kind(attr_kind item) { return static_cast<attr_kind>(static_cast<int>(item) + 16); }
 constexpr bool can_be_listed(attr_kind item) {
-  return item != attr_kind::unset && (!is_list(item) || item == attr_kind::integers);
+  return (item != attr_kind::unset && item <= attr_kind::map) || item == attr_kind::integers;
+}
+// An integer that does not fit becomes the nearest that does, so that a wild axis or count never wraps into range.
+// 64 bits keep their pattern, as a seed or a hash needs.
+template <class T>
+constexpr T narrowed(int64_t value) {
+  if constexpr (std::is_integral_v<T> && sizeof(T) < sizeof value) {
+    constexpr int64_t most = (int64_t{1} << (8 * sizeof(T) - (std::is_signed_v<T> ? 1 : 0))) - 1;
+    constexpr int64_t least = std::is_signed_v<T> ? -most - 1 : 0;
+    return static_cast<T>(value < least ? least : value > most ? most : value);
+  } else {
+    return static_cast<T>(value);
+  }
 }
 
 inline constexpr char attr_kind_names[][8] = {"unset", "bool", "int",   "float",  "string",
@@ -59,7 +71,7 @@ constexpr bool converts(attr_kind given, attr_kind wanted) {
 // "int", "list<float>".
 constexpr text kind_name(attr_kind kind) {
   if (is_list(kind)) return to_text("list<", kind_name(detail::item_kind(kind)).view(), '>');
-  return text(detail::attr_kind_names[static_cast<size_t>(kind)]);
+  return text(kind > attr_kind::map ? "?" : detail::attr_kind_names[static_cast<size_t>(kind)]);
 }
 
 // A bytes attribute, as opposed to a string.
@@ -104,7 +116,7 @@ constexpr attr_kind kind_of_type() {
   else if constexpr (std::is_same_v<T, attr_map>)
     return attr_kind::map;
   else if constexpr (std::is_array_v<T>)
-    return list_kind(kind_of_type<std::remove_cv_t<std::remove_extent_t<T>>>());
+    return kind_of_type<array_view<std::remove_extent_t<T>>>();
   else if constexpr (requires(const T& range) {
                        typename T::value_type;
                        range.begin();
@@ -142,17 +154,22 @@ class attr_view {
   }
 
   // T is bool, an integer or float type, std::string_view, dtype, type, bytes, tensor, attr_map, or a list of one.
+  // std::string and std::vector serve too, and own a copy.
   template <class T>
   [[nodiscard]] constexpr T as() const {
     constexpr attr_kind wanted = attr_kind_of<T>;
     static_assert(wanted != attr_kind::unset, "opsig: no kind of attribute is read as this C++ type");
-    if constexpr (is_list(wanted) || wanted == attr_kind::map) {
+    if constexpr (is_list(wanted) && requires(T owner) { owner.push_back(owner.front()); }) {
+      T items;
+      for (const auto& item : as<list<typename T::value_type>>()) items.push_back(item);
+      return items;
+    } else if constexpr (is_list(wanted) || wanted == attr_kind::map) {
       return T(detail::converts(kind(), wanted) ? *this : attr_view());
     } else if constexpr (wanted == attr_kind::floating) {
       return static_cast<T>(kind() == wanted ? detail::double_of(detail::load64(bytes_ + 1))
                                              : static_cast<double>(as<int64_t>()));
     } else if constexpr (std::is_integral_v<T>) {
-      return static_cast<T>(kind() == wanted ? detail::load_signed(bytes_ + 1, size_ - 1) : 0);
+      return detail::narrowed<T>(kind() == wanted ? detail::load_signed(bytes_ + 1, size_ - 1) : 0);
     } else {
       if (!detail::converts(kind(), wanted)) return T{};
       const std::string_view payload(bytes_ + 1, size_ - 1);
@@ -219,7 +236,7 @@ class list : public detail::indexed<list<T>> {
         return static_cast<T>(detail::double_of(detail::load64(whole_.bytes_ + 1 + 8 * i)));
     if constexpr (std::is_arithmetic_v<T> && !std::is_same_v<T, bool>) {
       const size_t width = detail::load8(whole_.bytes_ + 1);
-      return static_cast<T>(detail::load_signed(whole_.bytes_ + 2 + width * i, width));
+      return detail::narrowed<T>(detail::load_signed(whole_.bytes_ + 2 + width * i, width));
     } else {
       return detail::nested_item(whole_, i).template as<T>();
     }

@@ -143,7 +143,7 @@ constexpr bool serves_as(attr_view value, attr_kind wanted) {
 
 constexpr attribute attribute::list_of(attr_kind kind, array_view<attribute> items) {
   attribute out;
-  if (!is_list(kind)) return out;
+  if (!is_list(kind) || !detail::can_be_listed(detail::item_kind(kind))) return out;
   for (const attribute& item : items)
     if (!detail::serves_as(item, detail::item_kind(kind))) return out;
   if (kind == attr_kind::integers) {

@@ -178,6 +178,7 @@ class type_reader {
     const buffer<type, 2> params = read_params();
     const bool is_map = name == "map";
     const bool fits = params.size() == (is_map ? 2 : 1) && params[params.size() - 1].kind() < type_kind::element &&
+                      !params[params.size() - 1].is_none() &&
                       (!is_map || params[0].kind() == type_kind::element || params[0].is_unknown());
     if (!fits)
       return in_.fail_at(start, errc::syntax, "write this type like ", name, is_map ? "<i64, f32[]>" : "<f32[*]>"),

@@ -47,45 +47,45 @@ class attribute_reader {
 
   constexpr void read_word(attribute& out) {
     const size_t start = in_.position();
-    const std::string_view word = in_.dotted_name();
+    const std::string_view name = in_.dotted_name();
     const char after = in_.peek();
-    in_.move_to(start + word.size());
-    if (word.empty()) {
+    in_.move_to(start + name.size());
+    if (name.empty()) {
       in_.fail_expecting("an attribute value");
-    } else if (word == "true" || word == "false") {
-      out = word == "true";
-    } else if (word == "unset") {
+    } else if (name == "true" || name == "false") {
+      out = name == "true";
+    } else if (name == "unset") {
       out = attribute();
-    } else if (word == "b" && in_.ahead() == '"') {
+    } else if (name == "b" && in_.ahead() == '"') {
       out = bytes{in_.string()};
-    } else if (word == "inf" || word == "nan") {
+    } else if (name == "inf" || name == "nan") {
       in_.move_to(start);
       out = in_.real();
-    } else if (word == "tensor") {
+    } else if (name == "tensor") {
       read_tensor(out);
-    } else if (word == "dtype") {
+    } else if (name == "dtype") {
       if (in_.expect('(') && in_.expect('?') && in_.expect(')')) out = dtype();
-    } else if (word == "list") {
+    } else if (name == "list") {
       in_.move_to(start);
       const attr_kind kind = read_kind();
       if (in_.expect('[') && in_.expect(']')) out = attribute::list_of(kind);
-    } else if (after == '[' || after == '<' || word == "none" || word == "param") {
+    } else if (after == '[' || after == '<' || name == "none" || name == "param") {
       in_.move_to(start);
       out = type_reader(in_).read_type();
-    } else if (const dtype element = dtype::named(word)) {
+    } else if (const dtype element = dtype::named(name)) {
       out = element;
     } else {
-      fail_word(start, word);
+      fail_word(start, name);
     }
   }
 
-  [[gnu::cold]] constexpr void fail_word(size_t start, std::string_view word) {
-    nearest close(word);
+  [[gnu::cold]] constexpr void fail_word(size_t start, std::string_view name) {
+    nearest close(name);
     for (size_t id = 1; id < builtin_dtype_count; ++id) close.consider(dtype_rows[id].name);
     for (const std::string_view known : {"true", "false", "unset", "inf", "nan"}) close.consider(known);
     text advice;
     close ? advice << close : advice << "a string goes in double quotes";
-    in_.fail_at(start, errc::syntax, named(word.substr(0, limits::name)), " is not an attribute value; ",
+    in_.fail_at(start, errc::syntax, named(name.substr(0, limits::name)), " is not an attribute value; ",
                 advice.view());
   }
 

@@ -62,7 +62,7 @@ template <class Words>
 constexpr void pack_chars(Words& out, std::string_view chars) {
   for (size_t start = 0; start < chars.size(); start += 8) {
     uint64_t packed = 0;
-    for (size_t i = start; i < start + 8; ++i) packed = packed << 8 | (i < chars.size() ? chars[i] & 255U : 0);
+    for (size_t i = start; i < start + 8; ++i) packed = packed << 8 | (i < chars.size() ? load8(&chars[i]) : 0);
     out.push_back(static_cast<word>(packed));
   }
 }
