@@ -229,3 +229,44 @@ TEST_CASE("clauses that make no sense are refused") {
   CHECK_THAT(mistake(op().since(4).removed_in(4)), ContainsSubstring("removed in version 4"));
   CHECK_THAT(mistake(op().without(opsig::field_kind::input, "x")), ContainsSubstring("no such field as 'x'"));
 }
+
+TEST_CASE("white space between the parts of a pattern changes nothing") {
+  const auto declared = [](std::string pattern, std::string_view gap) {
+    for (std::size_t at = pattern.find('~'); at != std::string::npos; at = pattern.find('~'))
+      pattern.replace(at, 1, gap);
+    const opsig::detail::staged_op op = opsig::detail::stage(opsig::op("t.op")
+                                                                 .type_var("T")
+                                                                 .attr("axis", 0)
+                                                                 .attr("pads", {1})
+                                                                 .input("a", "f32[L]")
+                                                                 .variadic_input("x", pattern));
+    return op.size == 0 ? "refused: " + pattern : std::string(to_text(op.view()).view());
+  };
+  for (const char* pattern :
+       {"~T~[~N~,~M~,~*S~,~N~+~M~]~", "each~T[*A~,~each~K~@~axis~,~*B~]", "T[~into~L~]", "?~[~...~]",
+        "seq~<~f32~|~i8~>~|~map~<~i64~,~T~>", "T[min~(~L~,~pads~[~0~]~)~,~sum~(~pads~)]"}) {
+    CHECK_THAT(declared(pattern, " "), StartsWith("t.op<"));
+    for (const char* gap : {"\n  ", "\t", "\r\n"}) CHECK(declared(pattern, gap) == declared(pattern, " "));
+  }
+}
+
+TEST_CASE("comparisons chain only in parentheses") {
+  const opsig::op_def def = opsig::op("t.op").input("x", "f32[M, N]").where("(M < 2) == (N < 2)");
+  CHECK_THAT(std::string(to_text(opsig::detail::stage(def).view()).view()), EndsWith("where (M < 2) == (N < 2)"));
+  CHECK_THAT(mistake(opsig::op("t.op").input("x", "f32[N]").where("1 < N + 1 < 3")), ContainsSubstring("expected &&"));
+}
+
+TEST_CASE("what would never be checked, or never hold, is refused") {
+  const auto op = [] { return opsig::op("t.op").attr("n", 1).attr("Pads", {1}); };
+  for (const char* range : {"f32[n]", "f32[2*3]", "seq<f32[*Pads]>", "!vec<n + 1>"})
+    CHECK_THAT(mistake(op().type_var("V", range)), ContainsSubstring("takes only plain numbers"));
+  CHECK(opsig::detail::stage(op().type_var("V", "f32[2, ?, *] | !vec<4>")).size != 0);
+  CHECK_THAT(mistake(op().input("x", "f32[Pads]")), ContainsSubstring("'Pads' is of kind list<int>"));
+  CHECK_THAT(mistake(op().required_attr<int>("k", between(5, 1))), ContainsSubstring("'in [5, 1]' means nothing"));
+}
+
+TEST_CASE("bounds keep their values whatever their C++ types") {
+  OPSIG_CHECK_BOTH(to_text(between(-1, 5U).value, between(0, 0.5F).value) == "[-1, 5][0.0, 0.5]");
+  OPSIG_CHECK_BOTH(at_most(UINT64_MAX).value == at_most(INT64_MAX).value &&
+                   length(1, UINT64_MAX).value == length(1, INT64_MAX).value);
+}

@@ -61,6 +61,8 @@ OPSIG_REG_OP(pool, "t.pool")
     .attr("stride", 1)
     .output("y", "f32[N / size]");
 
+OPSIG_REG_OP(branch, "t.branch").variadic_region("thens").variadic_region("elses");
+
 #ifndef FAIL_declared_too_late
 OPSIG_REG_OP(late, "t.late");
 #endif
@@ -118,3 +120,10 @@ constexpr opsig::type literal = "f33[4]"_t;
 constexpr opsig::type literal = "f32[4]"_t;
 #endif
 static_assert(!literal.is_none());
+
+#ifdef FAIL_ambiguous_regions
+// expect: t.branch: there are several variadic regions; pass an opsig::call with region_groups
+static_assert(opsig::infer<t::branch>(opsig::region_type{}));
+#else
+static_assert(opsig::infer<t::branch>());
+#endif

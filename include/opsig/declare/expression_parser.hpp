@@ -14,7 +14,7 @@ struct expression_parser : pattern_scope {
   constexpr void expression(int level) {
     char* const left = out;
     operand();
-    for (;;) {
+    for (bool compared = false;;) {
       const char c = next();
       if (c == ',' || c == ']' || c == ')' || c == '\0') return;
       const char second = at[1];
@@ -32,7 +32,8 @@ struct expression_parser : pattern_scope {
                                                   : code::negate;
       const int strength = op == code::negate ? 0 : precedence(op);
       if (strength < level) return;
-      if (strength == 3 && is_comparison(code_at(left))) return void(expected("&& between two comparisons"));
+      if (strength == 3 && compared) return void(expected("&& between two comparisons"));
+      compared = strength == 3;
       if (++operators_ > max_operators)
         return void(reject(text("a pattern has at most ") << max_operators << " operators"));
       at += strength < 3 || (strength == 3 && second == '=') ? 2 : 1;
@@ -82,8 +83,8 @@ struct expression_parser : pattern_scope {
     const char* name = at;
     const size_t size = identifier();
     if (size == 0) return bracketed(c);
+    if (*at <= ' ' && starts_identifier(next()) && is_word(name, size, "each")) return each_operand(false);
     if (*at == '(') return function(name, size);
-    if (*at == ' ' && is_word(name, size, "each")) return each_operand(false);
     const size_t attr = find(field_kind::attribute, name, size);
     const attr_kind kind = kind_of_attr(attr);
     constant = false;
@@ -94,7 +95,8 @@ struct expression_parser : pattern_scope {
     }
     if (*at == '[') return unknown_name(name, size, "a list of integers");
     if (kind == attr_kind::integer || kind == attr_kind::boolean) return emit(code::int_attr, attr);
-    if (c < 'A' || c > 'Z') return unknown_name(name, size, "an integer, or one item of a list of integers");
+    if (c < 'A' || c > 'Z' || attr != not_found)
+      return unknown_name(name, size, "an integer, or one item of a list of integers");
     emit(code::dim_var, use_variable(name, size, variable_kind::single, false));
   }
 

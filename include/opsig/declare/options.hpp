@@ -15,7 +15,17 @@ struct field_option {
 namespace detail {
 template <class T>
 concept number = std::is_arithmetic_v<T> && !std::is_same_v<T, bool>;
+
+// A bound as the attribute compares it. No integer attribute is above INT64_MAX, so SIZE_MAX means "no limit".
+template <number T>
+constexpr auto as_bound(T value) {
+  if constexpr (std::is_floating_point_v<T>)
+    return static_cast<double>(value);
+  else
+    return std::is_unsigned_v<T> && static_cast<int64_t>(value) < 0 ? INT64_MAX : static_cast<int64_t>(value);
 }
+
+}  // namespace detail
 
 namespace dsl {
 
@@ -23,15 +33,24 @@ namespace dsl {
 constexpr field_option doc(std::string_view sentence) { return {detail::option_tag::doc, sentence}; }
 
 // For attributes.
-constexpr field_option at_least(detail::number auto bound) { return {detail::option_tag::at_least, bound}; }
-constexpr field_option above(detail::number auto bound) { return {detail::option_tag::above, bound}; }
-constexpr field_option at_most(detail::number auto bound) { return {detail::option_tag::at_most, bound}; }
+constexpr field_option at_least(detail::number auto bound) {
+  return {detail::option_tag::at_least, detail::as_bound(bound)};
+}
+constexpr field_option above(detail::number auto bound) { return {detail::option_tag::above, detail::as_bound(bound)}; }
+constexpr field_option at_most(detail::number auto bound) {
+  return {detail::option_tag::at_most, detail::as_bound(bound)};
+}
 template <detail::number Least, detail::number Most>
 constexpr field_option between(Least least, Most most) {
-  using both = std::common_type_t<Least, Most>;
-  return {detail::option_tag::between, {static_cast<both>(least), static_cast<both>(most)}};
+  using both = std::conditional_t<std::is_integral_v<Least> && std::is_integral_v<Most>, int64_t, double>;
+  return {detail::option_tag::between,
+          {static_cast<both>(detail::as_bound(least)), static_cast<both>(detail::as_bound(most))}};
 }
-constexpr field_option length(int64_t least, int64_t most) { return {detail::option_tag::length, {least, most}}; }
+template <class Most>
+  requires std::is_integral_v<Most>
+constexpr field_option length(int64_t least, Most most) {
+  return {detail::option_tag::length, {least, detail::as_bound(most)}};
+}
 constexpr field_option length(int64_t exactly) { return length(exactly, exactly); }
 template <class... Choices>
   requires(sizeof...(Choices) > 0 && (detail::can_be_listed(attr_kind_of<Choices>) && ...))

@@ -42,16 +42,16 @@ struct pattern_parser : shape_parser {
     const char* name = at;
     size_t size = identifier();
     if (size == 0) return unnamed(c, as_param);
-    if (*at == '<' && size == 3) return container(name);
+    if (size == 3 && (*at == '<' || (*at <= ' ' && next() == '<'))) return container(name);
     int mode = 0;  // the distance from whole_var or element_var
-    if (*at == ' ' && size == 4) {
+    if (size == 4 && is_space(*at)) {
       mode = is_word(name, size, "each") ? 1 : is_word(name, size, "some") ? 2 : is_word(name, size, "like") ? 3 : 0;
       if (mode != 0) next(), name = at, size = identifier();
     }
     const size_t variable = *at == '.' ? not_found : find(field_kind::type_var, name, size);
     if (variable != not_found && fields[variable].whole) {
       use_type_var(variable, mode);
-      if (*at == '[') reject(text() << named({name, size}) << " ranges over whole types, so it takes no brackets");
+      if (next() == '[') reject(text() << named({name, size}) << " ranges over whole types, so it takes no brackets");
       return emit(static_cast<code>(int(code::whole_var) + mode), variable);
     }
     if (mode != 0 && (variable == not_found || mode == 3))
@@ -105,8 +105,10 @@ struct pattern_parser : shape_parser {
 
   constexpr void integer_param() {
     *out++ = static_cast<char>(code::param_int);
+    char* const first = out;
     expression(sum_level);
     needs_second_pass = true;
+    if (!failed && code_at(first) > code::large_int) outside_range();
   }
 
   constexpr void unnamed(char c, bool as_param) {
@@ -114,7 +116,7 @@ struct pattern_parser : shape_parser {
     if (c != '!' && c != '?' && (c != '"' || !as_param)) return void(expected("a type"));
     const char* name = ++at;
     if (c == '?') {
-      *out++ = static_cast<char>(*at == '[' ? code::unknown_dtype : code::unknown_type);
+      *out++ = static_cast<char>(next() == '[' ? code::unknown_dtype : code::unknown_type);
       return *at == '[' ? shape() : void();
     }
     while (c == '"' ? *at != '"' && *at != '\0' && *at != '\\' : continues_identifier(*at) || *at == '.') ++at;

@@ -34,6 +34,8 @@ enum class pattern_place : uint8_t { range, input, output, expression };
 inline constexpr size_t not_found = 255;
 inline constexpr size_t max_pattern_depth = 32;
 
+constexpr bool is_space(char c) { return c == ' ' || c == '\n' || c == '\t' || c == '\r'; }
+
 struct pattern_scope {
   // Fields by kind, in definition order: those of kind k are [starts[k], starts[k + 1]).
   size_t starts[7]{};
@@ -106,7 +108,7 @@ struct pattern_scope {
   }
 
   constexpr char next() {
-    while (*at == ' ' || *at == '\n' || *at == '\t') ++at;
+    while (*at <= ' ' && (*at == ' ' || (*at != '\0' && is_space(*at)))) ++at;
     return *at;
   }
   constexpr bool accept(char c) { return next() == c && (++at, true); }
@@ -165,6 +167,12 @@ struct pattern_scope {
     return index;
   }
 
+  // For an expression or a list. A range is only tried, without the second pass that would check them.
+  constexpr void outside_range() {
+    if (place == pattern_place::range)
+      reject("the range of a type variable takes only plain numbers; check this in .where");
+  }
+
   // Notes a list that `each` walks, whose length is then the output's count.
   constexpr bool use_list(code length, size_t index) {
     if (!variadic) return reject("'each' belongs in a variadic input or output");
@@ -178,8 +186,8 @@ struct pattern_scope {
 };
 
 template <size_t N>
-constexpr bool is_word(const char* name, size_t size, const char (&word)[N]) {
-  return size == N - 1 && *name == *word && same_bytes(name, word, N - 1);
+constexpr bool is_word(const char* name, size_t size, const char (&keyword)[N]) {
+  return size == N - 1 && *name == *keyword && same_bytes(name, keyword, N - 1);
 }
 
 }  // namespace opsig::detail

@@ -14,7 +14,7 @@ struct shape_parser : expression_parser {
     ++out;
     const bool could_bind = binds;
     int form = 0;
-    if (next() == 'i' && at[1] == 'n' && at[2] == 't' && at[3] == 'o' && (at[4] == ' ' || at[4] == ']')) {
+    if (next() == 'i' && at[1] == 'n' && at[2] == 't' && at[3] == 'o' && (is_space(at[4]) || at[4] == ']')) {
       if (place != pattern_place::input) return void(reject("'into' belongs in an input"));
       at += 4;
       form = into_form;
@@ -49,15 +49,16 @@ struct shape_parser : expression_parser {
 
   // False for a run.
   constexpr bool shape_item() {
-    while (*at == ' ') ++at;
+    if (*at == ' ') ++at;
+    if (*at <= ' ') next();
     const char* name = at;
     if (*at >= 'A' && *at <= 'Z') {
       const size_t size = identifier();
-      const char after = *at == ' ' ? next() : *at;
+      const char after = *at <= ' ' ? next() : *at;
       if ((after == ',' || after == ']' || after == '@') && find(field_kind::attribute, name, size) == not_found)
         return emit(code::dim_var, use_variable(name, size, variable_kind::single, true)), true;
       at = name;
-    } else if (next() == '*' || *at == '.') {
+    } else if (*at == '*' || *at == '.') {
       return run(), false;
     }
     char* const item = out;
@@ -71,7 +72,7 @@ struct shape_parser : expression_parser {
       out = item;
     }
     expression(sum_level);
-    if (!failed && code_at(item) > code::large_int) needs_second_pass = true;
+    if (!failed && code_at(item) > code::large_int) needs_second_pass = true, outside_range();
     return true;
   }
 
@@ -98,13 +99,15 @@ struct shape_parser : expression_parser {
     if (size == 0) return void(*out++ = static_cast<char>(code::any_run));
     const size_t attr = find(field_kind::attribute, name, size);
     if (attr != not_found && kind_of_attr(attr) == attr_kind::integers)
-      return constant = false, emit(code::attr_run, attr);
+      return constant = false, outside_range(), emit(code::attr_run, attr);
     if (*name < 'A' || *name > 'Z') return unknown_name(name, size, "a list of integers");
     emit(code::run_var, use_variable(name, size, variable_kind::run, true));
   }
 
   constexpr void anchor(char* item) {
-    const char* name = ++at;
+    ++at;
+    next();
+    const char* name = at;
     const size_t size = identifier();
     const size_t attr = find(field_kind::attribute, name, size);
     if (size == 0) return void(expected("the name of an integer attribute"));

@@ -41,7 +41,10 @@ constexpr sentence count_mistake(record_view record, field_kind kind, size_t cou
   bool fits = grouped ? count <= table.size : outcome == spread::done;
   for (size_t i = count; grouped && i < table.size; ++i) fits = fits && least_count(table[i]) == 0;
   if (fits) return {};
-  if (!grouped && outcome == spread::ambiguous && kind == field_kind::input)
+  if (outcome == spread::ambiguous && kind == field_kind::region)
+    return sentence(record.name(),
+                    ": there are several variadic regions; pass an opsig::call with region_groups to the op's infer");
+  if (!grouped && outcome == spread::ambiguous)
     return sentence(record.name(),
                     ": there are several variadic inputs; pass the operands of each as opsig::group(...)");
   return sentence(wrong_count(record, kind, count));

@@ -21,6 +21,8 @@ class constraint {
 
   // Whether this constraint means anything for attributes of a kind.
   [[nodiscard]] constexpr bool suits(attr_kind kind) const {
+    if (kind_ == constraint_kind::between || kind_ == constraint_kind::length)
+      if (const auto ends = value_.as<list<double>>(); ends[0] > ends[1]) return false;
     if (kind_ == constraint_kind::length) return is_list(kind) || kind == attr_kind::string || kind == attr_kind::bytes;
     while (is_list(kind)) kind = detail::item_kind(kind);
     if (kind_ == constraint_kind::one_of) return detail::converts(detail::item_kind(value_.kind()), kind);
