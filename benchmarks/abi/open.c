@@ -1,5 +1,5 @@
 /* What a C program pays to open a plugin and find one op, each time in a new process.
- * usage: open PLUGIN EMPTY_OBJECT */
+ * usage: open PLUGIN EMPTY_OBJECT PLUGIN_WITH_STATIC_CXX_LIBRARY */
 #define _POSIX_C_SOURCE 200809L
 #include <opsig/abi/open.h>
 #include <stdlib.h>
@@ -7,10 +7,11 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { rounds = 101, ways = 3 };
+enum { rounds = 101, ways = 4 };
 
 static const char* plugin_path;
 static const char* empty_path;
+static const char* static_path;
 static char name[256];
 static char memory[1 << 16];
 
@@ -42,6 +43,8 @@ static double open_and_find(void) {
 
 static double open_after_the_library(void) { return open_empty(), open_and_find(); }
 
+static double open_static(void) { return plugin_path = static_path, open_and_find(); }
+
 static void name_one_op(int channel) {
   opsig_storage storage = OPSIG_STORAGE(memory, sizeof memory);
   opsig_library library;
@@ -71,13 +74,14 @@ static int ascending(const void* a, const void* b) {
 }
 
 int main(int argc, char** argv) {
-  double (*const way[ways])(void) = {open_empty, open_and_find, open_after_the_library};
+  double (*const way[ways])(void) = {open_empty, open_and_find, open_after_the_library, open_static};
   const char* const titles[ways] = {"an empty C++ shared object", "the plugin, and one op",
-                                    "the same, C++ library loaded"};
+                                    "the same, C++ library loaded", "the same, -static-libstdc++"};
   static double samples[ways][rounds];
-  require(argc == 3);
+  require(argc == 4);
   plugin_path = argv[1];
   empty_path = argv[2];
+  static_path = argv[3];
   in_new_process(NULL, name, sizeof name - 1);
   for (int round = 0; round < rounds; ++round)
     for (int i = 0; i < ways; ++i) in_new_process(way[i], &samples[i][round], sizeof(double));
