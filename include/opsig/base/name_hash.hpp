@@ -19,6 +19,10 @@ constexpr uint64_t mix(uint64_t a, uint64_t b) {
 // Four words that overlap as needed to cover a name of up to 32 characters, and the two ends of a longer one.
 struct name_words {
   uint64_t a, b, c, d;
+
+  friend constexpr bool operator==(const name_words& x, const name_words& y) {
+    return ((x.a ^ y.a) | (x.b ^ y.b) | (x.c ^ y.c) | (x.d ^ y.d)) == 0;
+  }
 };
 
 constexpr name_words words_of_name(const char* name, size_t size) {
@@ -31,8 +35,8 @@ constexpr name_words words_of_name(const char* name, size_t size) {
 }
 
 constexpr uint64_t hash_name(const char* name, size_t size, const name_words& words) {
-  uint64_t hash = mix(words.a ^ 0x9e3779b97f4a7c15, words.d ^ 0xc2b2ae3d27d4eb4f) ^
-                  mix(words.b ^ 0xd6e8feb86659fd93, words.c ^ (0xa0761d6478bd642f + size));
+  uint64_t hash = mix((words.a ^ 0x9e3779b97f4a7c15) + (words.c << 29 | words.c >> 35),
+                      (words.d ^ 0xd6e8feb86659fd93) + (words.b << 23 | words.b >> 41) + size);
   if (size > 32) [[unlikely]]
     for (size_t at = 16; at < size - 16; at += 8)
       hash = mix(hash ^ 0x9e3779b97f4a7c15, load64(name + at) ^ 0xc2b2ae3d27d4eb4f);

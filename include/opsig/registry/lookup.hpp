@@ -67,24 +67,31 @@ namespace detail {
 
 class [[nodiscard]] lookup {
  public:
-  // Inline are only the usual cases: a canonical name of 8 to 32 characters, found or plainly absent.
+  // Nothing here lets `this` escape, so the optimiser drops whatever the caller does not read.
   [[gnu::always_inline]] constexpr lookup(const detail::tables& source, std::string_view name, int version) {
-    if (!__builtin_is_constant_evaluated() && name.size() >= 8 && name.size() <= 32) [[likely]] {
-      const size_t id = source.newest(name);
-      if (id != detail::no_op) {
-        op_ = source.op(id);
-        found_ = op_.since() <= version && !source.record(id).has(detail::removed_flag);
-        if (found_) [[likely]]
+    // Inline are only the usual cases: a name of 8 to 32 characters that the first slot to match, or none, settles.
+    if (!__builtin_is_constant_evaluated() && name.size() - 8 <= 24) [[likely]] {
+      const detail::name_words wanted = detail::words_of_name(name.data(), name.size());
+      const std::uint64_t hash = detail::hash_name(name.data(), name.size(), wanted);
+      const detail::name_group& group = source.groups[detail::group_of(hash, source.group_count)];
+      if (const std::uint64_t slots = detail::matching_slots(group.tags, hash); slots != 0) {
+        const size_t id = group.ids[static_cast<unsigned>(__builtin_ctzll(slots)) / 8];
+        const detail::record_view record = source.record(id);
+        if (record.name().size() == name.size() && detail::words_of_name(record.name().data(), name.size()) == wanted &&
+            (version == detail::newest_version || record.since() <= version) && !record.has(detail::removed_flag))
+            [[likely]] {
+          op_ = source.op(id);
+          found_ = true;
           return;
-      } else if (source.alias_count == 0 && !source.has_more) {
-        remember(source, name.size(), version);
-        const size_t inner = name.size() < 16 ? name.size() - 8 : 8;
-        copy_word(name, 0), copy_word(name, inner);
-        copy_word(name, name.size() - 8 - inner), copy_word(name, name.size() - 8);
+        }
+      } else if ((group.tags >> 56 | source.alias_count | size_t{source.has_more}) == 0) [[likely]] {
+        remember(source, name, version);
         return;
       }
     }
-    resolve(source, name, version);
+    op_ = resolve(source, name, version);
+    found_ = !op_.name().empty();
+    if (!found_) remember(source, name, version);
   }
 
   constexpr explicit operator bool() const { return found_; }
@@ -107,19 +114,24 @@ class [[nodiscard]] lookup {
     char name[limits::name + 1];
   };
 
-  [[gnu::noinline]] constexpr void resolve(const detail::tables& source, std::string_view name, int version) {
-    found_ = detail::resolver(source).find(name, version, op_);
-    if (found_) return;
-    if (__builtin_is_constant_evaluated()) miss_ = miss(question{});
-    remember(source, name.size() < sizeof miss_.asked.name ? name.size() : sizeof miss_.asked.name, version);
-    detail::copy_bytes(miss_.asked.name, name.data(), miss_.asked.name_size);
+  [[gnu::noinline]] static constexpr op_view resolve(const detail::tables& source, std::string_view name, int version) {
+    op_view found;
+    return detail::resolver(source).find(name, version, found) ? found : op_view();
   }
-  constexpr void remember(const detail::tables& source, size_t name_size, int version) {
+  [[gnu::always_inline]] constexpr void remember(const detail::tables& source, std::string_view name, int version) {
+    if (__builtin_is_constant_evaluated()) miss_ = miss(question{});
+    const size_t size = name.size() < sizeof miss_.asked.name ? name.size() : sizeof miss_.asked.name;
     miss_.asked.source = source;
     miss_.asked.version = version;
-    miss_.asked.name_size = name_size;
+    miss_.asked.name_size = size;
+    if (__builtin_is_constant_evaluated() || size < 8 || size > 32)
+      return detail::copy_bytes(miss_.asked.name, name.data(), size);
+    const size_t inner = size < 16 ? size - 8 : 8;
+    copy_word(name, 0), copy_word(name, inner), copy_word(name, size - 8 - inner), copy_word(name, size - 8);
   }
-  void copy_word(std::string_view name, size_t at) { __builtin_memcpy(miss_.asked.name + at, name.data() + at, 8); }
+  [[gnu::always_inline]] void copy_word(std::string_view name, size_t at) {
+    __builtin_memcpy(miss_.asked.name + at, name.data() + at, 8);
+  }
 
   op_view op_;
   bool found_ = false;

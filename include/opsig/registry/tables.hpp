@@ -32,7 +32,7 @@ struct name_group {
 constexpr size_t group_of(uint64_t hash, size_t group_count) {
   return static_cast<size_t>((hash >> 32) * group_count >> 32);
 }
-constexpr uint64_t tag_of_hash(uint64_t hash) { return (hash & 255) == 0 ? 1 : hash & 255; }
+constexpr uint64_t tag_of_hash(uint64_t hash) { return (hash & 255) + ((hash & 255) == 0 ? 1 : 0); }
 // The top bit of each byte that may hold the tag.
 constexpr uint64_t matching_slots(uint64_t tags, uint64_t hash) {
   const uint64_t differences = tags ^ tag_of_hash(hash) * 0x0101010101010101;
@@ -101,20 +101,14 @@ struct tables {
   }
 
   // The newest op of exactly this canonical name, or no_op.
-  [[nodiscard, gnu::always_inline]] constexpr size_t newest(std::string_view name) const {
-    const name_words wanted = words_of_name(name.data(), name.size());
-    const uint64_t hash = hash_name(name.data(), name.size(), wanted);
+  [[nodiscard]] constexpr size_t newest(std::string_view name) const {
+    const uint64_t hash = hash_name(name.data(), name.size());
     for (size_t at = group_of(hash, group_count);; at = at + 1 == group_count ? 0 : at + 1) {
       const name_group& group = groups[at];
       for (uint64_t slots = matching_slots(group.tags, hash); slots != 0; slots &= slots - 1) {
         const size_t id = group.ids[__builtin_ctzll(slots) / 8];
         const std::string_view candidate = record(id).name();
-        if (candidate.size() != name.size()) [[unlikely]]
-          continue;
-        const name_words found = words_of_name(candidate.data(), name.size());
-        if (((found.a ^ wanted.a) | (found.b ^ wanted.b) | (found.c ^ wanted.c) | (found.d ^ wanted.d)) == 0 &&
-            (name.size() <= 32 || same_bytes(candidate.data(), name.data(), name.size()))) [[likely]]
-          return id;
+        if (candidate.size() == name.size() && same_bytes(candidate.data(), name.data(), name.size())) return id;
       }
       if (group.tags >> 56 == 0) [[likely]]
         return no_op;
