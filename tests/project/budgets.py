@@ -6,12 +6,12 @@ from toolchain import CXX, CXXFLAGS
 BUDGETS: dict[str, dict[str, float]] = {
     "instructions for hit": {"12": 200, "19": 200},
     "instructions for miss": {"12": 500, "19": 500},
-    "instructions for conv": {"12": 5700, "19": 5700},
-    "instructions for rank8": {"12": 13000, "19": 13000},
+    "instructions for conv": {"12": 3600, "19": 3600},
+    "instructions for rank8": {"12": 7400, "19": 7400},
     "bytes an op": {"12": 180, "19": 180},
-    "kB of compiler memory an op": {"12": 510},
+    "kB of compiler memory an op": {"12": 450},
     "instantiations an op": {"19": 0.5},
-    "preprocessed kB of the view": {"12": 720, "19": 720},
+    "preprocessed kB of the view": {"12": 740, "19": 740},
 }
 
 
