@@ -127,3 +127,15 @@ static_assert(opsig::infer<t::branch>(opsig::region_type{}));
 #else
 static_assert(opsig::infer<t::branch>());
 #endif
+
+// An op may be called anything, wherever it stands.
+namespace crowded {
+namespace {
+constexpr int two = 2;
+}
+constexpr int twice(int n) { return two * n; }
+OPSIG_REG_OP(op, "t.op");
+OPSIG_REG_OP(twice, "t.twice").attr("n", crowded::twice(1));
+OPSIG_COLLECT(ops);
+static_assert(ops::size == 2);
+}  // namespace crowded

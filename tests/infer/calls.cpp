@@ -217,3 +217,42 @@ TEST_CASE("a result can be a constant of its own") {
   CHECK(good[0] == "f32[2*N + 1]"_t);
   CHECK(bad.error().field() == "x");
 }
+
+namespace undecided {
+namespace {
+OPSIG_REG_OP(mix, "t.mix")
+    .type_var("A")
+    .type_var("B")
+    .promote("P", {"A", "B"})
+    .input("a", "A")
+    .input("b", "B | seq<B>")
+    .output("y", "P[]");
+OPSIG_REG_OP(unstack, "t.unstack").input("x", "f32[N]").variadic_output("ys", "f32[]", times("N"));
+OPSIG_REG_OP(grouped, "t.grouped").input("x", "f32[N, C]").attr("g", 0).where("N == 0 || C % g == 0");
+OPSIG_REG_OP(choose, "t.choose").input("x", "f32[N]").attr("p", {1}).output("y", "f32[if(N > 0, p[3], 1)]");
+OPSIG_REG_OP(sized, "t.sized").variadic_input("xs", "f32[each sizes]").attr("sizes", {1, 2});
+}  // namespace
+
+TEST_CASE("an operand that fits several alternatives leaves a promotion unknown") {
+  GIVES(infer<mix>("f16[]"_t, "?"_t), "(?[])");
+  GIVES(infer<mix>("f16[]"_t, "seq<f64[2]>"_t), "(f64[])");
+}
+
+TEST_CASE("a symbolic count must agree with the call's") {
+  GIVES(infer<unstack>("f32[K]"_t, result_count(2)).assumptions()[0], "K == 2");
+  FAILS(infer<unstack>("f32[2*K]"_t, result_count(3)), result_count,
+        "t.unstack: output 'ys': expected 2*K results, found 3");
+}
+
+TEST_CASE("a fault that only some bindings reach rejects no call") {
+  GIVES(infer<grouped>("f32[B, 4]"_t).assumptions()[0], "B == 0");
+  FAILS(infer<grouped>("f32[1, 4]"_t), division_by_zero, "t.grouped: C % g == 0 divides by zero");
+  GIVES(infer<choose>("f32[B]"_t), "(f32[?])");
+  OPSIG_CHECK_BOTH(infer<choose>("f32[1]"_t).error().code() == opsig::errc::attribute_value);
+}
+
+TEST_CASE("a list that operands walk has an item for each") {
+  GIVES(infer<sized>("f32[1]"_t, "f32[2]"_t), "()");
+  OPSIG_CHECK_BOTH(infer<sized>("f32[1]"_t).error().code() == opsig::errc::operand_count);
+}
+}  // namespace undecided

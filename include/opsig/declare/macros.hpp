@@ -35,11 +35,11 @@ struct collector {
     constexpr bool flags[] = {filled<Slot<static_cast<int>(I)>, void>..., false};
     return positions(flags);
   }
-  static constexpr auto found = probe(std::make_index_sequence<Last>());
+  static constexpr auto found = probe(std::make_index_sequence<size_t{Last}>());
 };
 
 template <template <int> class Slot, const auto& Found, size_t... I>
-op_list<typename Slot<static_cast<int>(Found.at[I])>::op...> gather(std::index_sequence<I...>);
+op_list<typename Slot<static_cast<int>(Found.at[I])>::opsig_op...> gather(std::index_sequence<I...>);
 
 template <template <int> class Slot, int Last>
 using collected = decltype(gather<Slot, collector<Slot, Last>::found>(
@@ -63,33 +63,34 @@ using collected = decltype(gather<Slot, collector<Slot, Last>::found>(
 #define OPSIG_DETAIL_END_SLOTS
 #endif
 
-// Declares the op type `id` and starts its definition; clauses and a semicolon follow.
+// Declares the op type `id` and starts its definition; clauses and a semicolon follow. `struct id` finds the type even
+// beside a function or constant of its name.
 #define OPSIG_REG_OP(id, name)                                                                                       \
   struct id {                                                                                                        \
     static const ::opsig::op_def def;                                                                                \
   };                                                                                                                 \
-  inline namespace {                                                                                                 \
+  namespace {                                                                                                        \
   template <int>                                                                                                     \
   struct opsig_slot;                                                                                                 \
   OPSIG_DETAIL_BEGIN_SLOTS template <>                                                                               \
   struct opsig_slot<__COUNTER__> {                                                                                   \
-    using op = id;                                                                                                   \
+    using opsig_op = struct id;                                                                                      \
   };                                                                                                                 \
   OPSIG_DETAIL_END_SLOTS                                                                                             \
-  }                                                                                                                  \
-  static_assert(!::opsig::detail::filled<opsig_slot<-1>, id>,                                                        \
+  static_assert(!::opsig::detail::filled<opsig_slot<-1>, struct id>,                                                 \
                 "opsig: the op " #id " is declared after its namespace was collected; move it above OPSIG_COLLECT"); \
+  }                                                                                                                  \
   inline constexpr ::opsig::op_def id::def = ::opsig::op(name)
 
 // Declares `list` as the op_list of every OPSIG_REG_OP of this namespace, and checks them. Once in a namespace.
-#define OPSIG_COLLECT(list)                                                                  \
-  inline namespace {                                                                         \
-  template <int>                                                                             \
-  struct opsig_slot;                                                                         \
-  OPSIG_DETAIL_BEGIN_SLOTS template <>                                                       \
-  struct opsig_slot<-1> {};                                                                  \
-  OPSIG_DETAIL_END_SLOTS                                                                     \
-  }                                                                                          \
-  OPSIG_DETAIL_BEGIN_SLOTS using list = ::opsig::detail::collected<opsig_slot, __COUNTER__>; \
-  OPSIG_DETAIL_END_SLOTS                                                                     \
+#define OPSIG_COLLECT(list)                                                           \
+  namespace {                                                                         \
+  template <int>                                                                      \
+  struct opsig_slot;                                                                  \
+  OPSIG_DETAIL_BEGIN_SLOTS template <>                                                \
+  struct opsig_slot<-1> {};                                                           \
+  using opsig_collected_##list = ::opsig::detail::collected<opsig_slot, __COUNTER__>; \
+  OPSIG_DETAIL_END_SLOTS                                                              \
+  }                                                                                   \
+  using list = opsig_collected_##list;                                                \
   static_assert((::opsig::detail::check_ops<list>(), true))

@@ -26,7 +26,7 @@ class type_range : public detail::indexed<type_range> {
   constexpr type_range(const type* const* pointers, size_t size)
       : pointers_(pointers), size_(size), form_(form::pointers) {}
   // The list lives until the end of the statement, which is enough for an argument.
-  constexpr type_range(const std::initializer_list<detail::type_ref>& types)
+  constexpr type_range(const std::initializer_list<detail::type_ref>& types OPSIG_DETAIL_VIEWED)
       : refs_(std::data(types)), size_(types.size()), form_(form::refs) {}
   template <class Range>
     requires requires(const Range& range, void (*take)(const type*)) { take(std::data(range)); } ||

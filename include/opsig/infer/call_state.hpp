@@ -150,6 +150,11 @@ struct call_state {
                                                    std::string_view note = "") {
     return fail(diagnostic(code, note).mismatch(expected, found));
   }
+  // Takes back a failure in a part of an expression that some bindings never reach.
+  [[gnu::cold, gnu::noinline]] constexpr void forgive() {
+    out.ok_ = true;
+    out.error_ = diagnostic();
+  }
   // For a dim that is not valid.
   [[gnu::cold, gnu::noinline]] constexpr bool fail_arithmetic(const dim& invalid, std::string_view what) {
     const errc fault = dim_access::fault(invalid);

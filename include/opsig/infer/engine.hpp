@@ -121,6 +121,21 @@ constexpr bool is_value_type(const type& t) { return t.is_valid() && !t.is_none(
   return s.ok();
 }
 
+// Where a count expression is symbolic, it must equal the number that the call gives.
+constexpr bool assume_counts(call_state& s, const layout& starts) {
+  for (size_t i = 0; i < s.outputs.size; ++i) {
+    const option_bytes option = s.outputs[i].option(option_tag::count);
+    if (!option) continue;
+    const char* p = option.data();
+    const dim count = evaluate(s, p);
+    if (!s.assumed.assume(count, relation::equal, starts[i + 1] - starts[i]))
+      return s.fail(diagnostic(errc::result_count)
+                        .in_field(field_kind::output, s.outputs[i].name())
+                        .mismatch(text() << count << " results", text() << starts[i + 1] - starts[i]));
+  }
+  return true;
+}
+
 [[gnu::noinline]] constexpr bool lay_out_variadic_results(call_state& s, size_t count) {
   layout starts;
   starts.append_copies(s.outputs.size + 1, unsettled);
@@ -144,6 +159,7 @@ constexpr bool is_value_type(const type& t) { return t.is_valid() && !t.is_none(
   if (!open && optional == 0 && count != natural)
     return s.fail(errc::result_count, text() << counted{natural, "result"}, text() << count);
   if (!lay_out(s, field_kind::output, count, s.args.output_groups, starts.data())) return false;
+  if (open && s.uncounted.empty() && !assume_counts(s, starts)) return false;
   s.output_starts = starts;
   return true;
 }

@@ -67,8 +67,11 @@ constexpr dim evaluate(call_state& s, const char*& p);
   const char* no = skip_item(yes);
   p = skip_item(no);
   if (which != truth::maybe) return evaluate(s, which == truth::yes ? yes : no);
+  if (!s.ok()) return {};
   const dim first = evaluate(s, yes);
-  return first == evaluate(s, no) ? first : dim();
+  const dim second = evaluate(s, no);
+  if (!s.ok()) return s.forgive(), dim();
+  return first == second ? first : dim();
 }
 
 constexpr dim evaluate(call_state& s, const char*& p) {
@@ -119,8 +122,9 @@ constexpr truth evaluate_condition(call_state& s, const char*& p, bool assume) {
   if (c == code::both || c == code::either) {
     const truth decisive = c == code::both ? truth::no : truth::yes;
     const truth left = evaluate_condition(s, ++p, assume && c == code::both);
-    if (left == decisive) return p = skip_item(p), left;
-    const truth right = evaluate_condition(s, p, assume && (c == code::both || left == truth::no));
+    if (left == decisive || !s.ok()) return p = skip_item(p), left;
+    truth right = evaluate_condition(s, p, assume && (c == code::both || left == truth::no));
+    if (left == truth::maybe && !s.ok()) s.forgive(), right = truth::no;
     if (assume && c == code::either && left == truth::maybe && right == truth::no) evaluate_condition(s, ++start, true);
     return left == truth::maybe && right != decisive ? left : right;
   }

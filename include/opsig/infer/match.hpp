@@ -91,8 +91,12 @@ class type_matcher {
     const size_t count = load8(p++);
     size_t fitting = 0;
     const char* chosen = p;
-    for (size_t i = 0; i < count; ++i, p = skip_type(p))
-      if (could_fit(p, t) && fitting++ == 0) chosen = p;
+    for (size_t i = 0; i < count; ++i, p = skip_type(p)) {
+      if (!could_fit(p, t)) continue;
+      if (fitting++ == 0) chosen = p;
+      // Its variables learn that an operand may have been there, or a promotion would leave them out.
+      if (m_.binds() && !match(p, type_access::view(unknown_type))) return false;
+    }
     if (fitting == 0) return m_.fail(errc::type_mismatch);
     return fitting > 1 || m_.mode == pass::trial || match(chosen, t);
   }

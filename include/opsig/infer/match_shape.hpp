@@ -134,6 +134,11 @@ class shape_matcher {
     }
     const bool literal = code_at(p) <= code::large_int;
     if (literal == (m_.mode == pass::check) && !(literal && late_)) return true;
+    if (code_at(p) == code::each_attr)
+      if (const attr_view list = s_.attr(load8(p + 1)); list && list.size() != s_.member_count)
+        return m_.fail(errc::operand_count, text(s_.attrs[load8(p + 1)].name())
+                                                << " has " << counted{list.size(), "item"} << ", not "
+                                                << s_.member_count);
     const char* cursor = p;
     if (int64_t value = 0; fold_constant(s_, cursor, value) && value >= 0 && value == dims_.words[at]) return true;
     cursor = p;

@@ -12,8 +12,9 @@ struct property {
   using value_type = T;
 
   constexpr property() = default;
-  constexpr property(std::string_view name, int since, const T& value) : name(name), since(since), value(value) {}
-  constexpr property(const signature& op, const T& value) : property(op.name(), op.since(), value) {}
+  constexpr property(std::string_view op_name, int version, const T& given)
+      : name(op_name), since(version), value(given) {}
+  constexpr property(const signature& op, const T& given) : property(op.name(), op.since(), given) {}
   template <class Other>
     requires std::is_convertible_v<const Other&, T>
   constexpr property(const property<Other>& other) : property(other.name, other.since, other.value) {}
