@@ -49,6 +49,14 @@ static_assert(registry<t::ops, alias<"scf", "nn">>{}.contains("top"));
 static_assert(registry<t::ops, alias<"scf.nn", "nn">>{}.contains("top"));
 #endif
 
+#ifdef FAIL_alias_hides_through_another
+// expect: the alias `a.add` of `nn.act.gelu` hides the op `nn.add`
+static_assert(registry<t::ops, alias<"a", "nn">, alias<"a.add", "nn.act.gelu">>{}.contains("top"));
+#else
+static_assert(
+    registry<t::ops, alias<"a", "nn">, alias<"a.add", "nn.add">, alias<"a.gelu", "a.act.gelu">>{}.contains("top"));
+#endif
+
 struct vendor_add {
   static constexpr auto def = opsig::op("vendor.add");
 };
@@ -57,6 +65,15 @@ struct vendor_add {
 static_assert(registry<t::ops, opsig::mount<vendor_add, "vendor", "nn">>{}.contains("top"));
 #else
 static_assert(registry<t::ops, opsig::mount<vendor_add, "vendor", "nn.act">>{}.contains("top"));
+#endif
+
+#ifdef FAIL_mount_collides_through_another
+// expect: makes `all.nn.add` mean both `nn.add` and `vendor.add`; mount it elsewhere
+static_assert(
+    registry<opsig::mount<t::ops, "", "all">, opsig::mount<vendor_add, "vendor", "all.nn">>{}.contains("top"));
+#else
+static_assert(
+    registry<opsig::mount<t::ops, "", "all">, opsig::mount<vendor_add, "vendor", "all.scf">>{}.contains("top"));
 #endif
 
 #ifdef FAIL_rule_is_missing

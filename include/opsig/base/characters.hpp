@@ -1,7 +1,7 @@
 // Classes of characters and the grammar of names, whatever the locale.
 #pragma once
 
-#include <opsig/base/config.hpp>
+#include <opsig/base/bytes.hpp>
 #include <string_view>
 
 namespace opsig::detail {
@@ -34,12 +34,17 @@ constexpr size_t segment_count(const char* name, size_t size) {
 constexpr bool is_identifier(std::string_view name) { return segment_count(name.data(), name.size()) == 1; }
 constexpr bool is_dotted_name(std::string_view name) { return segment_count(name.data(), name.size()) != 0; }
 
-// Whether `name` lies strictly below `prefix`, by whole segments. Everything lies below "".
-constexpr bool is_under(std::string_view name, std::string_view prefix) {
-  return prefix.empty() || (name.size() > prefix.size() && name[prefix.size()] == '.' && name.starts_with(prefix));
-}
+// By whole segments; everything lies below "". Each pair of aliases pays for this at compile time, where comparing
+// string_views costs ten times as much.
 constexpr bool is_at_or_under(std::string_view name, std::string_view prefix) {
-  return name == prefix || is_under(name, prefix);
+  const char* chars = name.data();
+  const char* start = prefix.data();
+  const size_t size = prefix.size();
+  return size == 0 || (name.size() >= size && chars[size - 1] == start[size - 1] &&
+                       (name.size() == size || chars[size] == '.') && same_bytes(chars, start, size));
+}
+constexpr bool is_under(std::string_view name, std::string_view prefix) {
+  return (name.size() > prefix.size() || prefix.empty()) && is_at_or_under(name, prefix);
 }
 
 // string_view::find compares a pointer with null, which GCC cannot do in a constant under -fsanitize=undefined.

@@ -29,26 +29,49 @@ constexpr size_t chain_length(array_view<alias_view> all, const alias_view& star
   return longest;
 }
 
-// Empty if each alias is sound on its own and beside the others.
-constexpr text alias_form_mistake(array_view<alias_view> all) {
-  for (const alias_view& alias : all) {
-    if (!is_well_formed(alias))
-      return describe(alias) << " is malformed; write identifiers joined by dots, in at most " << limits::name
-                             << " characters";
-    if (chain_length(all, alias) > max_alias_hops)
-      return describe(alias) << " is part of a cycle, or of a chain of more than " << max_alias_hops
-                             << "; point it at a canonical name that does not contain it";
-    for (const alias_view& other : all)
-      if (other.from == alias.from && other.to != alias.to && (!alias.is_mount || !other.is_mount))
-        return describe(alias) << " collides with " << describe(other).view() << "; remove one";
-  }
+constexpr bool same_source(const alias_view& a, const alias_view& b) {
+  return a.from.size() == b.from.size() && is_at_or_under(a.from, b.from);
+}
+
+// Empty if the alias is sound on its own and beside the others.
+constexpr text alias_form_mistake(array_view<alias_view> all, const alias_view& alias) {
+  if (!is_well_formed(alias))
+    return describe(alias) << " is malformed; write identifiers joined by dots, in at most " << limits::name
+                           << " characters";
+  if (chain_length(all, alias) > max_alias_hops)
+    return describe(alias) << " is part of a cycle, or of a chain of more than " << max_alias_hops
+                           << "; point it at a canonical name that does not contain it";
+  for (const alias_view& other : all)
+    if (same_source(other, alias) && other.to != alias.to && (!alias.is_mount || !other.is_mount))
+      return describe(alias) << " collides with " << describe(other).view() << "; remove one";
   return {};
+}
+
+constexpr text alias_form_mistake(array_view<alias_view> all) {
+  text mistake;
+  for (size_t i = 0; i != all.size() && mistake.empty(); ++i) mistake = alias_form_mistake(all, all[i]);
+  return mistake;
 }
 
 // In both, `source` has the aliases, and they have passed alias_form_mistake.
 constexpr bool dangles(const tables& source, const alias_view& alias) {
   const resolver names(source);
   return names.versions(alias.to).empty() && names.under(alias.to).empty();
+}
+
+// An op that lies at or under the name of `alias` without its help, really or through another alias; or "".
+constexpr text hidden_op(const resolver& names, const resolver& real, const alias_view& alias) {
+  text hidden;
+  names.any_meaning(alias.from, [&](std::string_view canonical, size_t) {
+    for (const op_range& ops : {real.versions(canonical), real.under(canonical)}) {
+      if (ops.empty() || !is_at_or_under(ops[0].name(), canonical)) continue;
+      if (canonical == alias.from ||
+          !names.any_meaning(alias.to, [&](std::string_view meant, size_t) { return meant == canonical; }))
+        return hidden << ops[0].name(), true;
+    }
+    return false;
+  });
+  return hidden;
 }
 
 constexpr text alias_target_mistake(const tables& source, const alias_view& alias) {
@@ -58,19 +81,24 @@ constexpr text alias_target_mistake(const tables& source, const alias_view& alia
   tables plain = source;
   plain.alias_count = 0;
   const resolver real(plain);
+  const resolver names(source);
   if (!alias.is_mount) {
-    for (const op_range& hidden : {real.versions(alias.from), real.under(alias.from)})
-      if (!hidden.empty() && is_at_or_under(hidden[0].name(), alias.from))
-        return describe(alias) << " hides the op " << named(hidden[0].name())
-                               << "; rename the alias, or use opsig::mount to share a namespace";
-    return {};
+    const text hidden = hidden_op(names, real, alias);
+    if (hidden.empty()) return {};
+    return describe(alias) << " hides the op " << named(hidden)
+                           << "; rename the alias, or use opsig::mount to share a namespace";
   }
   for (const op_view op : real.under(alias.to)) {
     const text spelling = text(alias.from) << (alias.to.empty() ? "." : "") << op.name().substr(alias.to.size());
-    const op_range meant = resolver(source).versions(spelling);
-    if (!meant.empty() && meant[0].name() != op.name())
+    text other;
+    names.any_meaning(spelling, [&](std::string_view canonical, size_t) {
+      if (canonical == op.name()) return false;
+      const op_range meant = real.versions(canonical);
+      return !meant.empty() && meant[0].name() == canonical && (other << canonical, true);
+    });
+    if (!other.empty())
       return describe(alias) << " makes " << named(spelling) << " mean both " << named(op.name()) << " and "
-                             << named(meant[0].name()) << "; mount it elsewhere";
+                             << named(other) << "; mount it elsewhere";
   }
   return {};
 }
