@@ -34,6 +34,7 @@ static_assert(!registry.find("onnx.Gelu", 19));
 
 static_assert(infer<Conv_v22>("f16[N, 3, 224, 224]"_t, "f16[64, 3, 7, 7]"_t, "strides"_attr = {2, 2},
                               "pads"_attr = {3, 3, 3, 3})[0] == "f16[N, 64, 112, 112]"_t);
+static_assert(!infer<Conv_v22>("f32[1, 1, 4, 4]"_t, "f32[1, 1, 2, 2]"_t, "strides"_attr = {1}));
 static_assert(!infer<Conv_v22>("f32[1, 6, 9, 9]"_t, "f32[8, 2, 3, 3]"_t, "group"_attr = 2));
 static_assert(infer<MaxPool_v22>("f32[1, 2, 7]"_t, "kernel_shape"_attr = {2}, "strides"_attr = {2},
                                  "ceil_mode"_attr = 1)[1] == "i64[1, 2, 4]"_t);

@@ -34,9 +34,10 @@ class window_layout {
 
   static constexpr int_list per_axis(rule_context& c, std::string_view name, size_t count) {
     const int_list items = ints_attr(c, name);
-    if (items.size() != 0 && items.size() != count) [[unlikely]]
-      c.fail(name, " must have ", count, " entries for this input, but has ", items.size());
-    return items;
+    if (items.size() == 0 || items.size() == count) [[likely]]
+      return items;
+    c.fail(name, " must have ", count, " entries for this input, but has ", items.size());
+    return {};  // the rule goes on, and past its end a short list would give a stride of 0
   }
 
   [[nodiscard]] constexpr bool pads_to_same() const { return same_; }
