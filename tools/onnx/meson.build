@@ -1,10 +1,4 @@
-# Without the flag, an unoptimised GCC build keeps the declarations that the tables were made from.
-opsig_onnx_registry = static_library(
-  'opsig_onnx_registry',
-  'registry.cpp',
-  cpp_args: cpp.get_id() == 'gcc' ? ['-ftoplevel-reorder'] : [],
-  dependencies: engine_dep,
-)
+opsig_onnx_registry = static_library('opsig_onnx_registry', 'registry.cpp', dependencies: engine_dep)
 
 # Built in two pieces: apart, each of these files would compile the same parts of the core again.
 opsig_onnx_tool = static_library(

@@ -14,7 +14,7 @@ test('onnx corpus', fuzz_onnx, args: [fuzz_args, onnx_corpus], suite: 'dialects'
 
 if is_variable('opsig_cli')
   acme_plugin = shared_module('acme_ops', 'plugin.cpp', dependencies: opsig_dep)
-  onnx_tests = ['signatures', 'networks', 'differential']
+  onnx_tests = ['signatures', 'recorded_models', 'networks', 'differential', 'known_pitfalls']
   foreach name : onnx_tests + ['graphs', 'bad_files', 'text_form']
     test(
       'onnx ' + name.replace('_', ' '),
