@@ -62,7 +62,7 @@ def precompile(source: Path, command: Command, folder: Path) -> list[str]:
     preamble = PREAMBLE.match(source.read_text())
     header.write_text(preamble[0] if preamble else "")
     compiled = f"{header}.pch" if is_clang() else f"{header}.gch"
-    run([*command, f"-I{source.parent}", "-x", "c++-header", header, "-o", compiled])
+    run([*command, f"-I{source.parent}", "-c", "-x", "c++-header", header, "-o", compiled])
     return ["-include-pch", compiled] if is_clang() else ["-include", str(header)]
 
 
