@@ -4,7 +4,5 @@ bench_dep = declare_dependency(include_directories: '.', dependencies: opsig_dep
 subdir('support')
 
 foreach folder : ['compile', 'startup', 'lookup', 'text', 'abi', 'python', 'ir', 'ge', 'onnx']
-  if fs.exists(folder / 'meson.build')
-    subdir(folder)
-  endif
+  subdir(folder)
 endforeach
