@@ -46,9 +46,8 @@ class environment {
   constexpr slot define(const name_key& key, const type& t, uint32_t line = 0) {
     const type_view stored = type_access::view(usable_type(t));
     const auto here = static_cast<uint32_t>(depth());
-    *values_.extend(1) = {
-        static_cast<uint32_t>(words_.size()), static_cast<uint32_t>(stored.size), no_slot, line, here, here};
-    words_.append(stored.words, stored.size);
+    const uint32_t type_at = store(stored);
+    *values_.extend(1) = {type_at, static_cast<uint32_t>(stored.size), no_slot, line, here, here};
     return names_.push(key);
   }
   // Without `knows_results`, calls are free to say what they give, until set_results.
@@ -137,6 +136,14 @@ class environment {
     buffer<slot, 4> captures;
   };
 
+  // A value often has the type that was stored last.
+  constexpr uint32_t store(type_view t) {
+    size_t same = 0;
+    if (words_.size() >= t.size)
+      for (const word* last = words_.end() - t.size; same < t.size && last[same] == t.words[same];) ++same;
+    if (same != t.size) words_.append(t.words, t.size);
+    return static_cast<uint32_t>(words_.size() - t.size);
+  }
   [[nodiscard]] constexpr value_name value_label(slot at) const { return {names_.key(at).view().substr(0, 255)}; }
   constexpr bool infer_value(slot at, const call& args, result_types& results, diagnostic& error) const {
     if (values_[at].callable != no_slot) return infer_callable(callables_[values_[at].callable], args, results, error);

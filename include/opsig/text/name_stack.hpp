@@ -13,16 +13,16 @@ inline constexpr slot no_slot = UINT32_MAX;
 
 // Two keys are the same if both parts are, so a hash can also set kinds of names apart. A hash of 0 is never found.
 struct name_key {
-  const char* chars = nullptr;
-  uint32_t size = 0;
-  uint32_t hash = 0;
+  const char* chars;
+  uint32_t size;
+  uint32_t hash;
 
   [[nodiscard]] constexpr std::string_view view() const { return {chars, size}; }
 };
 
 // A temporary, such as %3, is never the same as a name. The empty name binds nothing.
 constexpr name_key key_of(std::string_view name, bool temporary = false) {
-  if (name.empty()) return {};
+  if (name.empty()) return {"", 0, 0};
   const auto hash = static_cast<uint32_t>(hash_name(name.data(), name.size()));
   return {name.data(), static_cast<uint32_t>(name.size()), hash >> 2 | (temporary ? 2U : 1U) << 30};
 }
@@ -30,7 +30,7 @@ constexpr bool is_temporary(const name_key& key) { return key.hash >> 31 != 0; }
 
 class name_stack {
  public:
-  constexpr name_stack() { cells_.append_copies(16, {}); }
+  constexpr name_stack() { cells_.append_copies(16, empty); }
 
   [[nodiscard]] constexpr slot size() const { return static_cast<slot>(entries_.size()); }
   [[nodiscard]] constexpr const name_key& key(slot at) const { return entries_[at].key; }
@@ -50,6 +50,10 @@ class name_stack {
     return at;
   }
 
+  // In a large table a new name costs a cache miss, which this starts early. GCC drops it unless it is inlined.
+  [[gnu::always_inline]] constexpr void expect(const name_key& key) const {
+    if (!__builtin_is_constant_evaluated()) __builtin_prefetch(&cells_[key.hash & (cells_.size() - 1)]);
+  }
   // The characters must outlive the entry.
   constexpr slot push(const name_key& key) {
     const slot at = size();
@@ -65,8 +69,10 @@ class name_stack {
   }
   // Removal in reverse order leaves no gap in a run of cells.
   constexpr void truncate(slot count) {
-    for (slot at = size(); at > count; --at)
+    for (slot at = size(); at > count; --at) {
+      if (at - count > lookahead) expect(key(at - lookahead));
       if (key(at - 1).hash != 0) cells_[cell_of(key(at - 1))].at = hidden_by(at - 1);
+    }
     entries_.truncate(count);
   }
 
@@ -78,9 +84,11 @@ class name_stack {
     uint32_t level;
   };
   struct cell {
-    uint32_t hash = 0;
-    slot at = no_slot;
+    uint32_t hash;
+    slot at;
   };
+  static constexpr cell empty{0, no_slot};
+  static constexpr slot lookahead = 16;
 
   [[nodiscard]] constexpr size_t cell_of(const name_key& wanted) const {
     const cell* cells = cells_.data();
@@ -100,9 +108,11 @@ class name_stack {
   [[gnu::noinline]] constexpr void grow() {
     const size_t count = cells_.size() * 4;
     cells_.clear();
-    cells_.append_copies(count, {});
-    for (slot at = 0; at < size(); ++at)
+    cells_.append_copies(count, empty);
+    for (slot at = 0; at < size(); ++at) {
+      if (at + lookahead < size()) expect(key(at + lookahead));
       if (key(at).hash != 0) cells_[cell_of(key(at))] = {key(at).hash, at};
+    }
   }
 
   buffer<entry, 8> entries_;

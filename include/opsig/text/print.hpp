@@ -212,6 +212,7 @@ class program_printer {
   }
 
   [[gnu::noinline]] void print_call_statement(const statement& next) {
+    for (const value_id result : next.results) env_.names().expect(key_of(program_.name_of(result)));
     const call_form form = next.kind == statement_kind::constant ? forms_.of_constant(next)
                                                                  : forms_.of_call(next, values_.slot_of(next.callee));
     const size_t depth = values_.take_held(next) + 1;

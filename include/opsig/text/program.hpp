@@ -272,7 +272,7 @@ class program {
   registry_view ops_;
   std::vector<block_data> blocks_;
   std::vector<block_id> open_;
-  std::vector<value_data> values_;
+  std::deque<value_data> values_;
   std::vector<value> uses_;
   std::vector<named_attr> attrs_;
   std::vector<block_id> regions_;

@@ -92,6 +92,7 @@ constexpr int read_suffix(parse_state& s, char sign) {
 
 // Pushes the name, with the type that follows it if one does.
 constexpr void read_variable(parse_state& s, const written_name& name) {
+  s.env.names().expect(key_of(name));
   s.names.push_back(name);
   variable& added = *s.variables.extend(1);
   added.name = given_name(name);
@@ -161,7 +162,7 @@ constexpr slot read_reference(parse_state& s, const written_name& name) {
   if (at != no_slot) [[likely]]
     return s.env.use(at), at;
   fail_unknown_value(s, name, outward);
-  at = s.env.define({}, unknown_type);
+  at = s.env.define(key_of(""), unknown_type);
   s.out.add_placeholder(at);
   return at;
 }
