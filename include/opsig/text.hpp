@@ -1,6 +1,7 @@
 // Programs as text: parsing, checking and printing. docs/text.md has the grammar.
 #pragma once
 
+#include <opsig/base/compile_error.hpp>
 #include <opsig/text/equal.hpp>
 #include <opsig/text/ir_builder.hpp>
 #include <opsig/text/ir_dumper.hpp>

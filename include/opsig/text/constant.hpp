@@ -31,7 +31,7 @@ constexpr type natural_type(attr_view value, const dtype& declared) {
   if (listed) dims.push_back(value.size());
   if (item == attr_kind::string) return type::tensor(dsl::string, dims);
   if (item != attr_kind::boolean && item != attr_kind::integer && item != attr_kind::floating) return {};
-  const type whole = type::tensor(element_of_numbers(value, item, declared), dims);
+  type whole = type::tensor(element_of_numbers(value, item, declared), dims);
   if (value.size() > limits::values) return whole;
   shape integers;
   buffer<double, 8> floats;

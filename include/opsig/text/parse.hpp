@@ -1,6 +1,7 @@
 // Reading and checking a program, at run time or at compile time.
 #pragma once
 
+#include <opsig/base/compile_error.hpp>
 #include <opsig/text/read_block.hpp>
 
 namespace opsig {

@@ -52,6 +52,7 @@ constexpr void read_operand(parse_state& s, const written_name& name) {
     s.in.fail_at(name.place.offset, errc::syntax, "'_' is no value; a skipped operand is written none");
   else if (name.word != keyword::none)
     fail_keyword(s, name);
+  if (at == no_slot && name.word == keyword::no) at = define_placeholder(s);
   s.operands.push_back(at);
 }
 
@@ -139,7 +140,7 @@ constexpr void read_arguments(parse_state& s, written_call& c) {
   c.name = name.spelling;
   if (name.marked || s.in.ahead() == '^' || s.env.names().find(key_of(name)) != no_slot) {
     c.target.value = read_reference(s, name);
-    c.resolved = true;
+    c.resolved = c.target.value != no_slot;
     if (s.in.ahead() == '@')
       s.in.fail_at(name.place.offset, errc::syntax, shown(c.name), " is a name in scope, and only an op has versions");
     return;

@@ -154,15 +154,20 @@ constexpr bool is_excused(const parse_state& s, const written_name& name) {
   s.lose(name.place, diagnostic(errc::unknown_name, note));
 }
 
-// The value that `name`, with a '^' that may follow it, refers to. An unknown one is of unknown type.
+// The value that `name`, with a '^' that may follow it, refers to. After an error, no_slot.
 constexpr slot read_reference(parse_state& s, const written_name& name) {
   const int outward = read_suffix(s, '^');
   if (s.in.failed()) return no_slot;
-  slot at = s.env.names().find(key_of(name), static_cast<uint32_t>(outward));
+  const slot at = s.env.names().find(key_of(name), static_cast<uint32_t>(outward));
   if (at != no_slot) [[likely]]
     return s.env.use(at), at;
   fail_unknown_value(s, name, outward);
-  at = s.env.define(key_of(""), unknown_type);
+  return no_slot;
+}
+
+// Stands for an unknown operand, so that the rest of its call is still checked.
+[[gnu::cold]] constexpr slot define_placeholder(parse_state& s) {
+  const slot at = s.env.define(key_of(""), unknown_type);
   s.out.add_placeholder(at);
   return at;
 }
