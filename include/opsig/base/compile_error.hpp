@@ -24,11 +24,19 @@ struct sentence {
 };
 
 // `report` is not constexpr and only its address is taken, so its failure does not cascade into constant callers.
-#if __cplusplus > 202302L && __cpp_static_assert >= 202306L
+#if __cpp_static_assert >= 202306L
+// New versions of Clang offer computed messages before C++26 too, and no longer print the concept's argument whole.
+#if defined(__clang__)
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wc++26-extensions"
+#endif
 template <fixed_string Mistake>
 void report() {
   static_assert(Mistake.view().empty(), Mistake.view());
 }
+#if defined(__clang__)
+#pragma clang diagnostic pop
+#endif
 #elif defined(__clang__)
 // Clang shortens a string argument everywhere but in a failed concept.
 template <fixed_string Mistake>
