@@ -46,6 +46,11 @@ struct filler {
 };
 template <std::size_t... I>
 registry<filler<I>...> fill(std::index_sequence<I...>);
+
+template <std::size_t I>
+constexpr opsig::fixed_string<13> old_name{to_text("legacy.Add", I / 10, I % 10).view()};
+template <std::size_t... I>
+registry<base, alias<old_name<I>, "nn.add">...> rename(std::index_sequence<I...>);
 }  // namespace
 
 TEST_CASE("ids are dense and in the order listed") {
@@ -84,6 +89,11 @@ TEST_CASE("every query agrees about an alias") {
   OPSIG_CHECK_BOTH(segments(aliased.children("nn")) == "act add plus " &&
                    segments(aliased.children("old.brevitas")) == "trunc " && aliased.under("").size() == 10);
   OPSIG_CHECK_BOTH(aliased.versions("misc.plus").size() == 3 && aliased.aliases().size() == 4);
+}
+
+TEST_CASE("a registry holds more aliases than one constant evaluation could check") {
+  using renamed = decltype(rename(std::make_index_sequence<100>()));
+  OPSIG_CHECK_BOTH(renamed::aliases().size() == 100 && renamed::find("legacy.Add99")->name() == "nn.add");
 }
 
 TEST_CASE("registries compose") {

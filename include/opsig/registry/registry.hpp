@@ -1,7 +1,7 @@
 // A registry: constant tables made from a list of entries. It has no state and runs nothing before main.
 #pragma once
 
-#include <opsig/registry/aliases.hpp>
+#include <opsig/registry/alias_table.hpp>
 #include <opsig/registry/records.hpp>
 #include <opsig/registry/trie.hpp>
 #include <opsig/registry_view.hpp>
@@ -67,62 +67,6 @@ struct constant_tables {
   }
 };
 
-using alias_list = buffer<alias_view, 8>;
-
-constexpr tables with_aliases(tables source, const char* encoding, size_t count) {
-  source.aliases = encoding;
-  source.alias_count = static_cast<uint32_t>(count);
-  return source;
-}
-
-// Each once, and without those whose target a filter took away.
-constexpr alias_list aliases_among(array_view<directive> directives, const tables& source) {
-  alias_list all;
-  buffer<bool, 8> optional;
-  for (const directive& next : directives) {
-    if (next.kind != directive_kind::alias && next.kind != directive_kind::mount) continue;
-    bool fresh = true;
-    for (const alias_view& earlier : all) fresh = fresh && (earlier.from != next.from || earlier.to != next.to);
-    if (fresh)
-      all.push_back({next.from, next.to, next.kind == directive_kind::mount}), optional.push_back(next.optional);
-  }
-  if (!alias_form_mistake(all).empty()) return all;
-  const text encoding = encode_aliases(all);
-  const tables whole = with_aliases(source, encoding.view().data(), all.size());
-  for (size_t i = all.size(); i-- > 0;)
-    if (optional[i] && dangles(whole, all[i])) all.erase(i, 1);
-  return all;
-}
-
-constexpr sentence alias_mistake(array_view<directive> directives, const tables& source) {
-  const alias_list all = aliases_among(directives, source);
-  text mistake = alias_form_mistake(all);
-  if (!mistake.empty()) return sentence(mistake.view());
-  const text encoding = encode_aliases(all);
-  for (const alias_view& next : all)
-    if (mistake.empty()) mistake = alias_target_mistake(with_aliases(source, encoding.view().data(), all.size()), next);
-  if (mistake.empty()) return {};
-  return sentence(mistake.view());
-}
-
-struct alias_summary {
-  size_t count = 0;
-  size_t size = 0;
-};
-
-constexpr alias_summary summarise_aliases(array_view<directive> directives, const tables& source) {
-  const alias_list all = aliases_among(directives, source);
-  if (!alias_form_mistake(all).empty()) return {};
-  return {all.size(), encode_aliases(all).size()};
-}
-
-template <size_t Size>
-constexpr byte_block<Size> alias_bytes(array_view<directive> directives, const tables& source) {
-  byte_block<Size> out{};
-  if (Size != 0) copy_bytes(out.bytes, encode_aliases(aliases_among(directives, source)).view().data(), Size);
-  return out;
-}
-
 // "3 ops under 'nn' have no <what>: a, b, c; <fix>", or nothing. Property tables report with it too.
 template <class Lacks>
 constexpr sentence unmet_demand(const registry_view& ops, std::string_view prefix, std::string_view what,
@@ -145,14 +89,14 @@ constexpr sentence unmet_demand(const registry_view& ops, std::string_view prefi
                   names.view(), "; ", fix);
 }
 
-constexpr sentence directive_mistake(array_view<directive> directives, size_t stray, const tables& plain,
+constexpr sentence directive_mistake(array_view<directive> directives, size_t stray, const sentence& of_aliases,
                                      const tables& whole) {
   if (stray != 0 && directives[stray - 1].op->size == 0)
     return sentence("opsig::rule_for names a type that is not a sound op; name an op of this registry");
   if (stray != 0)
     return sentence(directives[stray - 1].op->name(),
                     ": opsig::rule_for names an op that is not in this registry; list the op too");
-  sentence found = alias_mistake(directives, plain);
+  sentence found = of_aliases;
   for (const directive& next : directives)
     if (found.size == 0 && next.kind == directive_kind::require_rules && !next.optional)
       found = unmet_demand(registry_view(whole), next.from, "rule", "attach one with opsig::rule_for",
@@ -201,21 +145,25 @@ struct OPSIG_DETAIL_HIDDEN storage {
 
   static constexpr auto data = builder::assemble(std::make_index_sequence<builder::places.page_count>());
   static constexpr auto functions = gather_rules<builder::places.rule_count>(builder::plan, builder::size);
-  static constexpr alias_summary summary = summarise_aliases(builder::listed, data.view(functions.rules));
-  static constexpr auto aliases = alias_bytes<summary.size>(builder::listed, data.view(functions.rules));
+
+  struct alias_source {
+    static constexpr array_view<directive> directives() { return builder::listed; }
+    static constexpr tables plain() { return data.view(functions.rules); }
+  };
+  using renames = alias_builder<alias_source, std::make_index_sequence<count_aliases(builder::listed)>>;
+  static constexpr auto aliases = renames::block;
 
   static constexpr tables view() {
     tables out = data.view(&no_rule);
     if constexpr (builder::places.rule_count != 0) out.rules = functions.rules;
-    if constexpr (summary.count != 0)
-      out = with_aliases(out, aliases.bytes, std::integral_constant<size_t, summary.count>::value);
+    if constexpr (aliases.count != 0) out = aliases.added_to(out);
     return out;
   }
   static constexpr bool verify() {
     if constexpr (Directives::size == 0)
       return builder::places.fits;
     else
-      return check<directive_mistake(builder::listed, builder::attached.stray, data.view(functions.rules), view())>();
+      return check<directive_mistake(builder::listed, builder::attached.stray, renames::mistake(), view())>();
   }
 };
 
