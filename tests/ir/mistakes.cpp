@@ -25,8 +25,11 @@ bool build(opsig::builder<linked::node>& b, opsig::type* x) {
 #elif defined(FAIL_foreign_argument)
   // expect: t.pool: argument 2 is no value of this IR
   return !b.create<t::pool>(x, 2);
+#elif defined(FAIL_node_with_several_results)
+  // expect: t.relu: argument 1 is a node that need not have exactly one result
+  return !b.create<t::relu>(b.create<t::top>(x));
 #else
-  return !b.create<t::pool>(x, "mode"_attr = "max");
+  return !b.create<t::pool>(x, "mode"_attr = "max") || !b.create<t::relu>(b.create<t::top>(x)->output<"y">());
 #endif
 }
 

@@ -29,6 +29,13 @@ inline constexpr bool is_single_result<typed_node<Op, Node>, std::remove_cv_t<No
 template <class T, class Node>
 inline constexpr bool is_single_result<result<T>, Node> = is_single_result<T, Node>;
 
+template <class T>
+inline constexpr bool is_typed_node = false;
+template <class Op, class Node>
+inline constexpr bool is_typed_node<typed_node<Op, Node>> = true;
+template <class T>
+inline constexpr bool is_typed_node<result<T>> = is_typed_node<T>;
+
 template <class Node, class T>
 constexpr argument_form builder_form() {
   if constexpr (is_a<T, value_of<Node>> || is_single_result<T, Node>)
@@ -53,12 +60,18 @@ template <class Op, class Node, class... Args>
 constexpr sentence builder_mistake() {
   constexpr bool given[] = {!std::is_same_v<Args, no_argument>..., false};
   constexpr argument_form forms[] = {builder_form<Node, Args>()..., {}};
+  constexpr bool nodes[] = {is_typed_node<Args>..., false};
   size_t count = 0;
-  for (; given[count]; ++count)
+  for (; given[count]; ++count) {
+    if (forms[count].kind == argument_kind::foreign && nodes[count])
+      return sentence(name_of<Op>, ": argument ", count + 1,
+                      " is a node that need not have exactly one result of this IR; pick one with output<\"name\">(), "
+                      "and index a variadic one");
     if (forms[count].kind == argument_kind::foreign)
       return sentence(name_of<Op>, ": argument ", count + 1,
                       " is no value of this IR, range of values, node with one result, region or attribute; write an "
                       "attribute as \"name\"_attr = value, and to skip an operand give the adapter absent()");
+  }
   return call_mistake(signature_of<Op>, {forms, count});
 }
 
