@@ -53,7 +53,7 @@ class Inference(TestCase):
         self.assertEqual(nn.act.relu(x, result_types="f32[?,?]").type, "f32[?, ?]")
         self.assertEqual(nn.reinterpret(x, result_types="i32[N, 64]").type, "i32[N, 64]")
         self.assertEqual(nn.split(x, result_types=["f32[N, 1]", "?"]).types, ("f32[N, 1]", "f32[*]"))
-        with self.fails("missing_result_type"):
+        with self.fails("missing_result_type", "pass it in result_types"):
             nn.reinterpret(x)
         with self.fails("type_mismatch", "contradicts"):
             nn.act.relu(x, result_types="i8[N, 64]")
@@ -144,6 +144,12 @@ class Attributes(TestCase):
         for name, value in [*cases.items(), ("map", {1: 2}), ("map", {"a": [1, "b"]}), ("map", {"a": None})]:
             with self.subTest(name), self.fails("attribute_kind", f"odd.kinds: attribute '{name}': expected"):
                 odd.kinds(**{name: value})
+
+    def test_a_numpy_object_is_told_what_to_give(self):
+        with self.fails("attribute_kind", "give its name, such as 'f32'"):
+            odd.kinds(dtype=np.dtype("float32"))
+        with self.fails("attribute_kind", "give Tensor.from_buffer(array)"):
+            odd.kinds(tensor=np.zeros(2))
 
     def test_values_that_do_not_fit(self):
         endless = {}

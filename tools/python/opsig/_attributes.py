@@ -49,6 +49,11 @@ _KINDS: dict[type, str] = {
 }
 _TEXT_KINDS: dict[str, type[str]] = {"string": str, "dtype": DType, "type": Type}
 _BYTES = (bytes, bytearray, memoryview)
+_ADVICE = {
+    "dtype": "give its name, such as 'f32'",
+    "type": "give its text, such as 'f32[N, 3]'",
+    "tensor": "give Tensor.from_buffer(array) or Tensor(type, data)",
+}
 
 
 def item_kind(kind: str) -> str | None:
@@ -89,7 +94,7 @@ def convert(given: Any, kind: str, depth: int = 0) -> Attribute:
         return AttributeMap({str(convert(name, "string")): _guess(item, depth + 1) for name, item in value.items()})
     elif (items := item_kind(kind)) and _is_list(value):
         return tuple(convert(item, items, depth) for item in value)
-    raise _unfit("attribute_kind", kind, _described(given))
+    raise _unfit("attribute_kind", kind, _described(given), _ADVICE.get(kind, ""))
 
 
 def with_types(value: Attribute, canonical: Callable[[str], Type]) -> Attribute:
@@ -115,8 +120,9 @@ def key_of(value: Attribute | None) -> Hashable:
     return type(value), (value.hex() if isinstance(value, float) else value)
 
 
-def _unfit(code: str, expected: str, found: str) -> Error:
-    return Error(Diagnostic(code, f"expected {expected}, found {found}", expected=expected, found=found))
+def _unfit(code: str, expected: str, found: str, note: str = "") -> Error:
+    message = f"expected {expected}, found {found}" + (f"; {note}" if note else "")
+    return Error(Diagnostic(code, message, expected=expected, found=found, note=note))
 
 
 def _plain(value: Any) -> Any:

@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterable, Mapping, Set
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from . import _to_c
+from . import _c, _to_c
 from ._attributes import Attribute, convert, key_of, with_types
 from ._call import Call, Result, Value, members
 from ._errors import Diagnostic, Error
 from ._function import make_function
+from ._plugin import Inference
 from ._signature import Field, Signature
 from ._spelling import RESULT_COUNT, RESULT_TYPES, parameters_of
 from ._types import Region, Type, as_types
@@ -75,8 +76,7 @@ class Op:
         options = self._result_options(arguments[RESULT_TYPES], arguments.get(RESULT_COUNT))
 
         declared = options.get(RESULT_TYPES)
-        types, groups, assumptions = self.registry._plugin.infer(
-            op,
+        types, groups, assumptions = self._infer(
             _to_c.call(
                 [[operand.type for operand in members(group)] for group in inputs.values()],
                 changed,
@@ -90,6 +90,14 @@ class Op:
             types = tuple(found if stated == "?" else stated for stated, found in zip(declared, types, strict=True))
             options[RESULT_TYPES] = declared[0] if len(declared) == 1 else declared
         return Call(self, inputs, attrs, regions, types, assumptions, options, groups)
+
+    def _infer(self, call: _c.Call) -> Inference:
+        try:
+            return self.registry._plugin.infer(self.signature, call)
+        except Error as error:
+            if error.code != "missing_result_type":
+                raise
+            raise Error(error.diagnostic._replace(message=f"{error}; pass it in {RESULT_TYPES}")) from None
 
     def _group(
         self, kind: str, field: Field, given: Any, item: Callable[[Any], Item]
@@ -122,7 +130,7 @@ class Op:
 
     def _region(self, given: object) -> Region:
         if not isinstance(given, Region):
-            raise TypeError(f"expected a Region, found {type(given).__name__}")
+            raise TypeError(f"expected a Region(argument_types, result_types), found {type(given).__name__}")
         return Region(map(self.registry.type, given.arguments), map(self.registry.type, given.results))
 
     def _attributes(
