@@ -5,6 +5,7 @@
 #include <mutex>
 #include <opsig/abi/instance.hpp>
 #include <opsig/registry_view.hpp>
+#include <opsig/type/attribute_conversion.hpp>
 
 namespace opsig {
 

@@ -7,6 +7,15 @@
 
 namespace opsig::detail {
 
+// The builtins cost every includer far less than the standard traits.
+template <class T>
+concept plain_cell =
+#if defined(__clang__)
+    __is_trivially_destructible(T);
+#else
+    __has_trivial_destructor(T);
+#endif
+
 template <class T, size_t N>
 struct cells_of {
   T at[N];
@@ -14,7 +23,7 @@ struct cells_of {
 
 // Cells that cost something to make are made when first needed. Constant evaluation cannot do that, and makes all.
 template <class T, size_t N>
-  requires(!std::is_trivially_destructible_v<T>)
+  requires(!plain_cell<T>)
 struct cells_of<T, N> {
   static constexpr cells_of fresh() {
     if (__builtin_is_constant_evaluated()) return cells_of(N);
@@ -47,12 +56,12 @@ class buffer {
   using value_type = T;
 
   constexpr buffer() noexcept
-    requires std::is_trivially_destructible_v<T>
+    requires plain_cell<T>
   {
     blank();
   }
   constexpr buffer() noexcept
-    requires(!std::is_trivially_destructible_v<T>)
+    requires(!plain_cell<T>)
       : inside_(cells_of<T, N>::fresh()) {}
   constexpr buffer(const buffer& other) : buffer() { copy(other); }
   constexpr buffer(buffer&& other) noexcept : buffer() { take(other); }
@@ -95,7 +104,7 @@ class buffer {
     if (old + count > capacity_) [[unlikely]]
       grow(old + count);
     size_ = static_cast<uint32_t>(old + count);
-    if constexpr (!std::is_trivially_destructible_v<T>)
+    if constexpr (!plain_cell<T>)
       if (capacity_ == N) inside_.make(size_);
     return (capacity_ == N ? inside_.at : outside_) + old;
   }
@@ -151,11 +160,11 @@ class buffer {
 
  private:
   using cells = cells_of<T, N>;
-  static constexpr bool block_copy = std::is_trivially_copyable_v<T> && sizeof(cells) <= 128;
+  static constexpr bool block_copy = __is_trivially_copyable(T) && sizeof(cells) <= 128;
 
   // A constant may hold no indeterminate byte; at run time the cells are left as they are.
   constexpr void blank() {
-    if constexpr (std::is_trivially_default_constructible_v<T>)
+    if constexpr (__is_trivially_constructible(T))
       if (__builtin_is_constant_evaluated()) inside_ = cells{};
   }
   constexpr void release() {

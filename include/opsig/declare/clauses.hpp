@@ -136,7 +136,7 @@ struct clause_list {
 
   // Options follow each other in the pool, as in a record; the pool's next zero ends them.
   constexpr void add_option(const field_option& option) {
-    const std::string_view value = option.value.view().encoding();
+    const std::string_view value = encoding_of(option.value);
     const size_t size = value.size();
     if (!has_room(size + 5)) return;
     if (items[last].options == 0) items[last].options = static_cast<uint32_t>(pool_size++);

@@ -217,7 +217,7 @@ class op_compiler : option_writer {
           reject("its kind is not known; name one, as in .attr<opsig::list<int>>(name, {}) or "
                  ".required_attr<opsig::dtype>(name)"));
     if (size != 0 && static_cast<attr_kind>(*body) != item.value_kind)
-      return void(reject(text("the default ") << attr_view::from_encoding(body, size) << " is not of kind "
+      return void(reject(text("the default ") << decoded(body, size) << " is not of kind "
                                               << kind_name(item.value_kind).view() << "; change one of them"));
     *out++ = static_cast<char>(item.value_kind);
     copy_bytes((out += size) - size, body, size);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <opsig/declare/clauses.hpp>
+#include <opsig/type/attribute_conversion.hpp>
 
 namespace opsig {
 namespace detail {
@@ -256,7 +257,7 @@ class op_def {
     return *this;
   }
   constexpr op_def& add_attr(arity how, const chars& name, attr_kind kind, attr_view default_value) {
-    const std::string_view encoding = default_value.encoding();
+    const std::string_view encoding = detail::encoding_of(default_value);
     clauses_.add({field_kind::attribute, std::uint8_t(how), detail::body_kind::code, kind, clauses_.keep(name),
                   clauses_.copy(encoding.data(), encoding.size()), 0, 0, false});
     return *this;

@@ -76,7 +76,7 @@ class option_writer : protected pattern_parser {
     if (!limit.value() || !limit.suits(item.value_kind))
       return reject(text("the constraint ") << named(text() << limit) << " means nothing for the kind "
                                             << kind_name(item.value_kind).view() << "; change or remove it");
-    const attr_view value = attr_view::from_encoding(def_.pool + item.body.offset, item.body.size);
+    const attr_view value = decoded(def_.pool + item.body.offset, item.body.size);
     return value.kind() != item.value_kind || limit.allows(value) ||
            reject(text("the default ") << value << " breaks its own constraint, " << limit << "; change one of them");
   }

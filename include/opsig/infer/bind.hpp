@@ -146,7 +146,7 @@ constexpr bool bind_operands(call_state& s) {
 
 // Enough of a value to recognise it.
 [[gnu::cold]] constexpr text excerpt(attr_view value) {
-  if (value.encoding().size() > 4096) return text("(") << counted{value.encoding().size(), "byte"} << ')';
+  if (encoding_of(value).size() > 4096) return text("(") << counted{encoding_of(value).size(), "byte"} << ')';
   const text whole = text() << value;
   return text(whole.view().substr(0, 120)) << (whole.size() > 120 ? "..." : "");
 }
@@ -176,7 +176,7 @@ constexpr bool bind_attribute(call_state& s, const named_attr& given) {
   for (option_bytes option = field.options(); option; option = option.next())
     if (option.tag() >= option_tag::at_least && !constraint(option).allows(value))
       return fail_constraint(s, index, constraint(option), value);
-  s.given_attrs[index] = {value.encoding().data(), value.encoding().size()};
+  s.given_attrs[index] = {encoding_of(value).data(), encoding_of(value).size()};
   return true;
 }
 

@@ -85,7 +85,7 @@ struct call_state {
 
   [[nodiscard, gnu::always_inline]] constexpr attr_view attr(size_t index) const {
     const given_attr& given = given_attrs[index];
-    return given.size != 0 ? attr_view::from_encoding(given.bytes, given.size) : default_of(attrs, index);
+    return given.size != 0 ? decoded(given.bytes, given.size) : default_of(attrs, index);
   }
   [[nodiscard]] constexpr dim_span list_of(const binding& list) const {
     return dims.span().slice(static_cast<size_t>(list.value), list.count);

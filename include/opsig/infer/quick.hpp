@@ -21,7 +21,7 @@ constexpr bool fold_constant(const call_state& s, const char*& p, int64_t& out) 
   const code c = code_at(p);
   if (c == code::small_int || c == code::dim_var) return fold_operand(s, p, out);
   if (c == code::int_attr) {
-    const std::string_view value = s.attr(load8(p + 1)).encoding();
+    const std::string_view value = encoding_of(s.attr(load8(p + 1)));
     return !value.empty() && (out = load_signed(value.data() + 1, value.size() - 1), p += 2, true);
   }
   if (c == code::sum_var) {

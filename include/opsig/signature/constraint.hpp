@@ -13,7 +13,7 @@ class constraint {
   constexpr constraint() = default;
   constexpr explicit constraint(detail::option_bytes option)
       : kind_(static_cast<constraint_kind>(int(option.tag()) - int(detail::option_tag::at_least))),
-        value_(attr_view::from_encoding(option.data(), option.size())) {}
+        value_(detail::decoded(option.data(), option.size())) {}
 
   [[nodiscard]] constexpr constraint_kind kind() const { return kind_; }
   // The bound; [least, most] for `between` and `length`; the list of choices for `one_of`.
@@ -31,8 +31,8 @@ class constraint {
 
   [[nodiscard, gnu::always_inline]] constexpr bool allows(attr_view given) const {
     // The commonest: a small lower bound on small integers.
-    const std::string_view bound = value_.encoding();
-    const std::string_view items = given.encoding();
+    const std::string_view bound = detail::encoding_of(value_);
+    const std::string_view items = detail::encoding_of(given);
     const bool small =
         given.kind() == attr_kind::integer ? items.size() == 2 : given.kind() == attr_kind::integers && items[1] == 1;
     if (kind_ != constraint_kind::at_least || bound.size() != 2 || !small) return allows_any(given);
@@ -106,7 +106,8 @@ class constraint {
     }
     // The kinds may differ, as a string serves as bytes.
     for (size_t i = 0; i < value_.size(); ++i)
-      if (detail::nested_item(value_, i).encoding().substr(1) == given.encoding().substr(1)) return true;
+      if (detail::encoding_of(detail::nested_item(value_, i)).substr(1) == detail::encoding_of(given).substr(1))
+        return true;
     return false;
   }
 

@@ -8,7 +8,7 @@ namespace opsig {
 namespace detail {
 
 constexpr attr_view option_value(option_bytes option) {
-  return option ? attr_view::from_encoding(option.data(), option.size()) : attr_view();
+  return option ? detail::decoded(option.data(), option.size()) : attr_view();
 }
 
 constexpr size_t least_count(field_bytes field) {
@@ -18,7 +18,7 @@ constexpr size_t least_count(field_bytes field) {
 
 constexpr attr_view default_of(const field_table& attrs, size_t index) {
   const std::string_view payload = attrs.payload(index);
-  return attr_view::from_encoding(payload.data() + 1, payload.size() - 1);
+  return detail::decoded(payload.data() + 1, payload.size() - 1);
 }
 
 class field_view {

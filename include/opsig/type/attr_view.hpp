@@ -92,6 +92,7 @@ struct tensor {
 template <class T>
 class list;
 class attr_map;
+class attr_view;
 
 namespace detail {
 
@@ -128,6 +129,8 @@ constexpr attr_kind kind_of_type() {
     return attr_kind::unset;
 }
 
+constexpr attr_view decoded(const char* encoding, size_t size);
+constexpr std::string_view encoding_of(attr_view value);
 }  // namespace detail
 
 // The attribute kind that a C++ type stands for; `unset` if there is none.
@@ -138,9 +141,6 @@ inline constexpr attr_kind attr_kind_of = detail::kind_of_type<std::remove_cvref
 class attr_view {
  public:
   constexpr attr_view() = default;
-  static constexpr attr_view from_encoding(const char* encoding, size_t size) { return {encoding, size}; }
-  // Private to this version of the library: never store it.
-  [[nodiscard]] constexpr std::string_view encoding() const { return {size_ == 0 ? "" : bytes_, size_}; }
 
   [[nodiscard]] constexpr attr_kind kind() const {
     return size_ == 0 ? attr_kind::unset : static_cast<attr_kind>(*bytes_);
@@ -191,12 +191,16 @@ class attr_view {
   }
 
   // Floats compare bit for bit.
-  friend constexpr bool operator==(attr_view a, attr_view b) { return a.encoding() == b.encoding(); }
+  friend constexpr bool operator==(attr_view a, attr_view b) {
+    return detail::encoding_of(a) == detail::encoding_of(b);
+  }
   constexpr void print(text& out) const;
 
  private:
   template <class T>
   friend class list;
+  friend constexpr attr_view detail::decoded(const char* encoding, size_t size);
+  friend constexpr std::string_view detail::encoding_of(attr_view value);
 
   constexpr attr_view(const char* encoding, size_t size) : bytes_(encoding), size_(size) {}
   static constexpr type read_type(std::string_view spelling) {
@@ -211,12 +215,15 @@ class attr_view {
 
 namespace detail {
 
+constexpr attr_view decoded(const char* encoding, size_t size) { return {encoding, size}; }
+constexpr std::string_view encoding_of(attr_view value) { return {value.size_ == 0 ? "" : value.bytes_, value.size_}; }
+
 // An item of a list that is not of numbers, or a name or value of a map.
 constexpr attr_view nested_item(attr_view whole, size_t i) {
-  const char* count = whole.encoding().data() + 1;
+  const char* count = detail::encoding_of(whole).data() + 1;
   const char* ends = count + 4;
   const size_t begin = i == 0 ? 0 : load32(ends + 4 * (i - 1));
-  return attr_view::from_encoding(ends + size_t{4} * load32(count) + begin, load32(ends + 4 * i) - begin);
+  return detail::decoded(ends + size_t{4} * load32(count) + begin, load32(ends + 4 * i) - begin);
 }
 
 }  // namespace detail
@@ -314,7 +321,7 @@ constexpr void attr_view::print(text& out) const {
       as<dtype>() ? out << as<dtype>() : out << "dtype(?)";
       break;
     case attr_kind::type:
-      out << encoding().substr(1);
+      out << detail::encoding_of(*this).substr(1);
       break;
     case attr_kind::bytes:
       out << 'b' << detail::quoted{as<bytes>().data};

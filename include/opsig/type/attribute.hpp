@@ -11,7 +11,7 @@ class attribute {
  public:
   // Unset.
   constexpr attribute() {}  // NOLINT(modernize-use-equals-default): "= default" would zero the buffer
-  constexpr attribute(attr_view other) { put(other.encoding()); }
+  constexpr attribute(attr_view other) { put(detail::encoding_of(other)); }
   // From a value of any kind, or a range of such values.
   template <class T>
     requires(attr_kind_of<T> != attr_kind::unset)
@@ -38,7 +38,7 @@ class attribute {
     return map_of(array_view<named_attr>{std::initializer_list<named_attr>{entries...}});
   }
 
-  [[nodiscard]] constexpr attr_view view() const { return attr_view::from_encoding(bytes_.data(), bytes_.size()); }
+  [[nodiscard]] constexpr attr_view view() const { return detail::decoded(bytes_.data(), bytes_.size()); }
   constexpr operator attr_view() const { return view(); }
   constexpr explicit operator bool() const { return !bytes_.empty(); }
   [[nodiscard]] constexpr attr_kind kind() const { return view().kind(); }
@@ -92,8 +92,9 @@ class attribute {
       put(spelling);
       put(value.data);
     } else if constexpr (kind == attr_kind::map) {
-      put_nested(2 * value.size(),
-                 [&](size_t i) { i % 2 == 0 ? encode(value[i / 2].name) : put(value[i / 2].value.encoding()); });
+      put_nested(2 * value.size(), [&](size_t i) {
+        i % 2 == 0 ? encode(value[i / 2].name) : put(detail::encoding_of(value[i / 2].value));
+      });
     } else {
       encode_items<detail::item_kind(kind)>(value);
     }
@@ -158,7 +159,8 @@ constexpr attribute attribute::list_of(attr_kind kind, array_view<attribute> ite
   }
   out.put_nested(items.size(), [&](size_t i) {
     if (kind == attr_kind::byte_strings) return out.encode(items[i].as<bytes>());
-    kind == attr_kind::integer_lists ? out.encode(items[i].as<list<int64_t>>()) : out.put(items[i].view().encoding());
+    kind == attr_kind::integer_lists ? out.encode(items[i].as<list<int64_t>>())
+                                     : out.put(detail::encoding_of(items[i]));
   });
   return out;
 }
@@ -167,48 +169,9 @@ constexpr attribute attribute::map_of(array_view<named_attr> entries) {
   attribute out;
   out.put(static_cast<std::uint64_t>(attr_kind::map), 1);
   out.put_nested(2 * entries.size(), [&](size_t i) {
-    i % 2 == 0 ? out.encode(entries[i / 2].name) : out.put(entries[i / 2].value.view().encoding());
+    i % 2 == 0 ? out.encode(entries[i / 2].name) : out.put(detail::encoding_of(entries[i / 2].value));
   });
   return out;
 }
 
-namespace detail {
-
-// Zero, false, or nothing in it.
-constexpr attribute empty_value(attr_kind kind) {
-  switch (kind) {
-    case attr_kind::boolean:
-      return false;
-    case attr_kind::integer:
-      return 0;
-    case attr_kind::floating:
-      return 0.0;
-    case attr_kind::string:
-      return "";
-    case attr_kind::dtype:
-      return dtype();
-    case attr_kind::type:
-      return type();
-    case attr_kind::bytes:
-      return bytes();
-    case attr_kind::tensor:
-      return tensor();
-    case attr_kind::map:
-      return attribute::map_of({});
-    default:
-      return attribute::list_of(kind);
-  }
-}
-
-// `value` serves as `kind`; the result is of exactly that kind.
-constexpr attribute converted(attr_view value, attr_kind kind) {
-  if (value.kind() == kind) return value;
-  if (kind == attr_kind::floating) return value.as<double>();
-  if (kind == attr_kind::bytes) return value.as<bytes>();
-  if (value.size() == 0) return attribute::list_of(kind);
-  if (kind == attr_kind::floats) return value.as<list<double>>();
-  return value.as<list<bytes>>();
-}
-
-}  // namespace detail
 }  // namespace opsig
