@@ -173,6 +173,19 @@ TEST_CASE("a malformed pattern names its cause") {
   CHECK_THAT(in_input("T[abs(N)]"), ContainsSubstring("'abs' is no function"));
 }
 
+TEST_CASE("a habit from another compiler is answered with the spelling here") {
+  CHECK_THAT(in_input("tensor<2xf32>"), ContainsSubstring("as in f32[2, ?]"));
+  CHECK_THAT(in_input("i1[N]"), ContainsSubstring("is written bool"));
+  CHECK_THAT(in_input("token"), ContainsSubstring("write !token"));
+  CHECK_THAT(in_input("T[-1, 3]"), ContainsSubstring("write ? for an unknown one"));
+  const auto unary = [] { return opsig::op("t.op").input("x", "f32[*S]"); };
+  CHECK_THAT(mistake(unary().output("y", "x")), ContainsSubstring("'x' is an input"));
+  CHECK_THAT(mistake(unary().where("S[0] > 1")), ContainsSubstring("'S' cannot be indexed"));
+  CHECK_THAT(mistake(unary().where("rank(x) > 1")), ContainsSubstring("the rank of T[*S] is len(S)"));
+  CHECK_THAT(mistake(unary().where("len(x) > 1")), ContainsSubstring("'x' is always one"));
+  CHECK_THAT(mistake(unary().where("len(S) = 1")), ContainsSubstring("such as == or &&"));
+}
+
 TEST_CASE("the shortcut for plain fields agrees with the general parser, which a field with an option takes") {
   std::mt19937 random(6);
   const auto pick = [&](std::initializer_list<const char*> choices) {

@@ -93,6 +93,9 @@ struct expression_parser : pattern_scope {
       ++at;
       return nested(']');
     }
+    if (*at == '[' && attr == not_found && c >= 'A' && c <= 'Z')
+      return void(reject(text() << named({name, size})
+                                << " cannot be indexed; name the dimension in its pattern, as in T[N, *Rest]"));
     if (*at == '[') return unknown_name(name, size, "a list of integers");
     if (kind == attr_kind::integer || kind == attr_kind::boolean) return emit(code::int_attr, attr);
     if (c < 'A' || c > 'Z' || attr != not_found)
@@ -136,8 +139,8 @@ struct expression_parser : pattern_scope {
                     : is_word(name, size, "max") ? code::maximum
                                                  : code::choose;
     if (op == code::choose && !is_word(name, size, "if"))
-      return void(
-          reject(text() << named({name, size}) << " is no function; there are min, max, if, sum, prod and len"));
+      return void(reject(text() << named({name, size}) << " is no function; there are min, max, if, sum, prod and len"
+                                << (is_word(name, size, "rank") ? ", and the rank of T[*S] is len(S)" : "")));
     *out++ = static_cast<char>(op);
     ++at;
     nested(',');
@@ -168,6 +171,11 @@ struct expression_parser : pattern_scope {
   }
 
   constexpr bool length_of_field(const char* name, size_t size) {
+    if (const size_t input = find(field_kind::input, name, size);
+        input != not_found && find(field_kind::output, name, size) == not_found &&
+        fields[starts[size_t(field_kind::input)] + input].source->flags == uint8_t(arity::required))
+      return !reject(text("len counts operands, and ")
+                     << named({name, size}) << " is always one; for its rank, write T[*S] and len(S)");
     for (const field_kind kind : {field_kind::output, field_kind::input, field_kind::type_var})
       if (const size_t index = find(kind, name, size); index != not_found)
         return emit(kind == field_kind::output  ? code::len_output

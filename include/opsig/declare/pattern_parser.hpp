@@ -12,7 +12,8 @@ struct pattern_parser : shape_parser {
     place = where;
     depth = operators_ = 0;
     where == pattern_place::expression ? expression(condition_level) : type(false);
-    if (!failed && at != source + size && (next(), at != source + size)) expected("the end");
+    if (!failed && at != source + size && (next(), at != source + size))
+      expected(where == pattern_place::expression ? "an operator, such as == or &&, or the end" : "the end");
   }
 
  private:
@@ -232,9 +233,15 @@ struct pattern_parser : shape_parser {
     if (const attr_kind kind = kind_of_attr(find(field_kind::attribute, name, size)); kind != attr_kind::unset)
       return void(reject(text("the attribute ") << named(spelling) << " is of kind " << kind_name(kind).view()
                                                 << "; use one of kind dtype or type here"));
-    reject(text("undeclared type variable ")
-           << named(spelling) << "; "
-           << suggestion(spelling, true, text("declare it with .type_var(\"") << spelling << "\", ...)").view());
+    if (find(field_kind::input, name, size) != not_found)
+      return void(
+          reject(text() << named(spelling) << " is an input; to share its type, repeat its pattern, such as T[*S]"));
+    if (spelling == "tensor")
+      return void(reject("a tensor is its element type and its shape, as in f32[2, ?] or T[*S]"));
+    if (spelling == "i1") return void(reject("the element type 'i1' is written bool"));
+    text advice = text("declare it with .type_var(\"") << spelling << "\", ...)";
+    if (*name >= 'a') advice << ", or write !" << spelling << " for a type of your own";
+    reject(text("undeclared type variable ") << named(spelling) << "; " << suggestion(spelling, true, advice).view());
   }
 };
 

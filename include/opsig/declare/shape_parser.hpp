@@ -72,6 +72,8 @@ struct shape_parser : expression_parser {
       out = item;
     }
     expression(sum_level);
+    if (!failed && code_at(item) == code::negate && code_at(item + 1) == code::small_int && item[2] != 0)
+      reject("a dimension cannot be negative; write ? for an unknown one");
     if (!failed && code_at(item) > code::large_int) needs_second_pass = true, outside_range();
     return true;
   }

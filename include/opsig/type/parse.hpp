@@ -19,7 +19,8 @@ constexpr dtype dtype_named(scanner& in, std::string_view name) {
   nearest close(name);
   for (size_t id = 1; id < builtin_dtype_count; ++id) close.consider(dtype_rows[id].name);
   in.fail_at(in.position() - name.size(), errc::syntax, named(name), " is not an element type; ",
-             close ? to_text(close).view() : user_dtype_advice);
+             close ? to_text(close).view() : "a tensor is written like f32[2, ?], i64[] or bool[*], and ",
+             close ? "" : user_dtype_advice);
   return {};
 }
 
