@@ -56,6 +56,11 @@ class Check(CommandTest):
             self.assertEqual(self.output("fmt", "--ops", SAMPLE, path), GOOD)
         self.assert_fails(2, "damaged at byte", "check", self.file("cut.ops", GOOD.encode("utf-16")[:-1]))
 
+    def test_a_forgotten_ops_option_is_named(self):
+        self.assert_fails(1, "name their plugin with --ops", "check", "--quiet", "-", input=BAD)
+        self.assert_fails(2, "name a plugin with --ops", "check", SAMPLE)
+        self.assertNotIn("--ops", opsig("check", "--ops", SAMPLE, "-", input="elsewhere.thing()").stderr)
+
     def test_unknown_ops_are_accepted_on_request(self):
         source = 'func f(x: f32[2]) {\n  y: f32[2] = raw "acme.op"(x)\n}\n'
         self.assert_fails(1, "unknown_op", "check", "-q", "-", input=source)
