@@ -283,3 +283,15 @@ TEST_CASE("bounds keep their values whatever their C++ types") {
   OPSIG_CHECK_BOTH(at_most(UINT64_MAX).value == at_most(INT64_MAX).value &&
                    length(1, UINT64_MAX).value == length(1, INT64_MAX).value);
 }
+
+TEST_CASE("a clause of the wrong form is a sentence, not a list of overloads") {
+  const auto op = [] { return opsig::op("t.op"); };
+  CHECK_THAT(mistake(op().type_var("T", f16, f32)), ContainsSubstring("join a set with |"));
+  CHECK_THAT(mistake(op().attr<int>("axis")), ContainsSubstring("'axis': .attr needs a default"));
+  CHECK_THAT(mistake(op().attr<int>("axis", at_least(0))), ContainsSubstring("'axis': .attr needs a default"));
+  CHECK_THAT(mistake(op().required_attr("axis")), ContainsSubstring("its kind is not known"));
+  CHECK_THAT(mistake(op().optional_attr("axis", at_least(0))), ContainsSubstring("its kind is not known"));
+  CHECK_THAT(mistake(op().verify([](opsig::rule_context&) { return true; })), ContainsSubstring("call.fail"));
+  CHECK_THAT(mistake(op().infer([](opsig::rule_context&) { return opsig::shape(); })),
+             ContainsSubstring("call.set_shape"));
+}

@@ -66,7 +66,8 @@ enum class clause_fault : uint8_t {
   nothing_to_drop,
   nothing_to_precede,
   bad_set,
-  bad_version
+  bad_version,
+  misuse  // the culprit is the whole sentence
 };
 
 inline constexpr size_t max_rules = 32;
@@ -135,6 +136,10 @@ struct clause_list {
   }
 
   // Options follow each other in the pool, as in a record; the pool's next zero ends them.
+  constexpr void add_option(const dtype_set& /*stray*/) {
+    spoil(clause_fault::misuse,
+          keep("an element type stands where an option belongs; join a set with |, as in f16 | f32"));
+  }
   constexpr void add_option(const field_option& option) {
     const std::string_view value = encoding_of(option.value);
     const size_t size = value.size();

@@ -78,6 +78,8 @@ class op_compiler : option_writer {
                       << named(def_.view(def_.culprit)) << " of the kind just declared");
       case clause_fault::bad_version:
         return reject(text("version ") << def_.view(def_.culprit) << " is out of range; use 1 to " << limits::version);
+      case clause_fault::misuse:
+        return reject(def_.view(def_.culprit));
       case clause_fault::bad_set:
         break;
     }

@@ -218,8 +218,38 @@ class op_def {
     return *this;
   }
 
+  // Usual mistakes, which would otherwise end in a list of overloads.
+  template <class T = void, class... Options>
+    requires(std::is_same_v<Options, field_option> && ...)
+  constexpr op_def& attr(const chars& name, const Options&... /*options*/) {
+    return misuse(
+        text("attribute ") << detail::named({name.at, name.size})
+                           << ": .attr needs a default; without one, use .required_attr<T> or .optional_attr<T>");
+  }
+  constexpr op_def& required_attr(const chars& name, const field_option& /*option*/ = {}) {
+    return required_attr(name, attr_kind::unset);
+  }
+  constexpr op_def& optional_attr(const chars& name, const field_option& /*option*/ = {}) {
+    return optional_attr(name, attr_kind::unset);
+  }
+  template <class Function>
+    requires(!std::is_convertible_v<const Function&, rule_function>)
+  constexpr op_def& verify(const Function& /*other*/) {
+    return misuse(".verify takes a void(opsig::rule_context&) without captures; reject a call with call.fail(...)");
+  }
+  template <class Function>
+    requires(!std::is_convertible_v<const Function&, rule_function>)
+  constexpr op_def& infer(const Function& /*other*/) {
+    return misuse(
+        ".infer takes a void(opsig::rule_context&) without captures; answer with call.set_shape or call.set_result");
+  }
+
  private:
   friend struct detail::def_access;
+
+  constexpr op_def& misuse(std::string_view sentence) {
+    return clauses_.spoil(detail::clause_fault::misuse, clauses_.keep(sentence)), *this;
+  }
 
   constexpr op_def& add_typed(field_kind kind, arity how, const chars& name, const pattern_arg& pattern) {
     // The usual clause, in as few steps of constant evaluation as will do.

@@ -46,7 +46,8 @@ constexpr sentence count_mistake(record_view record, field_kind kind, size_t cou
                     ": there are several variadic regions; pass an opsig::call with region_groups to the op's infer");
   if (!grouped && outcome == spread::ambiguous)
     return sentence(record.name(),
-                    ": there are several variadic inputs; pass the operands of each as opsig::group(...)");
+                    ": there are several variadic inputs; pass the operands of each as a range, or their types as "
+                    "opsig::group(...)");
   return sentence(wrong_count(record, kind, count));
 }
 

@@ -41,7 +41,8 @@ struct matching {
     if (list.state != bound::list) s.start_entries(list, blank);
     if (list.count == s.member_count) return static_cast<size_t>(list.value) + s.member;
     s.fail(s.kind == field_kind::input ? errc::operand_count : errc::result_count,
-           text() << counted{list.count, "item"} << ", one for each of an earlier field", text() << s.member_count);
+           text() << counted{list.count, "item"} << ", as in the earlier field that shares its 'each'",
+           text() << s.member_count);
     return SIZE_MAX;
   }
 };
