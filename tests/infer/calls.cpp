@@ -88,6 +88,9 @@ OPSIG_REG_OP(slide, "t.slide")
                                call.attr("up").as<bool>()};
       call.set_shape(0, {call.slide(call.bound_dim("H"), over)});
     });
+OPSIG_REG_OP(square, "t.square").output("y", "f32", from_caller).verify([](rule_context& call) {
+  call.require(call.result(0).dim(0), relation::equal, call.result(0).dim(1), "the height");
+});
 OPSIG_COLLECT(ops);
 
 constexpr opsig::registry<ops> registry{};
@@ -165,6 +168,8 @@ TEST_CASE("the caller supplies or refines results") {
         "t.alloc: output 'y': the call must give its type, of the form U[N, M]");
   OPSIG_CHECK_BOTH(!infer<alloc>("i8[3]"_t, returning("i8[3, 5]"_t, "?"_t)) &&
                    !infer<alloc>("i8[3]"_t, returning("f16[4, 5]"_t, "?"_t)));
+  GIVES(infer<square>(returning("f32[2, 2]"_t)), "(f32[2, 2])");
+  FAILS(infer<square>(returning("f32[2, 3]"_t)), dimension_mismatch, "t.square: expected the height == 3, found 2");
   GIVES(infer<vague>(), "(?[?])");
   GIVES(infer<vague>(returning("i8[N]"_t)), "(i8[N])");
   GIVES(infer<norm>("f32[?]"_t, returning("f32[7]"_t)), "(f32[7])");

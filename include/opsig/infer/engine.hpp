@@ -217,6 +217,7 @@ constexpr bool each_result(call_state& s, Visit visit) {
 [[gnu::noinline]] constexpr bool bind_declared_results(call_state& s) {
   return each_result(s, [&](field_bytes output, size_t at) {
     const type& declared = s.args.results[at];
+    s.results[at] = declared;  // for verifiers; building the output replaces it
     if (declared.is_none()) return true;
     if (!is_value_type(declared)) return fail_operand(s, declared);
     return output.origin() < origin::supplied || match_operand(s, output.payload(), declared, pass::bind);
