@@ -86,11 +86,24 @@ constexpr array_view<T> top_of(const buffer<T, N>& stack, size_t first) {
   return true;
 }
 
-[[gnu::cold, gnu::noinline]] constexpr void fail_call(parse_state& s, const written_call& c) {
+// The engine says what is wrong; this says how the cure is written.
+[[gnu::cold]] constexpr text spelling_advice(parse_state& s, const written_call& c) {
   op_view hidden;
   if (c.target.value != no_slot && s.env.ops.find(c.name, 0, hidden))
-    s.verdict.noting(to_text(s.verdict.note(), s.verdict.note().empty() ? "" : "; ",
-                             "this name hides an op, which is written raw ", quoted{hidden.name()}));
+    return to_text("this name hides an op, which is written raw ", quoted{hidden.name()});
+  if (s.verdict.code() == errc::missing_result_type) return text("declare it, as in y: f32[2] = ...");
+  if (s.verdict.code() != errc::operand_count && s.verdict.code() != errc::result_count) return {};
+  const bool of_inputs = s.verdict.code() == errc::operand_count;
+  const field_table table = fields_of(c.target.op, of_inputs ? field_kind::input : field_kind::output);
+  size_t variadics = 0;
+  for (size_t i = 0; i < table.size; ++i) variadics += table[i].arity() == arity::variadic ? 1 : 0;
+  if (variadics < 2 || !(of_inputs ? c.input_groups : c.output_groups).empty()) return {};
+  return text("write each group in brackets: [a, b], [c]");
+}
+
+[[gnu::cold, gnu::noinline]] constexpr void fail_call(parse_state& s, const written_call& c) {
+  const text advice = spelling_advice(s, c);
+  if (!advice.empty()) s.verdict.noting(to_text(s.verdict.note(), s.verdict.note().empty() ? "" : "; ", advice.view()));
   s.complain(c.place, s.verdict);
 }
 

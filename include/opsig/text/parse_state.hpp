@@ -151,7 +151,9 @@ struct parse_state {
     size_t at = in.error_position();
     // An error at the very end is shown after the last token.
     while (at > start && in.error_position() == source.size() && static_cast<uint8_t>(source[at - 1]) <= ' ') --at;
-    if (at != last_syntax_error) lose(lines.at(at), in.error());
+    diagnostic error = in.error();
+    if (source.substr(at, 2) == "//" || source.substr(at, 2) == "/*") error.noting("a comment starts with #");
+    if (at != last_syntax_error) lose(lines.at(at), error);
     last_syntax_error = at;
     stopped = stopped || in.error().code() == errc::limit;
     if (!stopped) excuse(start, next);
