@@ -73,6 +73,31 @@ def the_registry_view_includes_no_declarations() -> None:
     require("declare" not in folders_reached(HEADERS / "registry_view.hpp"), "registry_view.hpp reaches declare/")
 
 
+def depth_of(target: Path, header: Path, seen: set[Path]) -> int | None:
+    """How many includes deep `header` first meets `target`."""
+    if header == target:
+        return 0
+    seen.add(header)
+    for item in includes(header):
+        if isinstance(item, Path) and item not in seen and (depth := depth_of(target, item, seen)) is not None:
+            return depth + 1
+    return None
+
+
+def compile_errors_come_early() -> None:
+    """GCC prints a line for each include that led to an error, before the sentence."""
+    manual = "".join(page.read_text() for page in (HEADERS.parents[1] / "docs").glob("*.md"))
+    documented = {
+        *HEADERS.glob("*.hpp"),
+        *(path for path in ALL_HEADERS if f"{path.relative_to(HEADERS.parent)}>" in manual),
+    }
+    require_none(
+        f"{header} must include base/compile_error.hpp first"
+        for header in documented
+        if (depth_of(HEADERS / "base/compile_error.hpp", header, set()) or 0) > 6
+    )
+
+
 def macros_are_prefixed() -> None:
     require_none(
         f"{header} defines {name}"
@@ -89,6 +114,7 @@ if __name__ == "__main__":
         folders_include_only_earlier_ones,
         the_core_needs_neither_fmt_nor_hana,
         the_registry_view_includes_no_declarations,
+        compile_errors_come_early,
         macros_are_prefixed,
     ]
     report((rule.__name__, rule) for rule in rules)

@@ -51,7 +51,7 @@ def read_snippets(page: Path) -> list[Snippet]:
 def require_in_order(lines: list[str], text: str, what: str) -> None:
     """Each line must be in the text, after the one before it. Runs of spaces are alike."""
     rest = " ".join(text.split())
-    for line in lines:
+    for line in filter(str.strip, lines):
         _, found, rest = rest.partition(" ".join(line.split()))
         require(found, f"{what} lacks: {line}\n{text[:3000]}")
 

@@ -1,6 +1,9 @@
 // Makes a shared object a plugin: the table of C functions, answered by this binary's own engine.
 #pragma once
 
+// First, so that GCC has few includes to list before an error's sentence.
+#include <opsig/base/compile_error.hpp>
+
 #include <opsig/abi/calls.hpp>
 #include <opsig/abi/guard.hpp>
 #include <opsig/abi/spellings.hpp>

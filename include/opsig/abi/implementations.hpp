@@ -1,6 +1,9 @@
 // Callbacks that run ops, bound to op names. Other languages bind theirs through `host()`.
 #pragma once
 
+// First, so that GCC has few includes to list before an error's sentence.
+#include <opsig/base/compile_error.hpp>
+
 #include <map>
 #include <mutex>
 #include <opsig/abi/instance.hpp>

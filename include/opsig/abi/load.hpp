@@ -1,6 +1,9 @@
 // Adds the ops of plugins to a run-time table. Link with -ldl.
 #pragma once
 
+// First, so that GCC has few includes to list before an error's sentence.
+#include <opsig/base/compile_error.hpp>
+
 #include <opsig/abi/open.h>
 
 #include <opsig/abi/forward.hpp>

@@ -1,6 +1,9 @@
 // What a pass sees of a property table. It includes no declarations.
 #pragma once
 
+// First, so that GCC has few includes to list before an error's sentence.
+#include <opsig/base/compile_error.hpp>
+
 #include <opsig/registry/op_view.hpp>
 
 namespace opsig {

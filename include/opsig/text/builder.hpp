@@ -1,6 +1,9 @@
 // What the parser tells a builder. Every view here lasts only for the call that passes it.
 #pragma once
 
+// First, so that GCC has few includes to list before an error's sentence.
+#include <opsig/base/compile_error.hpp>
+
 #include <concepts>
 #include <opsig/registry/op_view.hpp>
 

@@ -1,6 +1,9 @@
 // Convolutions: plain, transposed, deformable and quantised.
 #pragma once
 
+// First, so that GCC has few includes to list before an error's sentence.
+#include <opsig/base/compile_error.hpp>
+
 #include <opsig/dialects/onnx/rules/windows.hpp>
 
 namespace opsig::onnx::detail {
