@@ -6,7 +6,7 @@
 
 namespace opsig::onnx::inline attention_family {
 
-OPSIG_ONNX_OP(Attention, 23)
+OPSIG_DETAIL_ONNX_OP(Attention, 23)
     .doc("Scaled dot-product attention, with grouped heads, a mask and a cache of keys and values.")
     .type_var("T1", floats)
     .type_var("T2", floats)
@@ -29,7 +29,7 @@ OPSIG_ONNX_OP(Attention, 23)
     .optional_output("present_value", "T2")
     .optional_output("qk_matmul_output", "T1")
     .infer(infer_attention);
-OPSIG_ONNX_REVISE(Attention, 23, 24).optional_input("nonpad_kv_seqlen", "i64[N]");
+OPSIG_DETAIL_ONNX_REVISE(Attention, 23, 24).optional_input("nonpad_kv_seqlen", "i64[N]");
 
 OPSIG_REG_OP(FlexAttention_v1, "onnx.preview.FlexAttention")
     .doc("Attention whose scores and probabilities pass through optional subgraphs.")
@@ -45,7 +45,7 @@ OPSIG_REG_OP(FlexAttention_v1, "onnx.preview.FlexAttention")
     .verify(check_flex_modifiers)
     .output("Y", "T1[N, H, L, F]");
 
-OPSIG_ONNX_OP(LinearAttention, 27)
+OPSIG_DETAIL_ONNX_OP(LinearAttention, 27)
     .doc("Attention as a recurrence on a state of fixed size.")
     .type_var("T", f16 | bf16 | f32)
     .type_var("S", f16 | bf16 | f32)
@@ -72,7 +72,7 @@ OPSIG_ONNX_OP(LinearAttention, 27)
       if (c.input("past_state").is_none()) c.set_element(1, c.bound_element("T"));
     });
 
-OPSIG_ONNX_OP(RotaryEmbedding, 23)
+OPSIG_DETAIL_ONNX_OP(RotaryEmbedding, 23)
     .doc("Rotates pairs of features by angles that depend on the position.")
     .type_var("T", f16 | bf16 | f32)
     .input("X", "T[*S]")
@@ -85,7 +85,7 @@ OPSIG_ONNX_OP(RotaryEmbedding, 23)
     .verify(check_rotary_embedding)
     .output("Y", "T[*S]");
 
-OPSIG_ONNX_OP(CausalConvWithState, 27)
+OPSIG_DETAIL_ONNX_OP(CausalConvWithState, 27)
     .doc("A depthwise convolution over the past, which also gives the tail that the next call needs.")
     .type_var("T", f16 | bf16 | f32)
     .input("input", "T[N, C, L]")
@@ -96,7 +96,7 @@ OPSIG_ONNX_OP(CausalConvWithState, 27)
     .output("output", "T[N, C, L]")
     .output("present_state", "T[N, C, K - 1]");
 
-OPSIG_ONNX_OP(TensorScatter, 24)
+OPSIG_DETAIL_ONNX_OP(TensorScatter, 24)
     .doc("Writes new entries into a cache, at a position for each item of the batch.")
     .type_var("T", all_v24)
     .input("past_cache", "T[N, *A, M@axis, *B]")

@@ -52,36 +52,36 @@ constexpr void infer_bit_cast(rule_context& c) {
 
 namespace opsig::onnx::inline cast_family {
 
-OPSIG_ONNX_OP(Cast, 1)
+OPSIG_DETAIL_ONNX_OP(Cast, 1)
     .doc("Converts each element to another type.")
     .with(between_any_of, ieee_numbers | boolean)
     .input("input", "T1[*S]")
     .required_attr<std::string_view>("to")
     .output("output", "T2[*S]")
     .infer(infer_cast_by_name);
-OPSIG_ONNX_REVISE(Cast, 1, 6).required_attr<dtype>("to").infer(infer_cast);
-OPSIG_ONNX_REVISE(Cast, 6, 9).with(between_any_of, ieee_numbers | boolean | string);
-OPSIG_ONNX_REVISE(Cast, 9, 13).with(between_any_of, castable_v13);
-OPSIG_ONNX_REVISE(Cast, 13, 19).with(between_any_of, castable_v13 | narrow_v19).attr("saturate", 1);
-OPSIG_ONNX_REVISE(Cast, 19, 21).with(between_any_of, castable_v13 | narrow_v21);
-OPSIG_ONNX_REVISE(Cast, 21, 23).with(between_any_of, castable_v13 | narrow_v23);
-OPSIG_ONNX_REVISE(Cast, 23, 24).with(between_any_of, castable_v13 | narrow_v24).with(with_round_mode);
-OPSIG_ONNX_REVISE(Cast, 24, 25).with(between_any_of, castable_v13 | narrow_v25);
+OPSIG_DETAIL_ONNX_REVISE(Cast, 1, 6).required_attr<dtype>("to").infer(infer_cast);
+OPSIG_DETAIL_ONNX_REVISE(Cast, 6, 9).with(between_any_of, ieee_numbers | boolean | string);
+OPSIG_DETAIL_ONNX_REVISE(Cast, 9, 13).with(between_any_of, castable_v13);
+OPSIG_DETAIL_ONNX_REVISE(Cast, 13, 19).with(between_any_of, castable_v13 | narrow_v19).attr("saturate", 1);
+OPSIG_DETAIL_ONNX_REVISE(Cast, 19, 21).with(between_any_of, castable_v13 | narrow_v21);
+OPSIG_DETAIL_ONNX_REVISE(Cast, 21, 23).with(between_any_of, castable_v13 | narrow_v23);
+OPSIG_DETAIL_ONNX_REVISE(Cast, 23, 24).with(between_any_of, castable_v13 | narrow_v24).with(with_round_mode);
+OPSIG_DETAIL_ONNX_REVISE(Cast, 24, 25).with(between_any_of, castable_v13 | narrow_v25);
 
-OPSIG_ONNX_OP(CastLike, 15)
+OPSIG_DETAIL_ONNX_OP(CastLike, 15)
     .doc("Converts each element to the type of another tensor's.")
     .with(between_any_of, castable_v13)
     .input("input", "T1[*S]")
     .input("target_type", "T2")
     .output("output", "T2[*S]")
     .infer(fold_cast);
-OPSIG_ONNX_REVISE(CastLike, 15, 19).with(between_any_of, castable_v13 | narrow_v19).attr("saturate", 1);
-OPSIG_ONNX_REVISE(CastLike, 19, 21).with(between_any_of, castable_v13 | narrow_v21);
-OPSIG_ONNX_REVISE(CastLike, 21, 23).with(between_any_of, castable_v13 | narrow_v23);
-OPSIG_ONNX_REVISE(CastLike, 23, 24).with(between_any_of, castable_v13 | narrow_v24).with(with_round_mode);
-OPSIG_ONNX_REVISE(CastLike, 24, 25).with(between_any_of, castable_v13 | narrow_v25);
+OPSIG_DETAIL_ONNX_REVISE(CastLike, 15, 19).with(between_any_of, castable_v13 | narrow_v19).attr("saturate", 1);
+OPSIG_DETAIL_ONNX_REVISE(CastLike, 19, 21).with(between_any_of, castable_v13 | narrow_v21);
+OPSIG_DETAIL_ONNX_REVISE(CastLike, 21, 23).with(between_any_of, castable_v13 | narrow_v23);
+OPSIG_DETAIL_ONNX_REVISE(CastLike, 23, 24).with(between_any_of, castable_v13 | narrow_v24).with(with_round_mode);
+OPSIG_DETAIL_ONNX_REVISE(CastLike, 24, 25).with(between_any_of, castable_v13 | narrow_v25);
 
-OPSIG_ONNX_OP(BitCast, 26)
+OPSIG_DETAIL_ONNX_OP(BitCast, 26)
     .doc("Reads each element's bits as another type of the same width.")
     .with(between_any_of, fixed_width)
     .input("input", "T1[*S]")
@@ -89,19 +89,19 @@ OPSIG_ONNX_OP(BitCast, 26)
     .output("output", "T2[*S]")
     .infer(infer_bit_cast);
 
-OPSIG_ONNX_OP(Identity, 1).doc("Its input, unchanged.").with(input_to_output, all_v1).infer(keep_cells);
-OPSIG_ONNX_REVISE(Identity, 1, 13).type_var("T", all_v13);
-OPSIG_ONNX_REVISE(Identity, 13, 14)
+OPSIG_DETAIL_ONNX_OP(Identity, 1).doc("Its input, unchanged.").with(input_to_output, all_v1).infer(keep_cells);
+OPSIG_DETAIL_ONNX_REVISE(Identity, 1, 13).type_var("T", all_v13);
+OPSIG_DETAIL_ONNX_REVISE(Identity, 13, 14)
     .without(field_kind::type_var, "T")
     .type_var("V", tensor_of(all_v13) | seq_of(tensor_of(all_v1)))
     .input("input", "V")
     .output("output", "V");
-OPSIG_ONNX_REVISE(Identity, 14, 16).with(passes_through, all_v13);
-OPSIG_ONNX_REVISE(Identity, 16, 19).with(passes_through, all_v19);
-OPSIG_ONNX_REVISE(Identity, 19, 21).with(passes_through, all_v21);
-OPSIG_ONNX_REVISE(Identity, 21, 23).with(passes_through, all_v23);
-OPSIG_ONNX_REVISE(Identity, 23, 24).with(passes_through, all_v24);
-OPSIG_ONNX_REVISE(Identity, 24, 25).with(passes_through, all_v25);
+OPSIG_DETAIL_ONNX_REVISE(Identity, 14, 16).with(passes_through, all_v13);
+OPSIG_DETAIL_ONNX_REVISE(Identity, 16, 19).with(passes_through, all_v19);
+OPSIG_DETAIL_ONNX_REVISE(Identity, 19, 21).with(passes_through, all_v21);
+OPSIG_DETAIL_ONNX_REVISE(Identity, 21, 23).with(passes_through, all_v23);
+OPSIG_DETAIL_ONNX_REVISE(Identity, 23, 24).with(passes_through, all_v24);
+OPSIG_DETAIL_ONNX_REVISE(Identity, 24, 25).with(passes_through, all_v25);
 
 OPSIG_COLLECT(cast_ops);
 

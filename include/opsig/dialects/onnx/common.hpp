@@ -4,11 +4,11 @@
 #include <opsig/dialects/onnx/rules/arguments.hpp>
 
 // The first version of a pure op of the default domain, as the type Name_vN.
-#define OPSIG_ONNX_OP(Name, version) \
+#define OPSIG_DETAIL_ONNX_OP(Name, version) \
   OPSIG_REG_OP(Name##_v##version, "onnx." #Name).since(version).traits(::opsig::trait::pure)
 
 // A later version, which starts as a copy of an earlier one.
-#define OPSIG_ONNX_REVISE(Name, earlier, version) \
+#define OPSIG_DETAIL_ONNX_REVISE(Name, earlier, version) \
   OPSIG_REG_OP(Name##_v##version, "onnx." #Name).extends<Name##_v##earlier>().since(version)
 
 namespace opsig::onnx {

@@ -28,14 +28,14 @@ OPSIG_REG_OP(If_v1, "onnx.If")
     .region("else_branch")
     .variadic_output("outputs", "some V", min_count(1))
     .infer(infer_if);
-OPSIG_ONNX_REVISE(If, 1, 11);
-OPSIG_ONNX_REVISE(If, 11, 13).with(over_sequences_too);
-OPSIG_ONNX_REVISE(If, 13, 16).with(over_containers, all_v13);
-OPSIG_ONNX_REVISE(If, 16, 19).with(over_containers, all_v19);
-OPSIG_ONNX_REVISE(If, 19, 21).with(over_containers, all_v21);
-OPSIG_ONNX_REVISE(If, 21, 23).with(over_containers, all_v23);
-OPSIG_ONNX_REVISE(If, 23, 24).with(over_containers, all_v24);
-OPSIG_ONNX_REVISE(If, 24, 25).with(over_containers, all_v25);
+OPSIG_DETAIL_ONNX_REVISE(If, 1, 11);
+OPSIG_DETAIL_ONNX_REVISE(If, 11, 13).with(over_sequences_too);
+OPSIG_DETAIL_ONNX_REVISE(If, 13, 16).with(over_containers, all_v13);
+OPSIG_DETAIL_ONNX_REVISE(If, 16, 19).with(over_containers, all_v19);
+OPSIG_DETAIL_ONNX_REVISE(If, 19, 21).with(over_containers, all_v21);
+OPSIG_DETAIL_ONNX_REVISE(If, 21, 23).with(over_containers, all_v23);
+OPSIG_DETAIL_ONNX_REVISE(If, 23, 24).with(over_containers, all_v24);
+OPSIG_DETAIL_ONNX_REVISE(If, 24, 25).with(over_containers, all_v25);
 
 OPSIG_REG_OP(Loop_v1, "onnx.Loop")
     .doc("Repeats a subgraph at most M times while a condition holds, carrying some values and stacking others.")
@@ -46,14 +46,14 @@ OPSIG_REG_OP(Loop_v1, "onnx.Loop")
     .region("body")
     .variadic_output("v_final_and_scan_outputs", "some V", min_count(1))
     .infer(infer_loop);
-OPSIG_ONNX_REVISE(Loop, 1, 11).variadic_input("v_initial", "some V");
-OPSIG_ONNX_REVISE(Loop, 11, 13).with(over_sequences_too);
-OPSIG_ONNX_REVISE(Loop, 13, 16).with(over_containers, all_v13);
-OPSIG_ONNX_REVISE(Loop, 16, 19).with(over_containers, all_v19);
-OPSIG_ONNX_REVISE(Loop, 19, 21).with(over_containers, all_v21);
-OPSIG_ONNX_REVISE(Loop, 21, 23).with(over_containers, all_v23);
-OPSIG_ONNX_REVISE(Loop, 23, 24).with(over_containers, all_v24);
-OPSIG_ONNX_REVISE(Loop, 24, 25).with(over_containers, all_v25);
+OPSIG_DETAIL_ONNX_REVISE(Loop, 1, 11).variadic_input("v_initial", "some V");
+OPSIG_DETAIL_ONNX_REVISE(Loop, 11, 13).with(over_sequences_too);
+OPSIG_DETAIL_ONNX_REVISE(Loop, 13, 16).with(over_containers, all_v13);
+OPSIG_DETAIL_ONNX_REVISE(Loop, 16, 19).with(over_containers, all_v19);
+OPSIG_DETAIL_ONNX_REVISE(Loop, 19, 21).with(over_containers, all_v21);
+OPSIG_DETAIL_ONNX_REVISE(Loop, 21, 23).with(over_containers, all_v23);
+OPSIG_DETAIL_ONNX_REVISE(Loop, 23, 24).with(over_containers, all_v24);
+OPSIG_DETAIL_ONNX_REVISE(Loop, 24, 25).with(over_containers, all_v25);
 
 OPSIG_REG_OP(Scan_v8, "onnx.Scan")
     .since(8)
@@ -66,7 +66,7 @@ OPSIG_REG_OP(Scan_v8, "onnx.Scan")
     .region("body")
     .variadic_output("final_state_and_scan_outputs", "some V", min_count(1))
     .infer(infer_batched_scan);
-OPSIG_ONNX_REVISE(Scan, 8, 9)
+OPSIG_DETAIL_ONNX_REVISE(Scan, 8, 9)
     .without(field_kind::input, "sequence_lens")
     .with(drop_attrs, "directions")
     .optional_attr<int_list>("scan_input_axes")
@@ -74,13 +74,13 @@ OPSIG_ONNX_REVISE(Scan, 8, 9)
     .optional_attr<int_list>("scan_output_axes")
     .optional_attr<int_list>("scan_output_directions", between(0, 1))
     .infer(infer_scan);
-OPSIG_ONNX_REVISE(Scan, 9, 11);
-OPSIG_ONNX_REVISE(Scan, 11, 16).with(over_tensors, all_v13);
-OPSIG_ONNX_REVISE(Scan, 16, 19).with(over_tensors, all_v19);
-OPSIG_ONNX_REVISE(Scan, 19, 21).with(over_tensors, all_v21);
-OPSIG_ONNX_REVISE(Scan, 21, 23).with(over_tensors, all_v23);
-OPSIG_ONNX_REVISE(Scan, 23, 24).with(over_tensors, all_v24);
-OPSIG_ONNX_REVISE(Scan, 24, 25).with(over_tensors, all_v25);
+OPSIG_DETAIL_ONNX_REVISE(Scan, 9, 11);
+OPSIG_DETAIL_ONNX_REVISE(Scan, 11, 16).with(over_tensors, all_v13);
+OPSIG_DETAIL_ONNX_REVISE(Scan, 16, 19).with(over_tensors, all_v19);
+OPSIG_DETAIL_ONNX_REVISE(Scan, 19, 21).with(over_tensors, all_v21);
+OPSIG_DETAIL_ONNX_REVISE(Scan, 21, 23).with(over_tensors, all_v23);
+OPSIG_DETAIL_ONNX_REVISE(Scan, 23, 24).with(over_tensors, all_v24);
+OPSIG_DETAIL_ONNX_REVISE(Scan, 24, 25).with(over_tensors, all_v25);
 
 OPSIG_REG_OP(SequenceMap_v17, "onnx.SequenceMap")
     .since(17)

@@ -19,7 +19,7 @@ constexpr void filter_layout(op_def& op) {
 
 namespace opsig::onnx::inline convolution_family {
 
-OPSIG_ONNX_OP(Conv, 1)
+OPSIG_DETAIL_ONNX_OP(Conv, 1)
     .doc("Slides M filters over the spatial axes.")
     .type_var("T", ieee_floats)
     .input("X", "T[N, C, *]")
@@ -29,10 +29,10 @@ OPSIG_ONNX_OP(Conv, 1)
     .with(auto_padded)
     .output("Y", "T")
     .infer(infer_conv);
-OPSIG_ONNX_REVISE(Conv, 1, 11);
-OPSIG_ONNX_REVISE(Conv, 11, 22).type_var("T", floats);
+OPSIG_DETAIL_ONNX_REVISE(Conv, 1, 11);
+OPSIG_DETAIL_ONNX_REVISE(Conv, 11, 22).type_var("T", floats);
 
-OPSIG_ONNX_OP(ConvTranspose, 1)
+OPSIG_DETAIL_ONNX_OP(ConvTranspose, 1)
     .doc("The gradient of a convolution with respect to its input.")
     .type_var("T", ieee_floats)
     .input("X", "T[N, C, *]")
@@ -44,10 +44,10 @@ OPSIG_ONNX_OP(ConvTranspose, 1)
     .optional_attr<int_list>("output_shape", at_least(0))
     .output("Y", "T")
     .infer(infer_conv_transpose);
-OPSIG_ONNX_REVISE(ConvTranspose, 1, 11);
-OPSIG_ONNX_REVISE(ConvTranspose, 11, 22).type_var("T", floats);
+OPSIG_DETAIL_ONNX_REVISE(ConvTranspose, 1, 11);
+OPSIG_DETAIL_ONNX_REVISE(ConvTranspose, 11, 22).type_var("T", floats);
 
-OPSIG_ONNX_OP(DeformConv, 19)
+OPSIG_DETAIL_ONNX_OP(DeformConv, 19)
     .doc("A convolution whose taps are displaced by learned offsets.")
     .type_var("T", ieee_floats)
     .input("X", "T[N, C, *]")
@@ -59,9 +59,9 @@ OPSIG_ONNX_OP(DeformConv, 19)
     .attr("offset_group", 1, at_least(1))
     .output("Y", "T")
     .infer(infer_deform_conv);
-OPSIG_ONNX_REVISE(DeformConv, 19, 22).type_var("T", floats);
+OPSIG_DETAIL_ONNX_REVISE(DeformConv, 19, 22).type_var("T", floats);
 
-OPSIG_ONNX_OP(ConvInteger, 10)
+OPSIG_DETAIL_ONNX_OP(ConvInteger, 10)
     .doc("A convolution of 8-bit integers, summed in 32 bits.")
     .type_var("T1", i8 | u8)
     .type_var("T2", i8 | u8)
@@ -74,7 +74,7 @@ OPSIG_ONNX_OP(ConvInteger, 10)
     .output("y", "i32")
     .infer(infer_conv_integer);
 
-OPSIG_ONNX_OP(QLinearConv, 10)
+OPSIG_DETAIL_ONNX_OP(QLinearConv, 10)
     .doc("A convolution from quantised operands to a quantised result.")
     .type_var("T1", i8 | u8)
     .type_var("T2", i8 | u8)
@@ -93,7 +93,7 @@ OPSIG_ONNX_OP(QLinearConv, 10)
     .output("y", "T3")
     .infer(infer_qlinear_conv);
 
-OPSIG_ONNX_OP(Col2Im, 18)
+OPSIG_DETAIL_ONNX_OP(Col2Im, 18)
     .doc("Adds columns of sliding blocks back into an image.")
     .type_var("T", all_v13)
     .input("input", "T[N, Rows, Blocks]")

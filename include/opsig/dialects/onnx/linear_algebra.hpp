@@ -47,17 +47,17 @@ constexpr void check_trilu(rule_context& c) { require_single(c, c.input(1), "k")
 
 namespace opsig::onnx::inline linear_algebra_family {
 
-OPSIG_ONNX_OP(MatMul, 1)
+OPSIG_DETAIL_ONNX_OP(MatMul, 1)
     .doc("The matrix product; leading dimensions broadcast.")
     .type_var("T", ieee_floats)
     .input("A", "T")
     .input("B", "T")
     .output("Y", "T")
     .infer(infer_matmul);
-OPSIG_ONNX_REVISE(MatMul, 1, 9).type_var("T", ieee_floats | wide_ints);
-OPSIG_ONNX_REVISE(MatMul, 9, 13).type_var("T", floats | wide_ints);
+OPSIG_DETAIL_ONNX_REVISE(MatMul, 1, 9).type_var("T", ieee_floats | wide_ints);
+OPSIG_DETAIL_ONNX_REVISE(MatMul, 9, 13).type_var("T", floats | wide_ints);
 
-OPSIG_ONNX_OP(Gemm, 1)
+OPSIG_DETAIL_ONNX_OP(Gemm, 1)
     .doc("alpha * A * B + beta * C, where A and B may be transposed first.")
     .type_var("T", ieee_floats)
     .input("A", "T[A0, A1]")
@@ -70,13 +70,13 @@ OPSIG_ONNX_OP(Gemm, 1)
     .attr("broadcast", 0)
     .output("Y", "T")
     .infer(infer_gemm);
-OPSIG_ONNX_REVISE(Gemm, 1, 6);
-OPSIG_ONNX_REVISE(Gemm, 6, 7).with(drop_attrs, "broadcast");
-OPSIG_ONNX_REVISE(Gemm, 7, 9).type_var("T", ieee_floats | wide_ints);
-OPSIG_ONNX_REVISE(Gemm, 9, 11).optional_input("C", "T");
-OPSIG_ONNX_REVISE(Gemm, 11, 13).type_var("T", floats | wide_ints);
+OPSIG_DETAIL_ONNX_REVISE(Gemm, 1, 6);
+OPSIG_DETAIL_ONNX_REVISE(Gemm, 6, 7).with(drop_attrs, "broadcast");
+OPSIG_DETAIL_ONNX_REVISE(Gemm, 7, 9).type_var("T", ieee_floats | wide_ints);
+OPSIG_DETAIL_ONNX_REVISE(Gemm, 9, 11).optional_input("C", "T");
+OPSIG_DETAIL_ONNX_REVISE(Gemm, 11, 13).type_var("T", floats | wide_ints);
 
-OPSIG_ONNX_OP(MatMulInteger, 10)
+OPSIG_DETAIL_ONNX_OP(MatMulInteger, 10)
     .doc("The matrix product of 8-bit integers, summed in 32 bits.")
     .type_var("T1", i8 | u8)
     .type_var("T2", i8 | u8)
@@ -87,7 +87,7 @@ OPSIG_ONNX_OP(MatMulInteger, 10)
     .output("Y", "i32")
     .infer(infer_matmul);
 
-OPSIG_ONNX_OP(QLinearMatMul, 10)
+OPSIG_DETAIL_ONNX_OP(QLinearMatMul, 10)
     .doc("The matrix product, from quantised operands to a quantised result.")
     .type_var("T1", i8 | u8)
     .type_var("T2", i8 | u8)
@@ -102,7 +102,7 @@ OPSIG_ONNX_OP(QLinearMatMul, 10)
     .input("y_zero_point", "T3")
     .output("y", "T3")
     .infer(infer_qlinear_matmul);
-OPSIG_ONNX_REVISE(QLinearMatMul, 10, 21)
+OPSIG_DETAIL_ONNX_REVISE(QLinearMatMul, 10, 21)
     .type_var("TS", f16 | bf16 | f32)
     .type_var("T1", i8 | u8 | float8s)
     .type_var("T2", i8 | u8 | float8s)
@@ -111,7 +111,7 @@ OPSIG_ONNX_REVISE(QLinearMatMul, 10, 21)
     .input("b_scale", "TS")
     .input("y_scale", "TS");
 
-OPSIG_ONNX_OP(Einsum, 12)
+OPSIG_DETAIL_ONNX_OP(Einsum, 12)
     .doc("A sum of products, written in Einstein's notation.")
     .type_var("T", ieee_numbers)
     .variadic_input("Inputs", "T", min_count(1))
@@ -119,14 +119,14 @@ OPSIG_ONNX_OP(Einsum, 12)
     .output("Output", "T")
     .infer(infer_einsum);
 
-OPSIG_ONNX_OP(Det, 11)
+OPSIG_DETAIL_ONNX_OP(Det, 11)
     .doc("The determinant of each square matrix.")
     .type_var("T", ieee_floats)
     .input("X", "T[*B, M, M]")
     .output("Y", "T[*B]");
-OPSIG_ONNX_REVISE(Det, 11, 22).type_var("T", floats);
+OPSIG_DETAIL_ONNX_REVISE(Det, 11, 22).type_var("T", floats);
 
-OPSIG_ONNX_OP(Trilu, 14)
+OPSIG_DETAIL_ONNX_OP(Trilu, 14)
     .doc("Zeroes each matrix on one side of its k-th diagonal.")
     .type_var("T", all_v13)
     .input("input", "T[*B, M, N]")

@@ -29,19 +29,19 @@ constexpr void loss_of(op_def& op, std::string_view scores, std::string_view lab
 
 namespace opsig::onnx::inline loss_family {
 
-OPSIG_ONNX_OP(NegativeLogLikelihoodLoss, 12)
+OPSIG_DETAIL_ONNX_OP(NegativeLogLikelihoodLoss, 12)
     .doc("The negated log-probability of each target class, weighted and reduced.")
     .with(loss_of, "input", "target", "weight")
     .output("loss", "T");
-OPSIG_ONNX_REVISE(NegativeLogLikelihoodLoss, 12, 13);
-OPSIG_ONNX_REVISE(NegativeLogLikelihoodLoss, 13, 22).type_var("T", floats);
+OPSIG_DETAIL_ONNX_REVISE(NegativeLogLikelihoodLoss, 12, 13);
+OPSIG_DETAIL_ONNX_REVISE(NegativeLogLikelihoodLoss, 13, 22).type_var("T", floats);
 
-OPSIG_ONNX_OP(SoftmaxCrossEntropyLoss, 12)
+OPSIG_DETAIL_ONNX_OP(SoftmaxCrossEntropyLoss, 12)
     .doc("The cross entropy of the softmax of the scores against the labels.")
     .with(loss_of, "scores", "labels", "weights")
     .output("output", "T")
     .optional_output("log_prob", "T[N, C, *D]");
-OPSIG_ONNX_REVISE(SoftmaxCrossEntropyLoss, 12, 13).type_var("T", floats);
+OPSIG_DETAIL_ONNX_REVISE(SoftmaxCrossEntropyLoss, 12, 13).type_var("T", floats);
 
 OPSIG_COLLECT(loss_ops);
 

@@ -76,7 +76,7 @@ constexpr void features_to_floats(op_def& op) { op.type_var("T", features).input
 
 namespace opsig::onnx::inline ml_features_family {
 
-OPSIG_ONNX_ML_OP(ArrayFeatureExtractor, 1)
+OPSIG_DETAIL_ONNX_ML_OP(ArrayFeatureExtractor, 1)
     .doc("Picks features along the last axis.")
     .type_var("T", features | string)
     .input("X", "T[*S, C]")
@@ -84,12 +84,12 @@ OPSIG_ONNX_ML_OP(ArrayFeatureExtractor, 1)
     .output("Z", "T")
     .infer(infer_feature_extractor);
 
-OPSIG_ONNX_ML_OP(Binarizer, 1)
+OPSIG_DETAIL_ONNX_ML_OP(Binarizer, 1)
     .doc("One for elements above a threshold, and zero for the others.")
     .with(x_to_y, features)
     .attr("threshold", 0.0);
 
-OPSIG_ONNX_ML_OP(Imputer, 1)
+OPSIG_DETAIL_ONNX_ML_OP(Imputer, 1)
     .doc("Replaces a marker of missing data with a value for each feature.")
     .with(x_to_y, features)
     .optional_attr<float_list>("imputed_value_floats")
@@ -97,28 +97,28 @@ OPSIG_ONNX_ML_OP(Imputer, 1)
     .attr("replaced_value_float", 0.0)
     .attr("replaced_value_int64", 0);
 
-OPSIG_ONNX_ML_OP(Normalizer, 1)
+OPSIG_DETAIL_ONNX_ML_OP(Normalizer, 1)
     .doc("Divides each example by its norm.")
     .with(features_to_floats)
     .attr("norm", "MAX", one_of("MAX", "L1", "L2"));
 
-OPSIG_ONNX_ML_OP(Scaler, 1)
+OPSIG_DETAIL_ONNX_ML_OP(Scaler, 1)
     .doc("Shifts and scales each feature.")
     .with(features_to_floats)
     .optional_attr<float_list>("offset")
     .optional_attr<float_list>("scale");
 
-OPSIG_ONNX_ML_OP(CategoryMapper, 1)
+OPSIG_DETAIL_ONNX_ML_OP(CategoryMapper, 1)
     .doc("Maps strings to integers, or back.")
     .with(between_strings_and_ints)
     .optional_attr<int_list>("cats_int64s")
     .optional_attr<string_list>("cats_strings");
 
-OPSIG_ONNX_ML_OP(LabelEncoder, 1)
+OPSIG_DETAIL_ONNX_ML_OP(LabelEncoder, 1)
     .doc("Looks each element up in a table.")
     .with(between_strings_and_ints)
     .optional_attr<string_list>("classes_strings");
-OPSIG_ONNX_ML_REVISE(LabelEncoder, 1, 2)
+OPSIG_DETAIL_ONNX_ML_REVISE(LabelEncoder, 1, 2)
     .with(drop_attrs, "classes_strings")
     .type_var("T1", f32 | i64 | string)
     .type_var("T2", f32 | i64 | string)
@@ -130,14 +130,14 @@ OPSIG_ONNX_ML_REVISE(LabelEncoder, 1, 2)
     .optional_attr<int_list>("values_int64s")
     .optional_attr<string_list>("values_strings")
     .infer(infer_label_encoder);
-OPSIG_ONNX_ML_REVISE(LabelEncoder, 2, 4)
+OPSIG_DETAIL_ONNX_ML_REVISE(LabelEncoder, 2, 4)
     .type_var("T1", features | i16 | string)
     .type_var("T2", features | i16 | string)
     .optional_attr<tensor>("default_tensor")
     .optional_attr<tensor>("keys_tensor")
     .optional_attr<tensor>("values_tensor");
 
-OPSIG_ONNX_ML_OP(OneHotEncoder, 1)
+OPSIG_DETAIL_ONNX_ML_OP(OneHotEncoder, 1)
     .doc("Adds an axis that marks the category of each element.")
     .type_var("T", features | string)
     .input("X", "T")
@@ -147,7 +147,7 @@ OPSIG_ONNX_ML_OP(OneHotEncoder, 1)
     .output("Y", "f32")
     .infer(infer_one_hot_encoder);
 
-OPSIG_ONNX_ML_OP(FeatureVectorizer, 1)
+OPSIG_DETAIL_ONNX_ML_OP(FeatureVectorizer, 1)
     .doc("Joins the features of its operands, each cut or padded to a stated width.")
     .type_var("T1", features)
     .variadic_input("X", "T1", min_count(1))
@@ -155,7 +155,7 @@ OPSIG_ONNX_ML_OP(FeatureVectorizer, 1)
     .output("Y", "f32")
     .infer(infer_feature_vectorizer);
 
-OPSIG_ONNX_ML_OP(CastMap, 1)
+OPSIG_DETAIL_ONNX_ML_OP(CastMap, 1)
     .doc("The values of a map, in the order of their keys.")
     .type_var("T1", map_of(i64, tensor_of(f32 | string)))
     .type_var("T2", f32 | i64 | string)
@@ -166,7 +166,7 @@ OPSIG_ONNX_ML_OP(CastMap, 1)
     .output("Y", "T2")
     .infer(infer_cast_map);
 
-OPSIG_ONNX_ML_OP(DictVectorizer, 1)
+OPSIG_DETAIL_ONNX_ML_OP(DictVectorizer, 1)
     .doc("The values of a map, in the order of a vocabulary.")
     .type_var("T1", map_of(i64, tensor_of(f32 | f64 | string)) | map_of(string, tensor_of(f32 | f64 | i64)))
     .type_var("T2", f32 | f64 | i64 | string)
@@ -176,7 +176,7 @@ OPSIG_ONNX_ML_OP(DictVectorizer, 1)
     .output("Y", "T2")
     .infer(infer_dict_vectorizer);
 
-OPSIG_ONNX_ML_OP(ZipMap, 1)
+OPSIG_DETAIL_ONNX_ML_OP(ZipMap, 1)
     .doc("For each example, a map from the labels to its scores.")
     .type_var("T", seq_of(map_of(i64 | string, tensor_of(f32))))
     .input("X", "f32[*S, C]")

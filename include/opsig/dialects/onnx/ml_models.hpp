@@ -76,43 +76,44 @@ constexpr void tree_tensors(op_def& op, std::string_view leaves) {
 
 namespace opsig::onnx::inline ml_models_family {
 
-OPSIG_ONNX_ML_OP(LinearClassifier, 1)
+OPSIG_DETAIL_ONNX_ML_OP(LinearClassifier, 1)
     .doc("The best class and all scores of a linear model.")
     .with(classifier, "classlabels_ints", &infer_linear_classifier)
     .required_attr<float_list>("coefficients")
     .optional_attr<float_list>("intercepts")
     .attr("multi_class", 0);
 
-OPSIG_ONNX_ML_OP(LinearRegressor, 1)
+OPSIG_DETAIL_ONNX_ML_OP(LinearRegressor, 1)
     .doc("The targets that a linear model predicts.")
     .with(regressor, "f32[?, targets]")
     .with(optional_attrs<float_list>, "coefficients", "intercepts")
     .attr("targets", 1, at_least(1));
 
-OPSIG_ONNX_ML_OP(SVMClassifier, 1)
+OPSIG_DETAIL_ONNX_ML_OP(SVMClassifier, 1)
     .doc("The best class and the scores of a support vector machine.")
     .with(classifier, "classlabels_ints", &infer_svm_classifier)
     .with(support_vectors)
     .with(optional_attrs<float_list>, "prob_a", "prob_b")
     .optional_attr<int_list>("vectors_per_class");
 
-OPSIG_ONNX_ML_OP(SVMRegressor, 1)
+OPSIG_DETAIL_ONNX_ML_OP(SVMRegressor, 1)
     .doc("The target that a support vector machine predicts.")
     .with(regressor, "f32[?, 1]")
     .with(support_vectors)
     .attr("n_supports", 0)
     .attr("one_class", 0);
 
-OPSIG_ONNX_ML_OP(TreeEnsembleClassifier, 1)
+OPSIG_DETAIL_ONNX_ML_OP(TreeEnsembleClassifier, 1)
     .doc("The best class and all scores of an ensemble of trees.")
     .with(classifier, "classlabels_int64s", &infer_tree_classifier)
     .with(tree_nodes)
     .with(optional_attrs<int_list>, "class_treeids", "class_nodeids", "class_ids")
     .optional_attr<float_list>("class_weights");
-OPSIG_ONNX_ML_REVISE(TreeEnsembleClassifier, 1, 3).with(tree_tensors, "class_weights_as_tensor");
-OPSIG_ONNX_ML_REVISE(TreeEnsembleClassifier, 3, 5).deprecated_in(5, "use TreeEnsemble, then ArgMax and LabelEncoder");
+OPSIG_DETAIL_ONNX_ML_REVISE(TreeEnsembleClassifier, 1, 3).with(tree_tensors, "class_weights_as_tensor");
+OPSIG_DETAIL_ONNX_ML_REVISE(TreeEnsembleClassifier, 3, 5)
+    .deprecated_in(5, "use TreeEnsemble, then ArgMax and LabelEncoder");
 
-OPSIG_ONNX_ML_OP(TreeEnsembleRegressor, 1)
+OPSIG_DETAIL_ONNX_ML_OP(TreeEnsembleRegressor, 1)
     .doc("The targets that an ensemble of trees predicts.")
     .with(regressor, "f32[?, n_targets]")
     .with(tree_nodes)
@@ -120,10 +121,10 @@ OPSIG_ONNX_ML_OP(TreeEnsembleRegressor, 1)
     .optional_attr<float_list>("target_weights")
     .optional_attr<int>("n_targets", at_least(1))
     .attr("aggregate_function", "SUM", one_of("AVERAGE", "SUM", "MIN", "MAX"));
-OPSIG_ONNX_ML_REVISE(TreeEnsembleRegressor, 1, 3).with(tree_tensors, "target_weights_as_tensor");
-OPSIG_ONNX_ML_REVISE(TreeEnsembleRegressor, 3, 5).deprecated_in(5, "use TreeEnsemble");
+OPSIG_DETAIL_ONNX_ML_REVISE(TreeEnsembleRegressor, 1, 3).with(tree_tensors, "target_weights_as_tensor");
+OPSIG_DETAIL_ONNX_ML_REVISE(TreeEnsembleRegressor, 3, 5).deprecated_in(5, "use TreeEnsemble");
 
-OPSIG_ONNX_ML_OP(TreeEnsemble, 5)
+OPSIG_DETAIL_ONNX_ML_OP(TreeEnsemble, 5)
     .doc("Combines the leaves that each example reaches in an ensemble of trees.")
     .type_var("T", ieee_floats)
     .input("X", "T[N, F]")

@@ -39,7 +39,7 @@ constexpr void over_trailing_axes(op_def& op) { op.attr("axis", -1).attr("epsilo
 
 namespace opsig::onnx::inline normalization_family {
 
-OPSIG_ONNX_OP(BatchNormalization, 1)
+OPSIG_DETAIL_ONNX_OP(BatchNormalization, 1)
     .doc("Normalises each channel over the batch, then scales and shifts it.")
     .type_var("T", ieee_floats)
     .input("X", "T[*S]")
@@ -58,9 +58,9 @@ OPSIG_ONNX_OP(BatchNormalization, 1)
     .optional_output("saved_mean", "T[*P]")
     .optional_output("saved_var", "T[*P]")
     .verify(check_batch_normalization);
-OPSIG_ONNX_REVISE(BatchNormalization, 1, 6).with(drop_consumed_inputs);
-OPSIG_ONNX_REVISE(BatchNormalization, 6, 7).with(drop_attrs, "is_test");
-OPSIG_ONNX_REVISE(BatchNormalization, 7, 9)
+OPSIG_DETAIL_ONNX_REVISE(BatchNormalization, 1, 6).with(drop_consumed_inputs);
+OPSIG_DETAIL_ONNX_REVISE(BatchNormalization, 6, 7).with(drop_attrs, "is_test");
+OPSIG_DETAIL_ONNX_REVISE(BatchNormalization, 7, 9)
     .with(drop_attrs, "spatial")
     .input("scale", "T[C]")
     .input("B", "T[C]")
@@ -71,7 +71,7 @@ OPSIG_ONNX_REVISE(BatchNormalization, 7, 9)
     .optional_output("saved_mean", "T[C]")
     .optional_output("saved_var", "T[C]");
 // Too little of version 9 remains to derive from it.
-OPSIG_ONNX_OP(BatchNormalization, 14)
+OPSIG_DETAIL_ONNX_OP(BatchNormalization, 14)
     .doc("Normalises each channel over the batch, then scales and shifts it.")
     .type_var("T", floats)
     .type_var("U", floats)
@@ -87,7 +87,7 @@ OPSIG_ONNX_OP(BatchNormalization, 14)
     .optional_output("running_mean", "U[C]")
     .optional_output("running_var", "U[C]")
     .verify(check_batch_normalization);
-OPSIG_ONNX_REVISE(BatchNormalization, 14, 15)
+OPSIG_DETAIL_ONNX_REVISE(BatchNormalization, 14, 15)
     .without(field_kind::type_var, "U")
     .type_var("T1", floats)
     .type_var("T2", floats)
@@ -98,7 +98,7 @@ OPSIG_ONNX_REVISE(BatchNormalization, 14, 15)
     .optional_output("running_mean", "T2[C]")
     .optional_output("running_var", "T2[C]");
 
-OPSIG_ONNX_OP(InstanceNormalization, 1)
+OPSIG_DETAIL_ONNX_OP(InstanceNormalization, 1)
     .doc("Normalises each channel of each sample, then scales and shifts it.")
     .type_var("T", ieee_floats)
     .input("input", "T[N, C, *D]")
@@ -107,10 +107,10 @@ OPSIG_ONNX_OP(InstanceNormalization, 1)
     .attr("epsilon", 1e-5)
     .with(consumed_inputs)
     .output("output", "T[N, C, *D]");
-OPSIG_ONNX_REVISE(InstanceNormalization, 1, 6).with(drop_consumed_inputs);
-OPSIG_ONNX_REVISE(InstanceNormalization, 6, 22).type_var("T", floats);
+OPSIG_DETAIL_ONNX_REVISE(InstanceNormalization, 1, 6).with(drop_consumed_inputs);
+OPSIG_DETAIL_ONNX_REVISE(InstanceNormalization, 6, 22).type_var("T", floats);
 
-OPSIG_ONNX_OP(GroupNormalization, 18)
+OPSIG_DETAIL_ONNX_OP(GroupNormalization, 18)
     .doc("Normalises each group of channels of each sample, then scales and shifts it.")
     .deprecated_in(18, "use version 21, whose scale and bias are per channel")
     .type_var("T", floats)
@@ -121,9 +121,12 @@ OPSIG_ONNX_OP(GroupNormalization, 18)
     .required_attr<int>("num_groups", at_least(1))
     .where("C % num_groups == 0")
     .output("Y", "T[N, C, *D]");
-OPSIG_ONNX_REVISE(GroupNormalization, 18, 21).input("scale", "T[C]").input("bias", "T[C]").attr("stash_type", f32);
+OPSIG_DETAIL_ONNX_REVISE(GroupNormalization, 18, 21)
+    .input("scale", "T[C]")
+    .input("bias", "T[C]")
+    .attr("stash_type", f32);
 
-OPSIG_ONNX_OP(LayerNormalization, 17)
+OPSIG_DETAIL_ONNX_OP(LayerNormalization, 17)
     .doc("Normalises over the axes from `axis` on, then scales and shifts.")
     .type_var("T", floats)
     .type_var("U", bf16 | f32)
@@ -136,7 +139,7 @@ OPSIG_ONNX_OP(LayerNormalization, 17)
     .optional_output("InvStdDev", "U")
     .infer(infer_layer_normalization);
 
-OPSIG_ONNX_OP(RMSNormalization, 23)
+OPSIG_DETAIL_ONNX_OP(RMSNormalization, 23)
     .doc("Divides by the root mean square over the axes from `axis` on, then scales.")
     .type_var("T", floats)
     .type_var("V", floats)
@@ -146,22 +149,22 @@ OPSIG_ONNX_OP(RMSNormalization, 23)
     .output("Y", "V[*S]")
     .verify(check_axis);
 
-OPSIG_ONNX_OP(LpNormalization, 1)
+OPSIG_DETAIL_ONNX_OP(LpNormalization, 1)
     .doc("Divides by the p-norm along an axis.")
     .with(input_to_output, ieee_floats)
     .attr("axis", -1)
     .attr("p", 2, one_of(1, 2))
     .verify(check_axis);
-OPSIG_ONNX_REVISE(LpNormalization, 1, 22).type_var("T", floats);
+OPSIG_DETAIL_ONNX_REVISE(LpNormalization, 1, 22).type_var("T", floats);
 
-OPSIG_ONNX_OP(MeanVarianceNormalization, 9)
+OPSIG_DETAIL_ONNX_OP(MeanVarianceNormalization, 9)
     .doc("Gives the elements along some axes mean 0 and variance 1.")
     .with(x_to_y, ieee_floats)
     .attr("axes", {0, 2, 3})
     .verify(check_normalized_axes);
-OPSIG_ONNX_REVISE(MeanVarianceNormalization, 9, 13).type_var("T", floats);
+OPSIG_DETAIL_ONNX_REVISE(MeanVarianceNormalization, 9, 13).type_var("T", floats);
 
-OPSIG_ONNX_OP(LRN, 1)
+OPSIG_DETAIL_ONNX_OP(LRN, 1)
     .doc("Divides each element by a power of the energy in neighbouring channels.")
     .type_var("T", ieee_floats)
     .input("X", "T[N, C, *D]")
@@ -170,7 +173,7 @@ OPSIG_ONNX_OP(LRN, 1)
     .attr("bias", 1.0)
     .required_attr<int>("size", at_least(1))
     .output("Y", "T[N, C, *D]");
-OPSIG_ONNX_REVISE(LRN, 1, 13).type_var("T", floats);
+OPSIG_DETAIL_ONNX_REVISE(LRN, 1, 13).type_var("T", floats);
 
 OPSIG_COLLECT(normalization_ops);
 

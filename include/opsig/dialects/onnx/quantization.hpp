@@ -49,7 +49,7 @@ inline constexpr dtype_set quantized_v25 = quantized_v23 | i2 | u2;
 
 namespace opsig::onnx::inline quantization_family {
 
-OPSIG_ONNX_OP(QuantizeLinear, 10)
+OPSIG_DETAIL_ONNX_OP(QuantizeLinear, 10)
     .doc("Divides by a scale, rounds, adds a zero point and saturates.")
     .type_var("T1", f32 | i32)
     .type_var("T2", i8 | u8)
@@ -59,27 +59,27 @@ OPSIG_ONNX_OP(QuantizeLinear, 10)
     .verify(check_scale)
     .output("y", "T2[*S]")
     .infer(infer_quantize);
-OPSIG_ONNX_REVISE(QuantizeLinear, 10, 13).attr("axis", 1);
-OPSIG_ONNX_REVISE(QuantizeLinear, 13, 19)
+OPSIG_DETAIL_ONNX_REVISE(QuantizeLinear, 10, 13).attr("axis", 1);
+OPSIG_DETAIL_ONNX_REVISE(QuantizeLinear, 13, 19)
     .type_var("T1", scale_floats | i32)
     .type_var("T2", quantized_v19)
     .input("y_scale", "T1")
     .attr("saturate", 1);
-OPSIG_ONNX_REVISE(QuantizeLinear, 19, 21)
+OPSIG_DETAIL_ONNX_REVISE(QuantizeLinear, 19, 21)
     .type_var("T2", quantized_v21)
     .attr("block_size", 0, at_least(0))
     .optional_attr<dtype>("output_dtype");
-OPSIG_ONNX_REVISE(QuantizeLinear, 21, 23)
+OPSIG_DETAIL_ONNX_REVISE(QuantizeLinear, 21, 23)
     .type_var("T2", scale_floats | i32)
     .type_var("T3", quantized_v23)
     .input("y_scale", "T2")
     .optional_input("y_zero_point", "T3")
     .optional_attr<dtype>("precision")
     .output("y", "T3[*S]");
-OPSIG_ONNX_REVISE(QuantizeLinear, 23, 24).type_var("T2", scale_floats | i32 | f8e8m0);
-OPSIG_ONNX_REVISE(QuantizeLinear, 24, 25).type_var("T3", quantized_v25);
+OPSIG_DETAIL_ONNX_REVISE(QuantizeLinear, 23, 24).type_var("T2", scale_floats | i32 | f8e8m0);
+OPSIG_DETAIL_ONNX_REVISE(QuantizeLinear, 24, 25).type_var("T3", quantized_v25);
 
-OPSIG_ONNX_OP(DequantizeLinear, 10)
+OPSIG_DETAIL_ONNX_OP(DequantizeLinear, 10)
     .doc("Subtracts a zero point and multiplies by a scale.")
     .type_var("T", i8 | u8 | i32)
     .input("x", "T[*S]")
@@ -87,8 +87,8 @@ OPSIG_ONNX_OP(DequantizeLinear, 10)
     .optional_input("x_zero_point", "T")
     .verify(check_scale)
     .output("y", "f32[*S]");
-OPSIG_ONNX_REVISE(DequantizeLinear, 10, 13).attr("axis", 1);
-OPSIG_ONNX_REVISE(DequantizeLinear, 13, 19)
+OPSIG_DETAIL_ONNX_REVISE(DequantizeLinear, 10, 13).attr("axis", 1);
+OPSIG_DETAIL_ONNX_REVISE(DequantizeLinear, 13, 19)
     .without(field_kind::type_var, "T")
     .type_var("T1", quantized_v19 | i32)
     .type_var("T2", scale_floats)
@@ -96,17 +96,19 @@ OPSIG_ONNX_REVISE(DequantizeLinear, 13, 19)
     .input("x_scale", "T2")
     .optional_input("x_zero_point", "T1")
     .output("y", "T2[*S]");
-OPSIG_ONNX_REVISE(DequantizeLinear, 19, 21).type_var("T1", quantized_v21 | i32).attr("block_size", 0, at_least(0));
-OPSIG_ONNX_REVISE(DequantizeLinear, 21, 23)
+OPSIG_DETAIL_ONNX_REVISE(DequantizeLinear, 19, 21)
+    .type_var("T1", quantized_v21 | i32)
+    .attr("block_size", 0, at_least(0));
+OPSIG_DETAIL_ONNX_REVISE(DequantizeLinear, 21, 23)
     .type_var("T1", quantized_v23 | i32)
     .type_var("T3", scale_floats)
     .optional_attr<dtype>("output_dtype")
     .output("y", "T3[*S]")
     .infer(infer_dequantize);
-OPSIG_ONNX_REVISE(DequantizeLinear, 23, 24).type_var("T2", scale_floats | f8e8m0);
-OPSIG_ONNX_REVISE(DequantizeLinear, 24, 25).type_var("T1", quantized_v25 | i32);
+OPSIG_DETAIL_ONNX_REVISE(DequantizeLinear, 23, 24).type_var("T2", scale_floats | f8e8m0);
+OPSIG_DETAIL_ONNX_REVISE(DequantizeLinear, 24, 25).type_var("T1", quantized_v25 | i32);
 
-OPSIG_ONNX_OP(DynamicQuantizeLinear, 11)
+OPSIG_DETAIL_ONNX_OP(DynamicQuantizeLinear, 11)
     .doc("Quantises with the scale and zero point that fit the data's range.")
     .input("x", "f32[*S]")
     .output("y", "u8[*S]")

@@ -41,30 +41,30 @@ OPSIG_REG_OP(RandomNormal_v1, "onnx.RandomNormal")
     .doc("Samples of a normal distribution.")
     .with(of_given_shape)
     .with(normal);
-OPSIG_ONNX_REVISE(RandomNormal, 1, 22).type_var("T", floats);
+OPSIG_DETAIL_ONNX_REVISE(RandomNormal, 1, 22).type_var("T", floats);
 
 OPSIG_REG_OP(RandomUniform_v1, "onnx.RandomUniform")
     .doc("Samples of a uniform distribution.")
     .with(of_given_shape)
     .with(uniform);
-OPSIG_ONNX_REVISE(RandomUniform, 1, 22).type_var("T", floats);
+OPSIG_DETAIL_ONNX_REVISE(RandomUniform, 1, 22).type_var("T", floats);
 
 OPSIG_REG_OP(RandomNormalLike_v1, "onnx.RandomNormalLike")
     .doc("Samples of a normal distribution, in the shape of the operand.")
     .with(like_input, 1, all_v1, ieee_floats)
     .with(normal);
-OPSIG_ONNX_REVISE(RandomNormalLike, 1, 22).type_var("T1", all_v13).type_var("T2", floats);
+OPSIG_DETAIL_ONNX_REVISE(RandomNormalLike, 1, 22).type_var("T1", all_v13).type_var("T2", floats);
 
 OPSIG_REG_OP(RandomUniformLike_v1, "onnx.RandomUniformLike")
     .doc("Samples of a uniform distribution, in the shape of the operand.")
     .with(like_input, 1, all_v1, ieee_floats)
     .with(uniform);
-OPSIG_ONNX_REVISE(RandomUniformLike, 1, 22).type_var("T1", all_v13).type_var("T2", floats);
+OPSIG_DETAIL_ONNX_REVISE(RandomUniformLike, 1, 22).type_var("T1", all_v13).type_var("T2", floats);
 
 OPSIG_REG_OP(Bernoulli_v15, "onnx.Bernoulli")
     .doc("One with the probability that each element gives, and otherwise zero.")
     .with(like_input, 15, ieee_floats, numbers | boolean);
-OPSIG_ONNX_REVISE(Bernoulli, 15, 22).type_var("T1", floats);
+OPSIG_DETAIL_ONNX_REVISE(Bernoulli, 15, 22).type_var("T1", floats);
 
 OPSIG_REG_OP(Multinomial_v7, "onnx.Multinomial")
     .doc("Draws classes by the log-probabilities in each row.")
@@ -75,7 +75,7 @@ OPSIG_REG_OP(Multinomial_v7, "onnx.Multinomial")
     .attr("dtype", i32)
     .attr("sample_size", 1, at_least(0))
     .output("output", "T2[N, sample_size]");
-OPSIG_ONNX_REVISE(Multinomial, 7, 22).type_var("T1", floats);
+OPSIG_DETAIL_ONNX_REVISE(Multinomial, 7, 22).type_var("T1", floats);
 
 OPSIG_COLLECT(random_ops);
 

@@ -45,31 +45,31 @@ constexpr void with_layout(op_def& op) { op.attr("layout", 0, between(0, 1)); }
 
 namespace opsig::onnx::inline recurrent_family {
 
-OPSIG_ONNX_OP(RNN, 1)
+OPSIG_DETAIL_ONNX_OP(RNN, 1)
     .doc("A plain recurrent layer.")
     .with(recurrent_layer, "G == H")
     .attr<string_list>("activations", {"Tanh", "Tanh"})
     .optional_output("Y_h", "T");
-OPSIG_ONNX_REVISE(RNN, 1, 7).with(drop_attrs, "output_sequence");
-OPSIG_ONNX_REVISE(RNN, 7, 14).with(with_layout);
-OPSIG_ONNX_REVISE(RNN, 14, 22).type_var("T", floats);
+OPSIG_DETAIL_ONNX_REVISE(RNN, 1, 7).with(drop_attrs, "output_sequence");
+OPSIG_DETAIL_ONNX_REVISE(RNN, 7, 14).with(with_layout);
+OPSIG_DETAIL_ONNX_REVISE(RNN, 14, 22).type_var("T", floats);
 
-OPSIG_ONNX_OP(GRU, 3)
+OPSIG_DETAIL_ONNX_OP(GRU, 3)
     .doc("A layer of gated recurrent units.")
     .with(recurrent_layer, "G == 3*H")
     .optional_attr<string_list>("activations")
     .attr("linear_before_reset", 0)
     .optional_output("Y_h", "T");
 // The misspelt default is ONNX's own.
-OPSIG_ONNX_REVISE(GRU, 3, 1)
+OPSIG_DETAIL_ONNX_REVISE(GRU, 3, 1)
     .with(drop_attrs, "linear_before_reset")
     .attr("direction", "foward", one_of("foward", "forward", "reverse", "bidirectional"))
     .output("Y_h", "T");
-OPSIG_ONNX_REVISE(GRU, 3, 7).with(drop_attrs, "output_sequence");
-OPSIG_ONNX_REVISE(GRU, 7, 14).with(with_layout);
-OPSIG_ONNX_REVISE(GRU, 14, 22).type_var("T", floats);
+OPSIG_DETAIL_ONNX_REVISE(GRU, 3, 7).with(drop_attrs, "output_sequence");
+OPSIG_DETAIL_ONNX_REVISE(GRU, 7, 14).with(with_layout);
+OPSIG_DETAIL_ONNX_REVISE(GRU, 14, 22).type_var("T", floats);
 
-OPSIG_ONNX_OP(LSTM, 1)
+OPSIG_DETAIL_ONNX_OP(LSTM, 1)
     .doc("A long short-term memory layer.")
     .with(recurrent_layer, "G == 4*H")
     .optional_input("initial_c", "T[?, ?, H]")
@@ -78,9 +78,9 @@ OPSIG_ONNX_OP(LSTM, 1)
     .attr("input_forget", 0)
     .optional_output("Y_h", "T")
     .optional_output("Y_c", "T");
-OPSIG_ONNX_REVISE(LSTM, 1, 7).with(drop_attrs, "output_sequence");
-OPSIG_ONNX_REVISE(LSTM, 7, 14).with(with_layout);
-OPSIG_ONNX_REVISE(LSTM, 14, 22).type_var("T", floats);
+OPSIG_DETAIL_ONNX_REVISE(LSTM, 1, 7).with(drop_attrs, "output_sequence");
+OPSIG_DETAIL_ONNX_REVISE(LSTM, 7, 14).with(with_layout);
+OPSIG_DETAIL_ONNX_REVISE(LSTM, 14, 22).type_var("T", floats);
 
 OPSIG_COLLECT(recurrent_ops);
 

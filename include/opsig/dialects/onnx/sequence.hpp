@@ -86,21 +86,21 @@ constexpr void at_position(op_def& op) { op.type_var("T", all_v1).type_var("I", 
 
 namespace opsig::onnx::inline sequence_family {
 
-OPSIG_ONNX_OP(SequenceEmpty, 11)
+OPSIG_DETAIL_ONNX_OP(SequenceEmpty, 11)
     .doc("A sequence with no items.")
     .type_var("T", all_v1)
     .optional_attr<dtype>("dtype")
     .output("output", "seq<T>")
     .infer(infer_sequence_empty);
 
-OPSIG_ONNX_OP(SequenceConstruct, 11)
+OPSIG_DETAIL_ONNX_OP(SequenceConstruct, 11)
     .doc("Makes a sequence of its operands.")
     .type_var("T", all_v1)
     .variadic_input("inputs", "T", min_count(1))
     .output("output_sequence", "seq<T>")
     .infer(infer_sequence_construct);
 
-OPSIG_ONNX_OP(SequenceInsert, 11)
+OPSIG_DETAIL_ONNX_OP(SequenceInsert, 11)
     .doc("Adds a tensor to a sequence, by default at its end.")
     .with(at_position)
     .input("input_sequence", "seq<T>")
@@ -109,27 +109,27 @@ OPSIG_ONNX_OP(SequenceInsert, 11)
     .output("output_sequence", "seq<T>")
     .infer(infer_sequence_insert);
 
-OPSIG_ONNX_OP(SequenceErase, 11)
+OPSIG_DETAIL_ONNX_OP(SequenceErase, 11)
     .doc("Removes an item from a sequence, by default the last.")
     .with(at_position)
     .input("input_sequence", "seq<T[*S]>")
     .optional_input("position", "I")
     .output("output_sequence", "seq<T[*S]>");
 
-OPSIG_ONNX_OP(SequenceAt, 11)
+OPSIG_DETAIL_ONNX_OP(SequenceAt, 11)
     .doc("One item of a sequence.")
     .with(at_position)
     .input("input_sequence", "seq<T[*S]>")
     .input("position", "I")
     .output("tensor", "T[*S]");
 
-OPSIG_ONNX_OP(SequenceLength, 11)
+OPSIG_DETAIL_ONNX_OP(SequenceLength, 11)
     .doc("The number of items in a sequence.")
     .type_var("T", all_v1)
     .input("input_sequence", "seq<T>")
     .output("length", "i64[]");
 
-OPSIG_ONNX_OP(SplitToSequence, 11)
+OPSIG_DETAIL_ONNX_OP(SplitToSequence, 11)
     .doc("Cuts a tensor along an axis into a sequence of parts.")
     .type_var("T", all_v1)
     .type_var("I", index_ints)
@@ -139,9 +139,9 @@ OPSIG_ONNX_OP(SplitToSequence, 11)
     .attr("keepdims", 1)
     .output("output_sequence", "seq<T>")
     .infer(infer_split_to_sequence);
-OPSIG_ONNX_REVISE(SplitToSequence, 11, 24).type_var("T", all_v13);
+OPSIG_DETAIL_ONNX_REVISE(SplitToSequence, 11, 24).type_var("T", all_v13);
 
-OPSIG_ONNX_OP(ConcatFromSequence, 11)
+OPSIG_DETAIL_ONNX_OP(ConcatFromSequence, 11)
     .doc("Joins the items of a sequence along an axis, or stacks them along a new one.")
     .type_var("T", all_v1)
     .input("input_sequence", "seq<T>")
@@ -150,7 +150,7 @@ OPSIG_ONNX_OP(ConcatFromSequence, 11)
     .output("concat_result", "T")
     .infer(infer_concat_from_sequence);
 
-OPSIG_ONNX_OP(Optional, 15)
+OPSIG_DETAIL_ONNX_OP(Optional, 15)
     .doc("An optional that holds the operand, or an empty one of the given type.")
     .type_var("V", optional_contents())
     .optional_input("input", "V")
@@ -158,22 +158,22 @@ OPSIG_ONNX_OP(Optional, 15)
     .output("output", "opt<V>")
     .infer(infer_optional);
 
-OPSIG_ONNX_OP(OptionalHasElement, 15)
+OPSIG_DETAIL_ONNX_OP(OptionalHasElement, 15)
     .doc("Whether an optional holds a value.")
     .type_var("O", opt_of(optional_contents()))
     .input("input", "O")
     .output("output", "bool[]");
-OPSIG_ONNX_REVISE(OptionalHasElement, 15, 18)
+OPSIG_DETAIL_ONNX_REVISE(OptionalHasElement, 15, 18)
     .type_var("O", opt_of(optional_contents()) | optional_contents())
     .optional_input("input", "O")
     .infer(infer_has_element);
 
-OPSIG_ONNX_OP(OptionalGetElement, 15)
+OPSIG_DETAIL_ONNX_OP(OptionalGetElement, 15)
     .doc("The value that an optional holds.")
     .type_var("V", optional_contents())
     .input("input", "opt<V>")
     .output("output", "V");
-OPSIG_ONNX_REVISE(OptionalGetElement, 15, 18)
+OPSIG_DETAIL_ONNX_REVISE(OptionalGetElement, 15, 18)
     .type_var("O", opt_of(optional_contents()) | optional_contents())
     .input("input", "O")
     .infer(infer_get_element);

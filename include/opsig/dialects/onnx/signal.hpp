@@ -68,7 +68,7 @@ constexpr void window_function(op_def& op) {
 
 namespace opsig::onnx::inline signal_family {
 
-OPSIG_ONNX_OP(DFT, 17)
+OPSIG_DETAIL_ONNX_OP(DFT, 17)
     .doc("The discrete Fourier transform along one axis, or its inverse.")
     .type_var("T1", floats)
     .type_var("T2", index_ints)
@@ -80,9 +80,9 @@ OPSIG_ONNX_OP(DFT, 17)
     .where("C == 1 || C == 2")
     .output("output", "T1")
     .infer(infer_dft);
-OPSIG_ONNX_REVISE(DFT, 17, 20).with(drop_attrs, "axis").optional_input("axis", "i64");
+OPSIG_DETAIL_ONNX_REVISE(DFT, 17, 20).with(drop_attrs, "axis").optional_input("axis", "i64");
 
-OPSIG_ONNX_OP(STFT, 17)
+OPSIG_DETAIL_ONNX_OP(STFT, 17)
     .doc("The Fourier transform of each frame of a signal.")
     .type_var("T1", floats)
     .type_var("T2", index_ints)
@@ -95,11 +95,11 @@ OPSIG_ONNX_OP(STFT, 17)
     .output("output", "T1[N, ?, ?, 2]")
     .infer(infer_stft);
 
-OPSIG_ONNX_OP(HannWindow, 17).doc("A Hann window of the given size.").with(window_function);
-OPSIG_ONNX_OP(HammingWindow, 17).doc("A Hamming window of the given size.").with(window_function);
-OPSIG_ONNX_OP(BlackmanWindow, 17).doc("A Blackman window of the given size.").with(window_function);
+OPSIG_DETAIL_ONNX_OP(HannWindow, 17).doc("A Hann window of the given size.").with(window_function);
+OPSIG_DETAIL_ONNX_OP(HammingWindow, 17).doc("A Hamming window of the given size.").with(window_function);
+OPSIG_DETAIL_ONNX_OP(BlackmanWindow, 17).doc("A Blackman window of the given size.").with(window_function);
 
-OPSIG_ONNX_OP(MelWeightMatrix, 17)
+OPSIG_DETAIL_ONNX_OP(MelWeightMatrix, 17)
     .doc("The matrix that takes a one-sided spectrum to the mel scale.")
     .type_var("T1", index_ints)
     .type_var("T2", floats)

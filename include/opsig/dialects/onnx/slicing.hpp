@@ -6,18 +6,18 @@
 
 namespace opsig::onnx::inline slicing_family {
 
-OPSIG_ONNX_OP(Concat, 1)
+OPSIG_DETAIL_ONNX_OP(Concat, 1)
     .doc("Joins tensors along an axis.")
     .type_var("T", ieee_floats)
     .variadic_input("inputs", "T[*A, each K@axis, *B]", min_count(1))
     .optional_attr<int>("axis")
     .output("concat_result", "T[*A, sum(K), *B]")
     .infer(infer_concat_with_optional_axis);
-OPSIG_ONNX_REVISE(Concat, 1, 4).type_var("T", all_v1).required_attr<int>("axis").infer(concat_cells);
-OPSIG_ONNX_REVISE(Concat, 4, 11);
-OPSIG_ONNX_REVISE(Concat, 11, 13).type_var("T", all_v13);
+OPSIG_DETAIL_ONNX_REVISE(Concat, 1, 4).type_var("T", all_v1).required_attr<int>("axis").infer(concat_cells);
+OPSIG_DETAIL_ONNX_REVISE(Concat, 4, 11);
+OPSIG_DETAIL_ONNX_REVISE(Concat, 11, 13).type_var("T", all_v13);
 
-OPSIG_ONNX_OP(Split, 1)
+OPSIG_DETAIL_ONNX_OP(Split, 1)
     .doc("Cuts a tensor along an axis, into given sizes or equal ones.")
     .type_var("T", ieee_floats)
     .input("input", "T")
@@ -26,12 +26,15 @@ OPSIG_ONNX_OP(Split, 1)
     .optional_attr<int_list>("split")
     .variadic_output("outputs", "T", min_count(1))
     .infer(infer_split);
-OPSIG_ONNX_REVISE(Split, 1, 2).type_var("T", all_v1).without(field_kind::input, "split").attr("axis", 0);
-OPSIG_ONNX_REVISE(Split, 2, 11);
-OPSIG_ONNX_REVISE(Split, 11, 13).type_var("T", all_v13).with(drop_attrs, "split").optional_input("split", "i64[Parts]");
-OPSIG_ONNX_REVISE(Split, 13, 18).optional_attr<int>("num_outputs", at_least(1));
+OPSIG_DETAIL_ONNX_REVISE(Split, 1, 2).type_var("T", all_v1).without(field_kind::input, "split").attr("axis", 0);
+OPSIG_DETAIL_ONNX_REVISE(Split, 2, 11);
+OPSIG_DETAIL_ONNX_REVISE(Split, 11, 13)
+    .type_var("T", all_v13)
+    .with(drop_attrs, "split")
+    .optional_input("split", "i64[Parts]");
+OPSIG_DETAIL_ONNX_REVISE(Split, 13, 18).optional_attr<int>("num_outputs", at_least(1));
 
-OPSIG_ONNX_OP(Slice, 1)
+OPSIG_DETAIL_ONNX_OP(Slice, 1)
     .doc("The elements from starts up to ends on some axes.")
     .type_var("T", all_v1)
     .input("data", "T")
@@ -40,17 +43,17 @@ OPSIG_ONNX_OP(Slice, 1)
     .optional_attr<int_list>("axes")
     .output("output", "T")
     .infer(infer_slice);
-OPSIG_ONNX_REVISE(Slice, 1, 10)
+OPSIG_DETAIL_ONNX_REVISE(Slice, 1, 10)
     .with(drop_attrs, "starts", "ends", "axes")
     .type_var("Tind", index_ints)
     .input("starts", "Tind[Axes]")
     .input("ends", "Tind[Axes]")
     .optional_input("axes", "Tind[Axes]")
     .optional_input("steps", "Tind[Axes]");
-OPSIG_ONNX_REVISE(Slice, 10, 11);
-OPSIG_ONNX_REVISE(Slice, 11, 13).type_var("T", all_v13);
+OPSIG_DETAIL_ONNX_REVISE(Slice, 10, 11);
+OPSIG_DETAIL_ONNX_REVISE(Slice, 11, 13).type_var("T", all_v13);
 
-OPSIG_ONNX_OP(Pad, 1)
+OPSIG_DETAIL_ONNX_OP(Pad, 1)
     .doc("Adds elements at both ends of axes, or removes them for a negative count.")
     .type_var("T", ieee_floats)
     .input("data", "T")
@@ -59,21 +62,21 @@ OPSIG_ONNX_OP(Pad, 1)
     .attr("value", 0.0)
     .output("output", "T")
     .infer(infer_pad);
-OPSIG_ONNX_REVISE(Pad, 1, 2).with(drop_attrs, "paddings").required_attr<int_list>("pads");
-OPSIG_ONNX_REVISE(Pad, 2, 11)
+OPSIG_DETAIL_ONNX_REVISE(Pad, 1, 2).with(drop_attrs, "paddings").required_attr<int_list>("pads");
+OPSIG_DETAIL_ONNX_REVISE(Pad, 2, 11)
     .type_var("T", ieee_numbers)
     .with(drop_attrs, "pads", "value")
     .input("pads", "i64")
     .optional_input("constant_value", "T");
-OPSIG_ONNX_REVISE(Pad, 11, 13).type_var("T", all_v13);
-OPSIG_ONNX_REVISE(Pad, 13, 18).type_var("Tind", index_ints).optional_input("axes", "Tind[Axes]");
-OPSIG_ONNX_REVISE(Pad, 18, 19).attr("mode", "constant", one_of("constant", "reflect", "edge", "wrap"));
-OPSIG_ONNX_REVISE(Pad, 19, 21).type_var("T", all_v21);
-OPSIG_ONNX_REVISE(Pad, 21, 23).type_var("T", all_v23);
-OPSIG_ONNX_REVISE(Pad, 23, 24).type_var("T", all_v24);
-OPSIG_ONNX_REVISE(Pad, 24, 25).type_var("T", all_v25);
+OPSIG_DETAIL_ONNX_REVISE(Pad, 11, 13).type_var("T", all_v13);
+OPSIG_DETAIL_ONNX_REVISE(Pad, 13, 18).type_var("Tind", index_ints).optional_input("axes", "Tind[Axes]");
+OPSIG_DETAIL_ONNX_REVISE(Pad, 18, 19).attr("mode", "constant", one_of("constant", "reflect", "edge", "wrap"));
+OPSIG_DETAIL_ONNX_REVISE(Pad, 19, 21).type_var("T", all_v21);
+OPSIG_DETAIL_ONNX_REVISE(Pad, 21, 23).type_var("T", all_v23);
+OPSIG_DETAIL_ONNX_REVISE(Pad, 23, 24).type_var("T", all_v24);
+OPSIG_DETAIL_ONNX_REVISE(Pad, 24, 25).type_var("T", all_v25);
 
-OPSIG_ONNX_OP(CenterCropPad, 18)
+OPSIG_DETAIL_ONNX_OP(CenterCropPad, 18)
     .doc("Crops or pads some axes to given sizes, keeping the centre.")
     .type_var("T", all_v13)
     .type_var("Tind", index_ints)
@@ -83,7 +86,7 @@ OPSIG_ONNX_OP(CenterCropPad, 18)
     .output("output_data", "T")
     .infer(infer_center_crop_pad);
 
-OPSIG_ONNX_OP(ReverseSequence, 10)
+OPSIG_DETAIL_ONNX_OP(ReverseSequence, 10)
     .doc("Reverses the start of each sequence in a batch.")
     .type_var("T", all_v1)
     .input("input", "T[D0, D1, *Rest]")

@@ -28,13 +28,13 @@ constexpr void infer_tf_idf(rule_context& c) {
 
 namespace opsig::onnx::inline text_family {
 
-OPSIG_ONNX_OP(StringConcat, 20)
+OPSIG_DETAIL_ONNX_OP(StringConcat, 20)
     .doc("Appends each string of Y to that of X.")
     .input("X", "string[...]")
     .input("Y", "string[...]")
     .output("Z", "string[...]");
 
-OPSIG_ONNX_OP(StringSplit, 20)
+OPSIG_DETAIL_ONNX_OP(StringSplit, 20)
     .doc("Cuts each string at a delimiter, and counts the pieces.")
     .input("X", "string[*S]")
     .optional_attr<std::string_view>("delimiter")
@@ -42,7 +42,7 @@ OPSIG_ONNX_OP(StringSplit, 20)
     .output("Y", "string[*S, ?]")
     .output("Z", "i64[*S]");
 
-OPSIG_ONNX_OP(StringNormalizer, 10)
+OPSIG_DETAIL_ONNX_OP(StringNormalizer, 10)
     .doc("Drops stop words and changes the case of the others.")
     .input("X", "string")
     .attr("case_change_action", "NONE", one_of("NONE", "LOWER", "UPPER"))
@@ -52,13 +52,13 @@ OPSIG_ONNX_OP(StringNormalizer, 10)
     .output("Y", "string")
     .infer(infer_string_normalizer);
 
-OPSIG_ONNX_OP(RegexFullMatch, 20)
+OPSIG_DETAIL_ONNX_OP(RegexFullMatch, 20)
     .doc("Whether each string, as a whole, matches a regular expression.")
     .input("X", "string[*S]")
     .optional_attr<std::string_view>("pattern")
     .output("Y", "bool[*S]");
 
-OPSIG_ONNX_OP(TfIdfVectorizer, 9)
+OPSIG_DETAIL_ONNX_OP(TfIdfVectorizer, 9)
     .doc("Counts or weighs the n-grams of each sequence.")
     .type_var("T", index_ints | string)
     .input("X", "T")

@@ -32,7 +32,7 @@ constexpr void check_thresholds(rule_context& c) {
 
 namespace opsig::onnx::inline vision_family {
 
-OPSIG_ONNX_OP(AffineGrid, 20)
+OPSIG_DETAIL_ONNX_OP(AffineGrid, 20)
     .doc("The sampling grid of a batch of affine maps.")
     .type_var("T1", floats)
     .input("theta", "T1[N, R, R + 1]")
@@ -41,7 +41,7 @@ OPSIG_ONNX_OP(AffineGrid, 20)
     .output("grid", "T1")
     .infer(infer_affine_grid);
 
-OPSIG_ONNX_OP(GridSample, 16)
+OPSIG_DETAIL_ONNX_OP(GridSample, 16)
     .doc("Interpolates a tensor at the points of a grid.")
     .type_var("T1", all_v1)
     .type_var("T2", ieee_floats)
@@ -51,15 +51,15 @@ OPSIG_ONNX_OP(GridSample, 16)
     .attr("padding_mode", "zeros", one_of("zeros", "border", "reflection"))
     .attr("align_corners", 0)
     .output("Y", "T1[N, C, P, Q]");
-OPSIG_ONNX_REVISE(GridSample, 16, 20)
+OPSIG_DETAIL_ONNX_REVISE(GridSample, 16, 20)
     .input("X", "T1[N, C, *I]")
     .input("grid", "T2[N, *O, R]")
     .attr("mode", "linear", one_of("linear", "nearest", "cubic"))
     .verify(check_grid_rank)
     .output("Y", "T1[N, C, *O]");
-OPSIG_ONNX_REVISE(GridSample, 20, 22).type_var("T1", all_v13).type_var("T2", floats);
+OPSIG_DETAIL_ONNX_REVISE(GridSample, 20, 22).type_var("T1", all_v13).type_var("T2", floats);
 
-OPSIG_ONNX_OP(RoiAlign, 10)
+OPSIG_DETAIL_ONNX_OP(RoiAlign, 10)
     .doc("Resamples each region of interest to one size.")
     .type_var("T1", ieee_floats)
     .input("X", "T1[N, C, H, W]")
@@ -71,11 +71,11 @@ OPSIG_ONNX_OP(RoiAlign, 10)
     .attr("sampling_ratio", 0)
     .attr("spatial_scale", 1.0)
     .output("Y", "T1[R, C, output_height, output_width]");
-OPSIG_ONNX_REVISE(RoiAlign, 10, 16)
+OPSIG_DETAIL_ONNX_REVISE(RoiAlign, 10, 16)
     .attr("coordinate_transformation_mode", "half_pixel", one_of("half_pixel", "output_half_pixel"));
-OPSIG_ONNX_REVISE(RoiAlign, 16, 22).type_var("T1", floats);
+OPSIG_DETAIL_ONNX_REVISE(RoiAlign, 16, 22).type_var("T1", floats);
 
-OPSIG_ONNX_OP(MaxRoiPool, 1)
+OPSIG_DETAIL_ONNX_OP(MaxRoiPool, 1)
     .doc("Max-pools each region of interest to one size.")
     .type_var("T", ieee_floats)
     .input("X", "T[N, C, H, W]")
@@ -83,9 +83,9 @@ OPSIG_ONNX_OP(MaxRoiPool, 1)
     .required_attr<int_list>("pooled_shape", length(2), at_least(1))
     .attr("spatial_scale", 1.0)
     .output("Y", "T[R, C, *pooled_shape]");
-OPSIG_ONNX_REVISE(MaxRoiPool, 1, 22).type_var("T", floats);
+OPSIG_DETAIL_ONNX_REVISE(MaxRoiPool, 1, 22).type_var("T", floats);
 
-OPSIG_ONNX_OP(NonMaxSuppression, 10)
+OPSIG_DETAIL_ONNX_OP(NonMaxSuppression, 10)
     .doc("Selects the boxes that no better box overlaps, as triples of batch, class and box.")
     .input("boxes", "f32[N, B, 4]")
     .input("scores", "f32[N, C, B]")
@@ -95,9 +95,9 @@ OPSIG_ONNX_OP(NonMaxSuppression, 10)
     .attr("center_point_box", 0, between(0, 1))
     .verify(check_thresholds)
     .output("selected_indices", "i64[?, 3]");
-OPSIG_ONNX_REVISE(NonMaxSuppression, 10, 11);
+OPSIG_DETAIL_ONNX_REVISE(NonMaxSuppression, 10, 11);
 
-OPSIG_ONNX_OP(ImageDecoder, 20)
+OPSIG_DETAIL_ONNX_OP(ImageDecoder, 20)
     .doc("Decodes the bytes of an image file into rows, columns and channels.")
     .input("encoded_stream", "u8[L]")
     .attr("pixel_format", "RGB", one_of("RGB", "BGR", "Grayscale"))

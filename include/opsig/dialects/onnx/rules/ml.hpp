@@ -4,9 +4,9 @@
 #include <opsig/dialects/onnx/common.hpp>
 
 // The first version of an op of ai.onnx.ml, and a later one.
-#define OPSIG_ONNX_ML_OP(Name, version) \
+#define OPSIG_DETAIL_ONNX_ML_OP(Name, version) \
   OPSIG_REG_OP(Name##_v##version, "onnx.ml." #Name).since(version).traits(::opsig::trait::pure)
-#define OPSIG_ONNX_ML_REVISE(Name, earlier, version) \
+#define OPSIG_DETAIL_ONNX_ML_REVISE(Name, earlier, version) \
   OPSIG_REG_OP(Name##_v##version, "onnx.ml." #Name).extends<Name##_v##earlier>().since(version)
 
 namespace opsig::onnx::detail {
