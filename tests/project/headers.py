@@ -15,7 +15,8 @@ from toolchain import COMPILE_C, COMPILE_CXX, HEADERS
 def checks(prefixes: tuple[str, ...]) -> Iterator[Check]:
     for header in sorted(HEADERS.rglob("*.h*")):
         name = str(header.relative_to(HEADERS))
-        if not name.startswith(prefixes):
+        # The op sets' inner headers are no entry points, and each family that is one includes them.
+        if not name.startswith(prefixes) or {"rules", "detail"} & set(header.relative_to(HEADERS).parts):
             continue
         source = f"#include <opsig/{name}>\n" * 2
         as_cxx = [*COMPILE_CXX, "-fno-exceptions", "-fno-rtti", "-fsyntax-only", "-x", "c++", "-"]

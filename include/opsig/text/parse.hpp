@@ -11,6 +11,7 @@ constexpr program_report read_program(std::string_view source, const registry_vi
                                       sink& out) {
   program_report report;
   parse_state state(without_bom(source), ops, options, out, report);
+  state.read_region = read_region;
   read_file(state);
   return report;
 }

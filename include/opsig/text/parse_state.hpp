@@ -79,6 +79,8 @@ struct parse_state {
   unescaped_names unescaped;
   name_stack excused;  // words of statements that were passed over, any of which they may have defined
   size_t last_syntax_error = SIZE_MAX;
+  // A call holds regions, which hold calls; this lets each reader have a header of its own.
+  void (*read_region)(parse_state&, const written_name& label) = nullptr;
   bool stopped = false;
 
   buffer<written_name, 4> names;  // of targets and parameters

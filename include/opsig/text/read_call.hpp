@@ -5,7 +5,6 @@
 
 namespace opsig::detail {
 
-constexpr void read_region(parse_state& s, const written_name& label);
 constexpr void read_call(parse_state& s, written_call& c, const written_name& first);
 
 // Whether a call starts with the name that was just read.
@@ -203,7 +202,7 @@ constexpr void read_call(parse_state& s, written_call& c, const written_name& fi
   if (!s.in.expect('(') || !s.in.enter()) return;
   read_arguments(s, c);
   s.in.leave();
-  for (written_name label; read_region_label(s, c, label);) read_region(s, label);
+  for (written_name label; read_region_label(s, c, label);) s.read_region(s, label);
   // The builder already has the regions, so it gets their call too.
   if (!s.in.failed() || s.regions.size() != c.first_region) finish_call(s, c);
 }
