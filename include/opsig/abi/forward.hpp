@@ -56,6 +56,7 @@ inline void read_inference(reader& in, const opsig_inference& answer, call_state
     s.results.push_back(in.parsed_type(next->text));
   for (const opsig_assumption* next : in.structs(answer.assumptions, answer.assumption_count, "assumptions"))
     read_assumption(in, *next, s.assumed);
+  if (answer.output_group_count > s.outputs.size) return void(in.refuse("there are more output groups than outputs"));
   s.output_starts.push_back(0);
   for (const uint32_t size : in.array(answer.output_groups, answer.output_group_count, "output groups"))
     s.output_starts.push_back(s.output_starts.back() + size);

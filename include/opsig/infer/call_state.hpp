@@ -26,8 +26,39 @@ struct binding {
 
 inline constexpr uint8_t no_source = 255;
 
+// An entry for each field of a kind and one more. That always fits, so it costs less than a buffer.
+template <class T>
+class per_field {
+ public:
+  constexpr per_field() {}  // NOLINT(modernize-use-equals-default): "= default" would zero the items
+  per_field(const per_field&) = delete;
+  per_field& operator=(const per_field&) = delete;
+  ~per_field() = default;
+
+  [[nodiscard]] constexpr size_t size() const { return size_; }
+  [[nodiscard]] constexpr bool empty() const { return size_ == 0; }
+  [[nodiscard]] constexpr T* data() { return items_; }
+  [[nodiscard]] constexpr const T* begin() const { return items_; }
+  [[nodiscard]] constexpr const T* end() const { return items_ + size_; }
+  constexpr T& operator[](size_t i) { return items_[i]; }
+  constexpr T operator[](size_t i) const { return items_[i]; }
+  [[nodiscard]] constexpr T back() const { return items_[size_ - 1]; }
+
+  constexpr T* extend(size_t count) { return items_ + (size_ += count) - count; }
+  constexpr void push_back(T item) { items_[size_++] = item; }
+  constexpr void append_copies(size_t count, T item) {
+    for (; count != 0; --count) push_back(item);
+  }
+  // The last entry takes its place.
+  constexpr void remove(size_t at) { items_[at] = items_[--size_]; }
+
+ private:
+  size_t size_ = 0;
+  T items_[limits::clauses + 1];
+};
+
 // Where the items of each field start, and where the last one ends.
-using layout = buffer<uint32_t, 64>;
+using layout = per_field<uint32_t>;
 
 struct given_attr {
   const char* bytes;
@@ -67,7 +98,7 @@ struct call_state {
   binding broadcast_run{};
   dim_store<128> dims;
   buffer<word, 128> type_pool;
-  buffer<uint8_t, 8> uncounted;  // variadic outputs that wait for a rule to give their count
+  per_field<uint8_t> uncounted;  // variadic outputs that wait for a rule to give their count
   bool recheck = false;          // some result is not yet known to lie within its pattern
 
   // What is being checked or built.

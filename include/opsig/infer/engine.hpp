@@ -160,7 +160,7 @@ constexpr bool assume_counts(call_state& s, const layout& starts) {
     return s.fail(errc::result_count, text() << counted{natural, "result"}, text() << count);
   if (!lay_out(s, field_kind::output, count, s.args.output_groups, starts.data())) return false;
   if (open && s.uncounted.empty() && !assume_counts(s, starts)) return false;
-  s.output_starts = starts;
+  for (const uint32_t start : starts) s.output_starts.push_back(start);
   return true;
 }
 

@@ -126,7 +126,7 @@ class rule_context {
     if (!open) return;
     if (count > limits::results - result_count())
       return void(s_.fail(errc::limit, text("a call has at most ") << limits::results << " results"));
-    s_.uncounted.erase(waiting, 1);
+    s_.uncounted.remove(waiting);
     s_.results.open(s_.output_starts[index], count);
     for (size_t i = index + 1; i <= s_.outputs.size; ++i) s_.output_starts[i] += static_cast<std::uint32_t>(count);
     detail::build_output(s_, index);
