@@ -20,9 +20,11 @@ bench::names read_names(const char* path) {
 }
 
 bench::queries shuffled(const bench::names& ops, const bench::names& misses, std::size_t hits) {
-  bench::queries queries;
-  for (std::size_t i = 0; i < query_count; ++i) queries.push_back(&(i < hits ? ops : misses).at(i % ops.size()));
-  std::shuffle(queries.begin(), queries.end(), std::mt19937(1));
+  bench::queries queries{ops, {}};
+  queries.pool.insert(queries.pool.end(), misses.begin(), misses.end());
+  for (std::size_t i = 0; i < query_count; ++i)
+    queries.order.push_back(static_cast<std::uint16_t>(i < hits ? i % ops.size() : ops.size() + i % misses.size()));
+  std::shuffle(queries.order.begin(), queries.order.end(), std::mt19937(1));
   return queries;
 }
 

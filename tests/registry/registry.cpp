@@ -162,3 +162,12 @@ TEST_CASE("tables of several pages find each name, and no neighbour of one") {
     }
   }
 }
+
+TEST_CASE("a miss keeps a name of any length after the caller's copy is gone") {
+  std::string name;
+  for (std::size_t size = 1; size <= opsig::limits::name; ++size) {
+    name += static_cast<char>('A' + size * 7 % 26);
+    const opsig::lookup miss = plain.find(std::string(name));
+    REQUIRE(miss.error().note().starts_with("unknown op '" + name + "';"));
+  }
+}

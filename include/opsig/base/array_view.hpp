@@ -20,7 +20,7 @@ class array_view {
   constexpr array_view(const std::initializer_list<T>& items OPSIG_DETAIL_VIEWED)
       : array_view(items.begin(), items.size()) {}
   template <class Range>
-    requires std::is_convertible_v<decltype(std::declval<const Range&>().data()), const T*>
+    requires requires(const Range& items, void (*take)(const T*)) { take(items.data()); }
   constexpr array_view(const Range& items) : items_(items.data()), size_(items.size()) {}
 
   [[nodiscard]] constexpr const T* data() const { return items_; }

@@ -2,8 +2,15 @@
 #pragma once
 
 #include <opsig/base/config.hpp>
+#include <type_traits>
 
 namespace opsig::detail {
+
+// For a class the standard traits instantiate several templates, which every includer would pay for.
+template <class T>
+concept builtin_integer = !__is_class(T) && std::is_integral_v<T>;
+template <class T>
+concept builtin_number = !__is_class(T) && std::is_arithmetic_v<T>;
 
 // Each returns false, and leaves `out` meaningless, where the result does not fit.
 constexpr bool checked_add(int64_t a, int64_t b, int64_t& out) { return !__builtin_add_overflow(a, b, &out); }

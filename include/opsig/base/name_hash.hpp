@@ -25,23 +25,38 @@ struct name_words {
   }
 };
 
+// How far the two inner words of a name of at least 8 characters lie from its ends.
+constexpr size_t inner_word(size_t size) { return size < 16 ? size - 8 : 8; }
+
 constexpr name_words words_of_name(const char* name, size_t size) {
   if (size >= 8) [[likely]] {
-    const size_t inner = size < 16 ? size - 8 : 8;
+    const size_t inner = inner_word(size);
     return {load64(name), load64(name + inner), load64(name + size - 8 - inner), load64(name + size - 8)};
   }
-  if (size >= 4) return {load32(name), 0, 0, load32(name + size - 4)};
-  return {size == 0 ? 0 : load8(name) | load8(name + size / 2) << 8 | load8(name + size - 1) << 16, 0, 0, 0};
+  const uint64_t all = size >= 4   ? load32(name) | uint64_t{load32(name + size - 4)} << 32
+                       : size != 0 ? load8(name) | load8(name + size / 2) << 8 | load8(name + size - 1) << 16
+                                   : 0;
+  return {all, 0, 0, all};
 }
 
-constexpr uint64_t hash_name(const char* name, size_t size, const name_words& words) {
-  uint64_t hash = mix((words.a ^ 0x9e3779b97f4a7c15) + (words.c << 29 | words.c >> 35),
-                      (words.d ^ 0xd6e8feb86659fd93) + (words.b << 23 | words.b >> 41) + size);
+// For the name index, which waits for it: four products side by side, of which only the top bits are well mixed. In
+// a short name some words repeat, so each sum of factors that can arise has at most one factor of two.
+constexpr uint64_t quick_hash(const name_words& words) {
+  return words.a * 0x9e3779b97f4a7c15 + words.b * 0xd6e8feb86659fd92 + words.c * 0xc2b2ae3d27d4eb4c +
+         words.d * 0xff51afd7ed558ccf;
+}
+
+constexpr uint64_t quick_hash(const char* name, size_t size) {
+  uint64_t hash = quick_hash(words_of_name(name, size));
   if (size > 32) [[unlikely]]
     for (size_t at = 16; at < size - 16; at += 8)
       hash = mix(hash ^ 0x9e3779b97f4a7c15, load64(name + at) ^ 0xc2b2ae3d27d4eb4f);
   return hash;
 }
-constexpr uint64_t hash_name(const char* name, size_t size) { return hash_name(name, size, words_of_name(name, size)); }
+
+// All its bits are well mixed.
+constexpr uint64_t hash_name(const char* name, size_t size) {
+  return mix(quick_hash(name, size) + size, 0x9e3779b97f4a7c15);
+}
 
 }  // namespace opsig::detail

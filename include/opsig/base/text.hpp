@@ -36,8 +36,7 @@ class text {
     detail::copy_bytes(chars_.extend(chars.size()), chars.data(), chars.size());
     return *this;
   }
-  template <class T>
-    requires std::is_arithmetic_v<T>
+  template <detail::builtin_number T>
   [[gnu::noinline]] constexpr text& operator<<(T value) {
     if constexpr (std::is_same_v<T, char>) {
       chars_.push_back(value);

@@ -45,7 +45,7 @@ constexpr staged_op stage(const op_def& def) {
   op.name_size = clauses.name.size;
   op.namespace_size = namespace_of({name, op.name_size}).size();
   op.since = clauses.since;
-  op.hash = hash_name(name, op.name_size);
+  op.hash = quick_hash(name, op.name_size);
   op.namespace_hash = hash_name(name, op.namespace_size);
   return op;
 }

@@ -47,7 +47,7 @@ class assumptions : public detail::indexed<assumptions> {
     store_.push_back(right);
   }
 
-  detail::dim_store<18> store_;
+  detail::dim_store<16> store_;
 };
 
 }  // namespace opsig

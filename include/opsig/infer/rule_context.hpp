@@ -36,8 +36,7 @@ class rule_context {
     return index == s_.inputs.size ? type_range() : inputs().slice(s_.input_starts[index], s_.input_starts[index + 1]);
   }
   // type::none() for one that is left out.
-  template <class Index>
-    requires std::is_integral_v<Index>
+  template <detail::builtin_integer Index>
   constexpr const type& input(Index position) {
     return s_.args.inputs[static_cast<size_t>(position)];
   }

@@ -67,70 +67,84 @@ namespace detail {
 
 class [[nodiscard]] lookup {
  public:
-  // Nothing here lets `this` escape, so the optimiser drops whatever the caller does not read.
+  // Nothing here lets `this` escape or stores at a computed place, so the optimiser drops what the caller does not
+  // read.
   [[gnu::always_inline]] constexpr lookup(const detail::tables& source, std::string_view name, int version) {
-    // Inline are only the usual cases: a name of 8 to 32 characters that the first slot to match, or none, settles.
-    if (!__builtin_is_constant_evaluated() && name.size() - 8 <= 24) [[likely]] {
+    // Inline are only the usual cases: a name that four words cover, which the first slot to match, or none, settles.
+    if (!__builtin_is_constant_evaluated() && fits_words(name.size())) [[likely]] {
       const detail::name_words wanted = detail::words_of_name(name.data(), name.size());
-      const std::uint64_t hash = detail::hash_name(name.data(), name.size(), wanted);
+      const std::uint64_t hash = detail::quick_hash(wanted);
       const detail::name_group& group = source.groups[detail::group_of(hash, source.group_count)];
-      if (const std::uint64_t slots = detail::matching_slots(group.tags, hash); slots != 0) {
-        const size_t id = group.ids[static_cast<unsigned>(__builtin_ctzll(slots)) / 8];
+      if (size_t id = 0; group.first_with(detail::tag_of_hash(hash), id)) {
         const detail::record_view record = source.record(id);
-        if (record.name().size() == name.size() && detail::words_of_name(record.name().data(), name.size()) == wanted &&
-            (version == detail::newest_version || record.since() <= version) && !record.has(detail::removed_flag))
-            [[likely]] {
+        if (record.is_current_with_name_size(name.size()) &&
+            detail::words_of_name(record.name().data(), name.size()) == wanted &&
+            (version == detail::newest_version || record.since() <= version)) [[likely]] {
           op_ = source.op(id);
           found_ = true;
           return;
         }
-      } else if ((group.tags >> 56 | source.alias_count | size_t{source.has_more}) == 0) [[likely]] {
+      } else if (!group.is_full() && source.alias_count == 0 && !source.has_more) [[likely]] {
         remember(source, name, version);
         return;
       }
     }
-    op_ = resolve(source, name, version);
-    found_ = !op_.name().empty();
+    const op_view resolved = resolve(source, name, version);
+    op_ = resolved;
+    found_ = !resolved.name().empty();
     if (!found_) remember(source, name, version);
   }
 
   constexpr explicit operator bool() const { return found_; }
   constexpr const op_view* operator->() const {
-    if (!found_) detail::read_of_failed_lookup({miss_.asked.name, miss_.asked.name_size});
+    if (!found_) detail::read_of_failed_lookup(miss_.asked.name());
     return &op_;
   }
   constexpr op_view operator*() const { return *operator->(); }
+
   // Says what to do: the nearest names, what the namespace holds, or which versions exist.
   [[nodiscard]] constexpr diagnostic error() const {
     if (found_) return {};
-    return detail::explain_miss(miss_.asked.source, {miss_.asked.name, miss_.asked.name_size}, miss_.asked.version);
+    return detail::explain_miss(miss_.asked.source, miss_.asked.name(), miss_.asked.version);
   }
 
  private:
+  static constexpr bool fits_words(size_t size) { return size - 8 <= 24; }
+
   struct question {
     detail::tables source;
     int version;
     size_t name_size;
-    char name[limits::name + 1];
+    detail::name_words words;  // if the name fits them
+    char chars[limits::name + 1];
+
+    [[nodiscard, gnu::cold]] constexpr text name() const {
+      if (!fits_words(name_size)) return text({chars, name_size});
+      char joined[32]{};
+      const size_t inner = detail::inner_word(name_size);
+      detail::store(joined, words.a, 8);
+      detail::store(joined + inner, words.b, 8);
+      detail::store(joined + name_size - 8 - inner, words.c, 8);
+      detail::store(joined + name_size - 8, words.d, 8);
+      return text({joined, name_size});
+    }
   };
 
   [[gnu::noinline]] static constexpr op_view resolve(const detail::tables& source, std::string_view name, int version) {
     op_view found;
     return detail::resolver(source).find(name, version, found) ? found : op_view();
   }
+
   [[gnu::always_inline]] constexpr void remember(const detail::tables& source, std::string_view name, int version) {
     if (__builtin_is_constant_evaluated()) miss_ = miss(question{});
-    const size_t size = name.size() < sizeof miss_.asked.name ? name.size() : sizeof miss_.asked.name;
+    const size_t size = name.size() < sizeof miss_.asked.chars ? name.size() : sizeof miss_.asked.chars;
     miss_.asked.source = source;
     miss_.asked.version = version;
     miss_.asked.name_size = size;
-    if (__builtin_is_constant_evaluated() || size < 8 || size > 32)
-      return detail::copy_bytes(miss_.asked.name, name.data(), size);
-    const size_t inner = size < 16 ? size - 8 : 8;
-    copy_word(name, 0), copy_word(name, inner), copy_word(name, size - 8 - inner), copy_word(name, size - 8);
-  }
-  [[gnu::always_inline]] void copy_word(std::string_view name, size_t at) {
-    __builtin_memcpy(miss_.asked.name + at, name.data() + at, 8);
+    if (fits_words(size))
+      miss_.asked.words = detail::words_of_name(name.data(), size);
+    else
+      detail::copy_bytes(miss_.asked.chars, name.data(), size);
   }
 
   op_view op_;

@@ -32,13 +32,12 @@ struct name_index {
 
 // The slot that holds this name, or else the free one for it, as group * 8 + slot.
 constexpr size_t slot_for(const name_group* groups, size_t group_count, staged_ops ops, const staged_op& op) {
+  const uint16_t tag = tag_of_hash(op.hash);
   for (size_t at = group_of(op.hash, group_count);; at = at + 1 == group_count ? 0 : at + 1) {
-    const uint64_t tags = groups[at].tags;
-    for (uint64_t slots = matching_slots(tags, op.hash); slots != 0; slots &= slots - 1)
-      if (const staged_op& other = *ops[groups[at].ids[__builtin_ctzll(slots) / 8]];
-          other.hash == op.hash && other.name() == op.name())
-        return at * 8 + static_cast<size_t>(__builtin_ctzll(slots) / 8);
-    if (tags >> 56 == 0) return at * 8 + (tags == 0 ? 0 : static_cast<size_t>(8 - __builtin_clzll(tags) / 8));
+    const name_group& group = groups[at];
+    for (size_t slot = 0; slot != 8; ++slot)
+      if (group.tags[slot] == 0 || (group.tags[slot] == tag && ops[group.ids[slot]]->name() == op.name()))
+        return at * 8 + slot;
   }
 }
 
@@ -51,7 +50,7 @@ constexpr name_index<N> index_names(staged_ops ops, size_t replacements) {
     const size_t slot = slot_for(index.groups, index.group_count, ops, op);
     name_group& group = index.groups[slot / 8];
     uint16_t* link = group.ids + slot % 8;
-    if (group.tags >> (slot % 8 * 8) == 0) group.tags |= tag_of_hash(op.hash) << (slot % 8 * 8), *link = no_op;
+    if (group.tags[slot % 8] == 0) group.tags[slot % 8] = tag_of_hash(op.hash), *link = no_op;
     while (*link != no_op && ops[*link]->since > op.since) link = index.older + *link;
     if (*link == no_op || ops[*link]->since != op.since) {
       index.older[id] = *link, *link = static_cast<uint16_t>(id);
@@ -74,7 +73,7 @@ constexpr name_index<N> index_names(staged_ops ops, size_t replacements) {
 template <size_t N>
 constexpr size_t id_in(const name_index<N>& index, staged_ops ops, const staged_op& op) {
   const size_t slot = slot_for(index.groups, index.group_count, ops, op);
-  size_t id = index.groups[slot / 8].tags >> (slot % 8 * 8) == 0 ? no_op : index.groups[slot / 8].ids[slot % 8];
+  size_t id = index.groups[slot / 8].tags[slot % 8] == 0 ? no_op : index.groups[slot / 8].ids[slot % 8];
   while (id != no_op && ops[id]->since != op.since) id = index.older[id];
   return id;
 }

@@ -23,21 +23,39 @@ struct page {
   char bytes[page_size];
 };
 
-// Eight slots of the name index. Each byte of `tags` is 0 for a free slot, or eight bits of its name's hash.
-struct name_group {
-  uint64_t tags;
-  uint16_t ids[8];  // the newest version
+// Eight slots of the name index, filled in order. A name whose group is full goes to the next.
+struct alignas(32) name_group {
+  static constexpr size_t size = 8;
+
+  uint16_t tags[size];  // part of the name's hash, or 0 for a free slot
+  uint16_t ids[size];   // the newest version
+
+  [[nodiscard]] constexpr bool is_full() const { return tags[size - 1] != 0; }
+
+  // Whether a slot has the tag, and the id in the first that does.
+  [[gnu::always_inline]] bool first_with(uint16_t tag, size_t& id) const {
+#if defined(__SSE2__)
+    using lanes = uint16_t __attribute__((vector_size(16)));
+    using lane_bytes = char __attribute__((vector_size(16)));
+    lanes all;
+    __builtin_memcpy(&all, tags, sizeof all);
+    const auto equal = static_cast<unsigned>(__builtin_ia32_pmovmskb128(__builtin_bit_cast(lane_bytes, all == tag)));
+    if (equal == 0) return false;
+    id = load16(reinterpret_cast<const char*>(ids) + static_cast<unsigned>(__builtin_ctz(equal)));
+    return true;
+#else
+    unsigned equal = 0;
+    for (size_t slot = 0; slot != size; ++slot) equal |= unsigned{tags[slot] == tag} << slot;
+    return equal != 0 && (id = ids[__builtin_ctz(equal)], true);
+#endif
+  }
 };
 
 constexpr size_t group_of(uint64_t hash, size_t group_count) {
   return static_cast<size_t>((hash >> 32) * group_count >> 32);
 }
-constexpr uint64_t tag_of_hash(uint64_t hash) { return (hash & 255) + ((hash & 255) == 0 ? 1 : 0); }
-// The top bit of each byte that may hold the tag.
-constexpr uint64_t matching_slots(uint64_t tags, uint64_t hash) {
-  const uint64_t differences = tags ^ tag_of_hash(hash) * 0x0101010101010101;
-  return (differences - 0x0101010101010101) & ~differences & 0x8080808080808080;
-}
+
+constexpr uint16_t tag_of_hash(uint64_t hash) { return static_cast<uint16_t>((hash >> 32 ^ hash >> 48) | 1); }
 
 // A namespace. Node 0 is the root, so 0 also serves as "no node" in the links.
 struct trie_node {
@@ -102,16 +120,16 @@ struct tables {
 
   // The newest op of exactly this canonical name, or no_op.
   [[nodiscard]] constexpr size_t newest(std::string_view name) const {
-    const uint64_t hash = hash_name(name.data(), name.size());
+    const uint64_t hash = quick_hash(name.data(), name.size());
     for (size_t at = group_of(hash, group_count);; at = at + 1 == group_count ? 0 : at + 1) {
       const name_group& group = groups[at];
-      for (uint64_t slots = matching_slots(group.tags, hash); slots != 0; slots &= slots - 1) {
-        const size_t id = group.ids[__builtin_ctzll(slots) / 8];
-        const std::string_view candidate = record(id).name();
-        if (candidate.size() == name.size() && same_bytes(candidate.data(), name.data(), name.size())) return id;
+      for (size_t slot = 0; slot != name_group::size; ++slot) {
+        if (group.tags[slot] == 0) return no_op;
+        if (group.tags[slot] != tag_of_hash(hash)) continue;
+        const std::string_view candidate = record(group.ids[slot]).name();
+        if (candidate.size() == name.size() && same_bytes(candidate.data(), name.data(), name.size()))
+          return group.ids[slot];
       }
-      if (group.tags >> 56 == 0) [[likely]]
-        return no_op;
     }
   }
 

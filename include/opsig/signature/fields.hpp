@@ -143,8 +143,8 @@ class type_var_field : public detail::field_view {
     return is_whole() ? dtype_set() : detail::decode_set(bytes().payload());
   }
   // The names of the variables that this one is promoted from.
-  [[nodiscard]] constexpr detail::buffer<std::string_view, 4> promoted_from() const {
-    detail::buffer<std::string_view, 4> names;
+  [[nodiscard]] constexpr detail::buffer<std::string_view, 16> promoted_from() const {
+    detail::buffer<std::string_view, 16> names;
     if (const detail::option_bytes option = bytes().option(detail::option_tag::promoted))
       for (size_t i = 1; i < option.size(); ++i) names.push_back(table()[detail::load8(option.data() + i)].name());
     return names;

@@ -156,6 +156,12 @@ struct record_view {
   [[nodiscard]] constexpr std::string_view name() const { return {at + header::name, load8(at + header::name_size)}; }
   [[nodiscard]] constexpr int since() const { return static_cast<int>(load16(at + header::since)); }
   [[nodiscard]] constexpr bool has(uint8_t flag) const { return (at[header::flags] & flag) != 0; }
+  // Not removed, and with a name of that size: the two bytes lie side by side, so one comparison tells.
+  [[nodiscard]] constexpr bool is_current_with_name_size(size_t size) const {
+    static_assert(header::flags == header::name_size + 1);
+    return (load16(at + header::name_size) & (removed_flag << 8 | 255)) == size;
+  }
+
   [[nodiscard]] constexpr field_table fields(field_kind kind) const {
     const char* end = at + header::field_ends + static_cast<size_t>(kind);
     const size_t first = kind == field_kind::type_var ? 0 : static_cast<uint8_t>(end[-1]);

@@ -100,12 +100,10 @@ template <class T>
 constexpr attr_kind kind_of_type() {
   if constexpr (std::is_same_v<T, bool>)
     return attr_kind::boolean;
-  else if constexpr (std::is_integral_v<T>)
+  else if constexpr (builtin_integer<T>)
     return attr_kind::integer;
-  else if constexpr (std::is_floating_point_v<T>)
+  else if constexpr (builtin_number<T>)
     return attr_kind::floating;
-  else if constexpr (std::is_convertible_v<const T&, std::string_view>)
-    return attr_kind::string;
   else if constexpr (std::is_same_v<T, dtype>)
     return attr_kind::dtype;
   else if constexpr (std::is_same_v<T, type>)
@@ -116,6 +114,8 @@ constexpr attr_kind kind_of_type() {
     return attr_kind::tensor;
   else if constexpr (std::is_same_v<T, attr_map>)
     return attr_kind::map;
+  else if constexpr (requires(const T& value, void (*take)(std::string_view)) { take(value); })
+    return attr_kind::string;
   else if constexpr (std::is_array_v<T>)
     return kind_of_type<array_view<std::remove_extent_t<T>>>();
   else if constexpr (requires(const T& range) {
@@ -168,7 +168,7 @@ class attr_view {
     } else if constexpr (wanted == attr_kind::floating) {
       return static_cast<T>(kind() == wanted ? detail::double_of(detail::load64(bytes_ + 1))
                                              : static_cast<double>(as<int64_t>()));
-    } else if constexpr (std::is_integral_v<T>) {
+    } else if constexpr (detail::builtin_integer<T>) {
       return detail::narrowed<T>(kind() == wanted ? detail::load_signed(bytes_ + 1, size_ - 1) : 0);
     } else {
       if (!detail::converts(kind(), wanted)) return T{};
@@ -241,7 +241,7 @@ class list : public detail::indexed<list<T>> {
     if constexpr (std::is_floating_point_v<T>)
       if (whole_.kind() == attr_kind::floats)
         return static_cast<T>(detail::double_of(detail::load64(whole_.bytes_ + 1 + 8 * i)));
-    if constexpr (std::is_arithmetic_v<T> && !std::is_same_v<T, bool>) {
+    if constexpr (detail::builtin_number<T> && !std::is_same_v<T, bool>) {
       const size_t width = detail::load8(whole_.bytes_ + 1);
       return detail::narrowed<T>(detail::load_signed(whole_.bytes_ + 2 + width * i, width));
     } else {

@@ -74,7 +74,7 @@ class attribute {
   constexpr void encode(const T& value) {
     constexpr attr_kind kind = attr_kind_of<T>;
     *bytes_.extend(1) = static_cast<char>(kind);
-    if constexpr (std::is_integral_v<T>) {
+    if constexpr (detail::builtin_integer<T>) {
       put(static_cast<std::uint64_t>(value), detail::signed_width(static_cast<int64_t>(value)));
     } else if constexpr (kind == attr_kind::floating) {
       put(detail::bits_of(static_cast<double>(value)), 8);

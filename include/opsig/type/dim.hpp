@@ -18,8 +18,7 @@ class dim {
  public:
   // Unknown; prints as "?".
   constexpr dim() {}  // NOLINT(modernize-use-equals-default): "= default" would zero the room
-  template <class T>
-    requires std::is_integral_v<T>
+  template <detail::builtin_integer T>
   constexpr dim(T value) : value_(static_cast<int64_t>(value)), state_(state::constant) {
     if constexpr (std::is_unsigned_v<T> && sizeof(T) >= sizeof(int64_t))
       if (value_ < 0) *this = dim(detail::overflow_word, state::special);
@@ -42,7 +41,7 @@ class dim {
   static constexpr dim symbol(std::string_view name) {
     if (detail::fits_symbol_word(name)) return {detail::symbol_word(name), state::symbol};
     if (name.empty()) return {};
-    detail::buffer<detail::word, 8> atom;
+    detail::buffer<detail::word, 16> atom;
     atom.push_back(detail::atom_header(detail::atom_kind::name, 1 + detail::words_for(name.size()), name.size()));
     detail::pack_chars(atom, name);
     detail::polynomial single;

@@ -213,7 +213,7 @@ class type_reader {
     }
     const size_t count = integers.size() + floats.size();
     if (!tensor.is_static() || tensor.element_count() != count)
-      in_.fail_at(start, errc::syntax, tensor, " cannot have exactly ", counted{count, "element"});
+      in_.fail_at(start, errc::syntax, type_access::view(tensor), " cannot have exactly ", counted{count, "element"});
     if (!is_float && !tensor.element().is_integer() && tensor.element() != dsl::boolean)
       in_.fail_at(start, errc::syntax, "only integer, bool and float tensors carry their elements");
     if (is_float) return tensor.with_float_values(floats);

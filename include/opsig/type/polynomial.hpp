@@ -152,7 +152,7 @@ class polynomial {
     add_term(value, {{&none, &none}, 0});
   }
   constexpr void add_atom(atom_kind kind, word_range left, word_range right) {
-    buffer<word, 24> words;
+    buffer<word, 32> words;
     words.push_back(atom_header(kind, 1 + left.size() + right.size(), left.size()));
     words.append(left.first, left.size());
     words.append(right.first, right.size());
@@ -176,7 +176,7 @@ class polynomial {
     add_term(product, factors);
   }
 
-  buffer<word, 24> words_;
+  buffer<word, 32> words_;
   bool lost_ = false;
 };
 
