@@ -1,6 +1,6 @@
 #include "networks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <protozero/pbf_writer.hpp>

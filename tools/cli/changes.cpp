@@ -1,7 +1,7 @@
 // Pairs up the ops of two sets by what a caller would find: a spelling, at a version.
 #include "changes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

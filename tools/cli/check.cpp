@@ -38,7 +38,7 @@ verdict examine(const std::string& path, const loaded_ops& ops, wanted what, boo
   if (is_model(file)) return examine_model(file, ops.plugins(), what);
   if (file.bytes().starts_with("\177ELF")) throw unreadable(file.name(), "it is no program; name a plugin with --ops");
   verdict found = examine_program(file, ops.all(), what, allow_unknown_ops);
-  const auto unknown = std::ranges::find(found.problems, "unknown_op", &problem::code);
+  const auto unknown = std::ranges::find(found.problems, code_name(errc::unknown_op), &problem::code);
   if (ops.plugins().empty() && unknown != found.problems.end() &&
       unknown->message.find("did you mean") == std::string::npos)
     unknown->message += "; for ops of your own, name their plugin with --ops";

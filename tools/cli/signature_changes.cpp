@@ -1,5 +1,5 @@
 // A change is compatible if every call that was valid still is, and means the same.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

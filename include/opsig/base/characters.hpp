@@ -18,16 +18,12 @@ constexpr int hex_digit(char c) {
 
 // The number of identifiers that dots join in `name`; 0 where it is anything else.
 constexpr size_t segment_count(const char* name, size_t size) {
-  for (size_t i = 0, start = 0, segments = 1;; ++i) {
-    // Every declared name pays for this at compile time, and most characters leave by the shortest way.
-    while (i != size && name[i] >= '_' && name[i] <= 'z' && name[i] != '`') ++i;
-    if (i == size) return i == start ? 0 : segments;
-    if (name[i] == '.' && i != start) {
-      start = i + 1;
-      ++segments;
-    } else if ((name[i] < 'A' || name[i] > 'Z') && (i == start || !is_digit(name[i]))) {
-      return 0;
+  for (size_t i = 0, segments = 1;; ++i, ++segments) {
+    if (i == size || !starts_identifier(name[i])) return 0;
+    while (++i != size && continues_identifier(name[i])) {
     }
+    if (i == size) return segments;
+    if (name[i] != '.') return 0;
   }
 }
 

@@ -49,7 +49,7 @@ using collected = decltype(gather<Slot, collector<Slot, Last>::found>(
 
 // __COUNTER__ is standard only from C2y, and new versions of Clang say so. New versions of GCC warn when a slot
 // is filled after a probe found it empty, which is how OPSIG_COLLECT closes a namespace.
-#if defined(__clang__)
+#if defined(__clang__) && __clang_major__ >= 20
 #define OPSIG_DETAIL_BEGIN_SLOTS                                                                    \
   _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wunknown-warning-option\"") \
       _Pragma("clang diagnostic ignored \"-Wc2y-extensions\"")

@@ -8,6 +8,17 @@
 
 namespace opsig::detail {
 
+// segment_count for text that ends with a NUL. Every declared name pays for this, and it reads each letter once.
+constexpr size_t terminated_segment_count(const char* name, size_t size) {
+  const char* p = name;
+  for (size_t segments = 1;; ++segments, ++p) {
+    if (static_cast<uint8_t>((*p | 32) - 'a') > 25 && *p != '_') return 0;
+    while (static_cast<uint8_t>((*++p | 32) - 'a') <= 25 || (*p != '\0' && (*p == '_' || (*p >= '0' && *p <= '9')))) {
+    }
+    if (*p != '.') return p == name + size ? segments : 0;
+  }
+}
+
 class op_compiler : option_writer {
  public:
   // `record` has max_record_size bytes, all zero, and `rules` has max_rules entries.
@@ -57,7 +68,7 @@ class op_compiler : option_writer {
  private:
   constexpr bool check_whole() {
     const std::string_view name = def_.view(def_.name);
-    if (name.size() > limits::name || segment_count(name.data(), name.size()) == 0)
+    if (name.size() > limits::name || terminated_segment_count(name.data(), name.size()) == 0)
       return reject(text("malformed op name ") << named(name.substr(0, limits::name))
                                                << "; write identifiers joined by dots, such as 'nn.conv2d', in at most "
                                                << limits::name << " characters");
@@ -114,7 +125,7 @@ class op_compiler : option_writer {
       const char* name = item.name.offset != 0 ? def_.pool + item.name.offset : item.name.literal;
       sorted[index] = {name, size, &item, false, false, {}};
       if (kind == extras && size <= limits::name) continue;
-      if (size > limits::name || segment_count(name, size) != 1)
+      if (size > limits::name || terminated_segment_count(name, size) != 1)
         return reject(text("malformed field name ")
                       << named(def_.view(item.name).substr(0, limits::name)) << "; write an identifier of at most "
                       << limits::name << " characters");
