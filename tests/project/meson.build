@@ -11,7 +11,7 @@ endif
 foreach name : ['cost', 'growth']
   test(name, python, args: files(name + '.py'), suite: 'project', priority: 1)
 endforeach
-foreach name : ['harness', 'headers', 'consumers']
+foreach name : ['harness', 'headers', 'public_names', 'consumers']
   test(name, python, args: files(name + '.py'), suite: ['project', 'once'], priority: 1)
 endforeach
 test('snippets', python, args: [files('snippets.py'), docs_targets], suite: ['project', 'once'], priority: 2)

@@ -24,7 +24,7 @@ constexpr void check_dropout(rule_context& c) {
 
 }  // namespace opsig::onnx::detail
 
-namespace opsig::onnx::inline activation_family {
+namespace opsig::onnx::detail::families::inline activation_family {
 
 OPSIG_DETAIL_ONNX_OP(Relu, 1)
     .doc("Replaces negative elements with zero.")
@@ -158,4 +158,4 @@ OPSIG_DETAIL_ONNX_REVISE(Dropout, 13, 22).type_var("T", floats | float8s).type_v
 
 OPSIG_COLLECT(activation_ops);
 
-}  // namespace opsig::onnx::inline activation_family
+}  // namespace opsig::onnx::detail::families::inline activation_family

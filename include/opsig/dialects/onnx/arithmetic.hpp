@@ -18,7 +18,7 @@ constexpr void of_broadcast_shapes(op_def& op, std::string_view output) {
 
 }  // namespace opsig::onnx::detail
 
-namespace opsig::onnx::inline arithmetic_family {
+namespace opsig::onnx::detail::families::inline arithmetic_family {
 
 OPSIG_DETAIL_ONNX_OP(Add, 1).doc("A + B.").with(legacy_binary, ieee_floats).with(consumed_inputs);
 OPSIG_DETAIL_ONNX_REVISE(Add, 1, 6).type_var("T", ieee_floats | wide_ints).with(drop_consumed_inputs);
@@ -106,4 +106,4 @@ OPSIG_DETAIL_ONNX_REVISE(Mean, 8, 13).type_var("T", floats);
 
 OPSIG_COLLECT(arithmetic_ops);
 
-}  // namespace opsig::onnx::inline arithmetic_family
+}  // namespace opsig::onnx::detail::families::inline arithmetic_family

@@ -4,7 +4,7 @@
 #include <opsig/dialects/onnx/common.hpp>
 #include <opsig/dialects/onnx/rules/attention.hpp>
 
-namespace opsig::onnx::inline attention_family {
+namespace opsig::onnx::detail::families::inline attention_family {
 
 OPSIG_DETAIL_ONNX_OP(Attention, 23)
     .doc("Scaled dot-product attention, with grouped heads, a mask and a cache of keys and values.")
@@ -109,4 +109,4 @@ OPSIG_DETAIL_ONNX_OP(TensorScatter, 24)
 
 OPSIG_COLLECT(attention_ops);
 
-}  // namespace opsig::onnx::inline attention_family
+}  // namespace opsig::onnx::detail::families::inline attention_family

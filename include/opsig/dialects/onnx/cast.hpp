@@ -50,7 +50,7 @@ constexpr void infer_bit_cast(rule_context& c) {
 
 }  // namespace opsig::onnx::detail
 
-namespace opsig::onnx::inline cast_family {
+namespace opsig::onnx::detail::families::inline cast_family {
 
 OPSIG_DETAIL_ONNX_OP(Cast, 1)
     .doc("Converts each element to another type.")
@@ -105,4 +105,4 @@ OPSIG_DETAIL_ONNX_REVISE(Identity, 24, 25).with(passes_through, all_v25);
 
 OPSIG_COLLECT(cast_ops);
 
-}  // namespace opsig::onnx::inline cast_family
+}  // namespace opsig::onnx::detail::families::inline cast_family

@@ -56,8 +56,11 @@ constexpr void input_to_output(op_def& op, const dtype_set& elements) {
   op.type_var("T", elements).input("input", "T[*S]").output("output", "T[*S]");
 }
 
+// The ops lie in here, where they see the helpers above and yet pass none of them on.
+namespace families {}
+
 }  // namespace detail
 
-using namespace detail;
+using namespace detail::families;
 
 }  // namespace opsig::onnx

@@ -4,7 +4,7 @@
 #include <opsig/dialects/onnx/common.hpp>
 #include <opsig/dialects/onnx/rules/constants.hpp>
 
-namespace opsig::onnx::inline constant_family {
+namespace opsig::onnx::detail::families::inline constant_family {
 
 OPSIG_DETAIL_ONNX_OP(Constant, 1)
     .doc("The tensor that its attribute holds.")
@@ -77,4 +77,4 @@ OPSIG_DETAIL_ONNX_REVISE(OneHot, 9, 11);
 
 OPSIG_COLLECT(constant_ops);
 
-}  // namespace opsig::onnx::inline constant_family
+}  // namespace opsig::onnx::detail::families::inline constant_family

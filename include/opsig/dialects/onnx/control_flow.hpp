@@ -17,7 +17,7 @@ constexpr void over_containers(op_def& op, const dtype_set& elements) {
 
 }  // namespace opsig::onnx::detail
 
-namespace opsig::onnx::inline control_flow_family {
+namespace opsig::onnx::detail::families::inline control_flow_family {
 
 // These are as pure as their regions, which a declaration cannot know.
 OPSIG_REG_OP(If_v1, "onnx.If")
@@ -95,4 +95,4 @@ OPSIG_REG_OP(SequenceMap_v17, "onnx.SequenceMap")
 
 OPSIG_COLLECT(control_flow_ops);
 
-}  // namespace opsig::onnx::inline control_flow_family
+}  // namespace opsig::onnx::detail::families::inline control_flow_family

@@ -17,7 +17,7 @@ constexpr void filter_layout(op_def& op) {
 
 }  // namespace opsig::onnx::detail
 
-namespace opsig::onnx::inline convolution_family {
+namespace opsig::onnx::detail::families::inline convolution_family {
 
 OPSIG_DETAIL_ONNX_OP(Conv, 1)
     .doc("Slides M filters over the spatial axes.")
@@ -106,4 +106,4 @@ OPSIG_DETAIL_ONNX_OP(Col2Im, 18)
 
 OPSIG_COLLECT(convolution_ops);
 
-}  // namespace opsig::onnx::inline convolution_family
+}  // namespace opsig::onnx::detail::families::inline convolution_family

@@ -15,7 +15,7 @@ constexpr void combining_v18(op_def& op) { op.attr("reduction", "none", one_of("
 
 }  // namespace opsig::onnx::detail
 
-namespace opsig::onnx::inline indexing_family {
+namespace opsig::onnx::detail::families::inline indexing_family {
 
 OPSIG_DETAIL_ONNX_OP(Gather, 1)
     .doc("The slices at given indices of an axis.")
@@ -104,4 +104,4 @@ OPSIG_DETAIL_ONNX_OP(Unique, 11)
 
 OPSIG_COLLECT(indexing_ops);
 
-}  // namespace opsig::onnx::inline indexing_family
+}  // namespace opsig::onnx::detail::families::inline indexing_family

@@ -45,7 +45,7 @@ constexpr void check_trilu(rule_context& c) { require_single(c, c.input(1), "k")
 
 }  // namespace opsig::onnx::detail
 
-namespace opsig::onnx::inline linear_algebra_family {
+namespace opsig::onnx::detail::families::inline linear_algebra_family {
 
 OPSIG_DETAIL_ONNX_OP(MatMul, 1)
     .doc("The matrix product; leading dimensions broadcast.")
@@ -137,4 +137,4 @@ OPSIG_DETAIL_ONNX_OP(Trilu, 14)
 
 OPSIG_COLLECT(linear_algebra_ops);
 
-}  // namespace opsig::onnx::inline linear_algebra_family
+}  // namespace opsig::onnx::detail::families::inline linear_algebra_family

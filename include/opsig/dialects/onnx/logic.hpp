@@ -15,7 +15,7 @@ constexpr void numpy_predicate(op_def& op) { op.with(drop_legacy_broadcast).with
 
 }  // namespace opsig::onnx::detail
 
-namespace opsig::onnx::inline logic_family {
+namespace opsig::onnx::detail::families::inline logic_family {
 
 OPSIG_DETAIL_ONNX_OP(Equal, 1).doc("A == B.").with(legacy_predicate, index_ints | boolean);
 OPSIG_DETAIL_ONNX_REVISE(Equal, 1, 7).with(numpy_predicate).infer(fold_comparison<relation::equal>).traits(commutative);
@@ -103,4 +103,4 @@ OPSIG_DETAIL_ONNX_OP(BitShift, 11)
 
 OPSIG_COLLECT(logic_ops);
 
-}  // namespace opsig::onnx::inline logic_family
+}  // namespace opsig::onnx::detail::families::inline logic_family

@@ -27,7 +27,7 @@ constexpr void loss_of(op_def& op, std::string_view scores, std::string_view lab
 
 }  // namespace opsig::onnx::detail
 
-namespace opsig::onnx::inline loss_family {
+namespace opsig::onnx::detail::families::inline loss_family {
 
 OPSIG_DETAIL_ONNX_OP(NegativeLogLikelihoodLoss, 12)
     .doc("The negated log-probability of each target class, weighted and reduced.")
@@ -45,4 +45,4 @@ OPSIG_DETAIL_ONNX_REVISE(SoftmaxCrossEntropyLoss, 12, 13).type_var("T", floats);
 
 OPSIG_COLLECT(loss_ops);
 
-}  // namespace opsig::onnx::inline loss_family
+}  // namespace opsig::onnx::detail::families::inline loss_family

@@ -21,7 +21,7 @@ constexpr void infer_clip(rule_context& c) {
 
 }  // namespace opsig::onnx::detail
 
-namespace opsig::onnx::inline math_family {
+namespace opsig::onnx::detail::families::inline math_family {
 
 OPSIG_DETAIL_ONNX_OP(Abs, 1)
     .doc("The absolute value.")
@@ -143,4 +143,4 @@ OPSIG_DETAIL_ONNX_REVISE(Clip, 12, 13).type_var("T", numbers);
 
 OPSIG_COLLECT(math_ops);
 
-}  // namespace opsig::onnx::inline math_family
+}  // namespace opsig::onnx::detail::families::inline math_family

@@ -74,7 +74,7 @@ constexpr void features_to_floats(op_def& op) { op.type_var("T", features).input
 
 }  // namespace opsig::onnx::detail
 
-namespace opsig::onnx::inline ml_features_family {
+namespace opsig::onnx::detail::families::inline ml_features_family {
 
 OPSIG_DETAIL_ONNX_ML_OP(ArrayFeatureExtractor, 1)
     .doc("Picks features along the last axis.")
@@ -187,4 +187,4 @@ OPSIG_DETAIL_ONNX_ML_OP(ZipMap, 1)
 
 OPSIG_COLLECT(ml_features_ops);
 
-}  // namespace opsig::onnx::inline ml_features_family
+}  // namespace opsig::onnx::detail::families::inline ml_features_family

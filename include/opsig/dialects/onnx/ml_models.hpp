@@ -74,7 +74,7 @@ constexpr void tree_tensors(op_def& op, std::string_view leaves) {
 
 }  // namespace opsig::onnx::detail
 
-namespace opsig::onnx::inline ml_models_family {
+namespace opsig::onnx::detail::families::inline ml_models_family {
 
 OPSIG_DETAIL_ONNX_ML_OP(LinearClassifier, 1)
     .doc("The best class and all scores of a linear model.")
@@ -147,4 +147,4 @@ OPSIG_DETAIL_ONNX_ML_OP(TreeEnsemble, 5)
 
 OPSIG_COLLECT(ml_models_ops);
 
-}  // namespace opsig::onnx::inline ml_models_family
+}  // namespace opsig::onnx::detail::families::inline ml_models_family

@@ -37,7 +37,7 @@ constexpr void over_trailing_axes(op_def& op) { op.attr("axis", -1).attr("epsilo
 
 }  // namespace opsig::onnx::detail
 
-namespace opsig::onnx::inline normalization_family {
+namespace opsig::onnx::detail::families::inline normalization_family {
 
 OPSIG_DETAIL_ONNX_OP(BatchNormalization, 1)
     .doc("Normalises each channel over the batch, then scales and shifts it.")
@@ -177,4 +177,4 @@ OPSIG_DETAIL_ONNX_REVISE(LRN, 1, 13).type_var("T", floats);
 
 OPSIG_COLLECT(normalization_ops);
 
-}  // namespace opsig::onnx::inline normalization_family
+}  // namespace opsig::onnx::detail::families::inline normalization_family

@@ -21,7 +21,7 @@ constexpr void global_pool(op_def& op) {
 
 }  // namespace opsig::onnx::detail
 
-namespace opsig::onnx::inline pooling_family {
+namespace opsig::onnx::detail::families::inline pooling_family {
 
 OPSIG_DETAIL_ONNX_OP(MaxPool, 1).doc("The largest element of each window.").with(required_kernel).with(pool);
 OPSIG_DETAIL_ONNX_REVISE(MaxPool, 1, 8).attr("storage_order", 0, one_of(0, 1)).optional_output("Indices", "i64");
@@ -72,4 +72,4 @@ OPSIG_DETAIL_ONNX_REVISE(MaxUnpool, 11, 22).type_var("T1", floats);
 
 OPSIG_COLLECT(pooling_ops);
 
-}  // namespace opsig::onnx::inline pooling_family
+}  // namespace opsig::onnx::detail::families::inline pooling_family

@@ -47,7 +47,7 @@ inline constexpr dtype_set quantized_v25 = quantized_v23 | i2 | u2;
 
 }  // namespace opsig::onnx::detail
 
-namespace opsig::onnx::inline quantization_family {
+namespace opsig::onnx::detail::families::inline quantization_family {
 
 OPSIG_DETAIL_ONNX_OP(QuantizeLinear, 10)
     .doc("Divides by a scale, rounds, adds a zero point and saturates.")
@@ -117,4 +117,4 @@ OPSIG_DETAIL_ONNX_OP(DynamicQuantizeLinear, 11)
 
 OPSIG_COLLECT(quantization_ops);
 
-}  // namespace opsig::onnx::inline quantization_family
+}  // namespace opsig::onnx::detail::families::inline quantization_family

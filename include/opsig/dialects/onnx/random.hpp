@@ -35,7 +35,7 @@ constexpr void uniform(op_def& op) { op.attr("low", 0.0).attr("high", 1.0); }
 
 }  // namespace opsig::onnx::detail
 
-namespace opsig::onnx::inline random_family {
+namespace opsig::onnx::detail::families::inline random_family {
 
 OPSIG_REG_OP(RandomNormal_v1, "onnx.RandomNormal")
     .doc("Samples of a normal distribution.")
@@ -79,4 +79,4 @@ OPSIG_DETAIL_ONNX_REVISE(Multinomial, 7, 22).type_var("T1", floats);
 
 OPSIG_COLLECT(random_ops);
 
-}  // namespace opsig::onnx::inline random_family
+}  // namespace opsig::onnx::detail::families::inline random_family

@@ -43,7 +43,7 @@ constexpr void with_layout(op_def& op) { op.attr("layout", 0, between(0, 1)); }
 
 }  // namespace opsig::onnx::detail
 
-namespace opsig::onnx::inline recurrent_family {
+namespace opsig::onnx::detail::families::inline recurrent_family {
 
 OPSIG_DETAIL_ONNX_OP(RNN, 1)
     .doc("A plain recurrent layer.")
@@ -84,4 +84,4 @@ OPSIG_DETAIL_ONNX_REVISE(LSTM, 14, 22).type_var("T", floats);
 
 OPSIG_COLLECT(recurrent_ops);
 
-}  // namespace opsig::onnx::inline recurrent_family
+}  // namespace opsig::onnx::detail::families::inline recurrent_family

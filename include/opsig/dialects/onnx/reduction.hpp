@@ -26,7 +26,7 @@ constexpr void cumulative(op_def& op, const dtype_set& elements) {
 
 }  // namespace opsig::onnx::detail
 
-namespace opsig::onnx::inline reduction_family {
+namespace opsig::onnx::detail::families::inline reduction_family {
 
 OPSIG_DETAIL_ONNX_OP(ReduceSum, 1).doc("The sum over some axes.").with(reduction).infer(fold_reduction<operation::add>);
 OPSIG_DETAIL_ONNX_REVISE(ReduceSum, 1, 11);
@@ -128,4 +128,4 @@ OPSIG_DETAIL_ONNX_REVISE(TopK, 11, 24).type_var("T", numbers);
 
 OPSIG_COLLECT(reduction_ops);
 
-}  // namespace opsig::onnx::inline reduction_family
+}  // namespace opsig::onnx::detail::families::inline reduction_family

@@ -4,7 +4,7 @@
 #include <opsig/dialects/onnx/common.hpp>
 #include <opsig/dialects/onnx/rules/reshaping.hpp>
 
-namespace opsig::onnx::inline reshaping_family {
+namespace opsig::onnx::detail::families::inline reshaping_family {
 
 OPSIG_DETAIL_ONNX_OP(Shape, 1)
     .doc("The dimensions of a tensor, as a vector.")
@@ -156,4 +156,4 @@ OPSIG_DETAIL_ONNX_REVISE(SpaceToDepth, 1, 13).type_var("T", all_v13);
 
 OPSIG_COLLECT(reshaping_ops);
 
-}  // namespace opsig::onnx::inline reshaping_family
+}  // namespace opsig::onnx::detail::families::inline reshaping_family

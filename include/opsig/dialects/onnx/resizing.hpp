@@ -13,7 +13,7 @@ inline constexpr auto coordinate_modes = [](op_def& op, const auto&... extra) {
 
 }  // namespace opsig::onnx::detail
 
-namespace opsig::onnx::inline resizing_family {
+namespace opsig::onnx::detail::families::inline resizing_family {
 
 OPSIG_DETAIL_ONNX_OP(Resize, 10)
     .doc("Interpolates a tensor to given sizes, or by given scales.")
@@ -74,4 +74,4 @@ OPSIG_DETAIL_ONNX_REVISE(Upsample, 9, 10).deprecated_in(10, "use Resize");
 
 OPSIG_COLLECT(resizing_ops);
 
-}  // namespace opsig::onnx::inline resizing_family
+}  // namespace opsig::onnx::detail::families::inline resizing_family

@@ -84,7 +84,7 @@ constexpr void at_position(op_def& op) { op.type_var("T", all_v1).type_var("I", 
 
 }  // namespace opsig::onnx::detail
 
-namespace opsig::onnx::inline sequence_family {
+namespace opsig::onnx::detail::families::inline sequence_family {
 
 OPSIG_DETAIL_ONNX_OP(SequenceEmpty, 11)
     .doc("A sequence with no items.")
@@ -180,4 +180,4 @@ OPSIG_DETAIL_ONNX_REVISE(OptionalGetElement, 15, 18)
 
 OPSIG_COLLECT(sequence_ops);
 
-}  // namespace opsig::onnx::inline sequence_family
+}  // namespace opsig::onnx::detail::families::inline sequence_family

@@ -66,7 +66,7 @@ constexpr void window_function(op_def& op) {
 
 }  // namespace opsig::onnx::detail
 
-namespace opsig::onnx::inline signal_family {
+namespace opsig::onnx::detail::families::inline signal_family {
 
 OPSIG_DETAIL_ONNX_OP(DFT, 17)
     .doc("The discrete Fourier transform along one axis, or its inverse.")
@@ -115,4 +115,4 @@ OPSIG_DETAIL_ONNX_OP(MelWeightMatrix, 17)
 
 OPSIG_COLLECT(signal_ops);
 
-}  // namespace opsig::onnx::inline signal_family
+}  // namespace opsig::onnx::detail::families::inline signal_family

@@ -4,7 +4,7 @@
 #include <opsig/dialects/onnx/common.hpp>
 #include <opsig/dialects/onnx/rules/slicing.hpp>
 
-namespace opsig::onnx::inline slicing_family {
+namespace opsig::onnx::detail::families::inline slicing_family {
 
 OPSIG_DETAIL_ONNX_OP(Concat, 1)
     .doc("Joins tensors along an axis.")
@@ -98,4 +98,4 @@ OPSIG_DETAIL_ONNX_OP(ReverseSequence, 10)
 
 OPSIG_COLLECT(slicing_ops);
 
-}  // namespace opsig::onnx::inline slicing_family
+}  // namespace opsig::onnx::detail::families::inline slicing_family

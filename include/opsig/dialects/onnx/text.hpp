@@ -26,7 +26,7 @@ constexpr void infer_tf_idf(rule_context& c) {
 
 }  // namespace opsig::onnx::detail
 
-namespace opsig::onnx::inline text_family {
+namespace opsig::onnx::detail::families::inline text_family {
 
 OPSIG_DETAIL_ONNX_OP(StringConcat, 20)
     .doc("Appends each string of Y to that of X.")
@@ -77,4 +77,4 @@ OPSIG_DETAIL_ONNX_OP(TfIdfVectorizer, 9)
 
 OPSIG_COLLECT(text_ops);
 
-}  // namespace opsig::onnx::inline text_family
+}  // namespace opsig::onnx::detail::families::inline text_family

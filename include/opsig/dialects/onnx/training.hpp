@@ -38,7 +38,7 @@ constexpr void optimizer(op_def& op, rule_function rule) {
 
 }  // namespace opsig::onnx::detail
 
-namespace opsig::onnx::inline training_family {
+namespace opsig::onnx::detail::families::inline training_family {
 
 OPSIG_REG_OP(Adagrad_v1, "onnx.preview.training.Adagrad")
     .doc("One step of Adagrad.")
@@ -77,4 +77,4 @@ OPSIG_REG_OP(Gradient_v1, "onnx.preview.training.Gradient")
 
 OPSIG_COLLECT(training_ops);
 
-}  // namespace opsig::onnx::inline training_family
+}  // namespace opsig::onnx::detail::families::inline training_family

@@ -30,7 +30,7 @@ constexpr void check_thresholds(rule_context& c) {
 
 }  // namespace opsig::onnx::detail
 
-namespace opsig::onnx::inline vision_family {
+namespace opsig::onnx::detail::families::inline vision_family {
 
 OPSIG_DETAIL_ONNX_OP(AffineGrid, 20)
     .doc("The sampling grid of a batch of affine maps.")
@@ -108,4 +108,4 @@ OPSIG_DETAIL_ONNX_OP(ImageDecoder, 20)
 
 OPSIG_COLLECT(vision_ops);
 
-}  // namespace opsig::onnx::inline vision_family
+}  // namespace opsig::onnx::detail::families::inline vision_family
