@@ -1,6 +1,9 @@
 // Every op of ONNX 1.22, in every version. Include it in one source file, and pass a registry_view to the others.
 #pragma once
 
+// First, so that GCC has few includes to list before an error's sentence.
+#include <opsig/base/compile_error.hpp>
+
 #include <opsig/dialects/onnx/activation.hpp>
 #include <opsig/dialects/onnx/arithmetic.hpp>
 #include <opsig/dialects/onnx/attention.hpp>
