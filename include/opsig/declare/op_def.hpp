@@ -49,9 +49,9 @@ class op_def {
   constexpr op_def& doc([[maybe_unused]] const chars& sentence) {
 #if !defined(OPSIG_NO_DOCS)
     if (documented_ || clauses_.derived) clauses_.remove_extras(detail::extra_kind::doc);
-    documented_ = true;
     add_extra(detail::extra_kind::doc, {}, clauses_.keep(sentence));
 #endif
+    documented_ = true;
     return *this;
   }
   constexpr op_def& note(const chars& key, const chars& value) {
