@@ -67,15 +67,22 @@ void compare_on(std::string_view name, const std::string& bytes) {
 
 void show_scaling() {
   constexpr std::size_t most = 1'000'000;
-  std::vector<bench::contender> sizes;
+  std::vector<bench::contender> decoded;
+  std::vector<bench::contender> resolved;
   for (std::size_t nodes = 1000; nodes <= most; nodes *= 10) {
     const auto bytes = std::make_shared<std::string>(onnx_benchmark::long_network(nodes));
     const auto model = std::make_shared<proto::model>(decode(*bytes));
-    sizes.push_back({fmt::format("{} nodes", nodes), [bytes, model, nodes] {
-                       for (std::size_t done = 0; done < most; done += nodes) bench::keep(check(*model));
-                     }});
+    const auto checked = std::make_shared<program>(check(*model));
+    decoded.push_back({fmt::format("{} nodes", nodes), [bytes, model, nodes] {
+                         for (std::size_t done = 0; done < most; done += nodes) bench::keep(check(*model));
+                       }});
+    resolved.push_back({decoded.back().name, [checked, nodes] {
+                          findings log;
+                          for (std::size_t done = 0; done < most; done += nodes) infer_types(*checked, log);
+                        }});
   }
-  bench::compare("opsig on ever longer networks, from a decoded model: time for each node", most, sizes, 5);
+  bench::compare("opsig on ever longer networks, from a decoded model: time for each node", most, decoded, 5);
+  bench::compare("The same on a resolved IR, which asks for no fresh memory", most, resolved, 5);
 }
 
 }  // namespace
