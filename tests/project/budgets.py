@@ -4,10 +4,10 @@ from checks import Skip, require, run
 from toolchain import CXX, CXXFLAGS
 
 BUDGETS: dict[str, dict[str, float]] = {
-    "instructions for hit": {"12": 200, "19": 200},
-    "instructions for miss": {"12": 500, "19": 500},
-    "instructions for conv": {"12": 3600, "19": 3600},
-    "instructions for rank8": {"12": 7400, "19": 7400},
+    "instructions for hit": {"12": 115, "19": 120},
+    "instructions for miss": {"12": 400, "19": 400},
+    "instructions for conv": {"12": 3300, "19": 3550},
+    "instructions for rank8": {"12": 6500, "19": 7100},
     "bytes an op": {"12": 180, "19": 180},
     "kB of compiler memory an op": {"12": 450},
     "instantiations an op": {"19": 0.5},

@@ -7,10 +7,16 @@
 
 namespace opsig {
 
-template <class... Ops>
-struct op_list {
-  static constexpr size_t size = sizeof...(Ops);
+namespace detail {
+// A base, since GCC would mangle the whole list into the name of a member of op_list.
+template <size_t N>
+struct list_size {
+  static constexpr size_t size = N;
 };
+}  // namespace detail
+
+template <class... Ops>
+struct op_list : detail::list_size<sizeof...(Ops)> {};
 
 namespace detail {
 

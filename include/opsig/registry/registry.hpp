@@ -140,31 +140,52 @@ struct table_builder<Ops, op_list<Directives...>> {
 }  // namespace OPSIG_DETAIL_SCAFFOLD
 
 template <class Ops, class Directives>
+struct storage;
+
+inline namespace OPSIG_DETAIL_SCAFFOLD {
+template <class Ops, class Directives>
+struct alias_source {
+  using stored = storage<Ops, Directives>;
+
+  static constexpr array_view<directive> directives() { return table_builder<Ops, Directives>::listed; }
+  static constexpr tables plain() { return stored::data.view(stored::template functions<>.rules); }
+};
+
+template <class Ops, class Directives>
+using renames = alias_builder<alias_source<Ops, Directives>,
+                              std::make_index_sequence<count_aliases(table_builder<Ops, Directives>::listed)>>;
+
+template <class Ops, class Directives>
+[[gnu::always_inline]] constexpr tables stored_tables() {
+  using stored = storage<Ops, Directives>;
+  tables out = stored::data.view(&no_rule);
+  if constexpr (stored::builder::places.rule_count != 0) out.rules = stored::template functions<>.rules;
+  if constexpr (renames<Ops, Directives>::block.count != 0) out = stored::template aliases<>.added_to(out);
+  return out;
+}
+
+template <class Ops, class Directives>
+constexpr bool verify_tables() {
+  using builder = typename storage<Ops, Directives>::builder;
+  if constexpr (Directives::size == 0)
+    return builder::places.fits;
+  else
+    return check<directive_mistake(builder::listed, builder::attached.stray, renames<Ops, Directives>::mistake(),
+                                   stored_tables<Ops, Directives>())>();
+}
+}  // namespace OPSIG_DETAIL_SCAFFOLD
+
+// What reaches the binary. GCC takes time quadratic in the list to mangle each member that is instantiated, so it has
+// no functions, and what a registry may not need is a template.
+template <class Ops, class Directives>
 struct OPSIG_DETAIL_HIDDEN storage {
   using builder = table_builder<Ops, Directives>;
-
   static constexpr auto data = builder::assemble(std::make_index_sequence<builder::places.page_count>());
-  static constexpr auto functions = gather_rules<builder::places.rule_count>(builder::plan, builder::size);
-
-  struct alias_source {
-    static constexpr array_view<directive> directives() { return builder::listed; }
-    static constexpr tables plain() { return data.view(functions.rules); }
-  };
-  using renames = alias_builder<alias_source, std::make_index_sequence<count_aliases(builder::listed)>>;
-  static constexpr auto aliases = renames::block;
-
-  static constexpr tables view() {
-    tables out = data.view(&no_rule);
-    if constexpr (builder::places.rule_count != 0) out.rules = functions.rules;
-    if constexpr (aliases.count != 0) out = aliases.added_to(out);
-    return out;
-  }
-  static constexpr bool verify() {
-    if constexpr (Directives::size == 0)
-      return builder::places.fits;
-    else
-      return check<directive_mistake(builder::listed, builder::attached.stray, renames::mistake(), view())>();
-  }
+  template <class Same = Ops>
+  OPSIG_DETAIL_HIDDEN static constexpr auto functions =
+      gather_rules<builder::places.rule_count>(builder::plan, Same::size);
+  template <class Same = Ops>
+  OPSIG_DETAIL_HIDDEN static constexpr auto aliases = renames<Same, Directives>::block;
 };
 
 }  // namespace detail
@@ -173,15 +194,16 @@ struct OPSIG_DETAIL_HIDDEN storage {
 template <class... Entries>
 class registry : public detail::indexed<registry<Entries...>> {
   using parts = detail::composed<Entries...>;
-  using storage = detail::storage<typename parts::ops, typename parts::directives>;
-  static_assert(storage::verify());
+  static_assert(detail::verify_tables<typename parts::ops, typename parts::directives>());
 
  public:
   using value_type = op_view;
   // In the order of their ids.
   using ops = typename parts::ops;
 
-  [[nodiscard]] static constexpr registry_view view() { return registry_view(storage::view()); }
+  [[nodiscard]] static constexpr registry_view view() {
+    return registry_view(detail::stored_tables<ops, typename parts::directives>());
+  }
   constexpr operator registry_view() const { return view(); }
 
   // registry_view describes these.
