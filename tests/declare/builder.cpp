@@ -295,3 +295,14 @@ TEST_CASE("a clause of the wrong form is a sentence, not a list of overloads") {
   CHECK_THAT(mistake(op().infer([](opsig::rule_context&) { return opsig::shape(); })),
              ContainsSubstring("call.set_shape"));
 }
+
+TEST_CASE("the op compiler's check of a name agrees with the general one") {
+  constexpr std::string_view alphabet("aZ_9.`{@[-\0\xe1", 12);
+  for (std::size_t code = 0; code != 30'000; ++code) {
+    std::string name;
+    for (std::size_t rest = code; rest != 0; rest = (rest - 1) / alphabet.size())
+      name += alphabet[(rest - 1) % alphabet.size()];
+    REQUIRE(opsig::detail::terminated_segment_count(name.c_str(), name.size()) ==
+            opsig::detail::segment_count(name.data(), name.size()));
+  }
+}

@@ -5,7 +5,7 @@ from toolchain import CXX, CXXFLAGS
 
 BUDGETS: dict[str, dict[str, float]] = {
     "instructions for hit": {"12": 115, "19": 120},
-    "instructions for miss": {"12": 400, "19": 400},
+    "instructions for miss": {"12": 100, "19": 105},
     "instructions for conv": {"12": 3300, "19": 3550},
     "instructions for rank8": {"12": 6500, "19": 7100},
     "bytes an op": {"12": 180, "19": 180},

@@ -52,10 +52,12 @@ template <size_t Size>
 struct alias_block {
   char bytes[Size + 1];
   uint32_t count;
+  uint64_t initials;
 
   [[nodiscard]] constexpr tables added_to(tables source) const {
     source.aliases = bytes;
     source.alias_count = count;
+    source.alias_initials = initials;
     return source;
   }
 };
@@ -68,7 +70,8 @@ constexpr size_t encoded_size(array_view<alias_view> all) {
 
 template <size_t Size>
 constexpr alias_block<Size> pack_aliases(array_view<alias_view> all) {
-  alias_block<Size> out{{}, static_cast<uint32_t>(all.size())};
+  alias_block<Size> out{{}, static_cast<uint32_t>(all.size()), 0};
+  for (const alias_view& alias : all) out.initials |= initial_bit(alias.from);
   if (Size != 0) copy_bytes(out.bytes, encode_aliases(all).view().data(), Size);
   return out;
 }

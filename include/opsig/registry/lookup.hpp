@@ -84,7 +84,8 @@ class [[nodiscard]] lookup {
           found_ = true;
           return;
         }
-      } else if (!group.is_full() && source.alias_count == 0 && !source.has_more) [[likely]] {
+      } else if (!group.is_full() && (source.alias_initials & detail::initial_bit(name)) == 0 && !source.has_more)
+          [[likely]] {
         remember(source, name, version);
         return;
       }

@@ -57,6 +57,8 @@ constexpr size_t group_of(uint64_t hash, size_t group_count) {
 
 constexpr uint16_t tag_of_hash(uint64_t hash) { return static_cast<uint16_t>((hash >> 32 ^ hash >> 48) | 1); }
 
+constexpr uint64_t initial_bit(std::string_view name) { return uint64_t{1} << (name[0] & 63); }
+
 // A namespace. Node 0 is the root, so 0 also serves as "no node" in the links.
 struct trie_node {
   uint16_t op;  // its name is the start of this op's
@@ -106,6 +108,7 @@ struct tables {
   uint32_t page_count = 0;
   uint32_t alias_count = 0;
   bool has_more = false;
+  uint64_t alias_initials = 0;  // initial_bit of each alias, which spares most misses a search of them
 
   [[nodiscard]] constexpr record_view record(size_t id) const {
     const size_t offset = offsets[id];
