@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from budgets import require_within_budget
-from checks import Check, Skip, attempt, report, require, run, scratch
+from checks import Check, Command, Skip, attempt, report, require, run, scratch
 from counts import allocations, initialisers, instructions, relocations, sections
 from toolchain import COMPILE_CXX, LDFLAGS
 
@@ -49,7 +49,7 @@ def from_a_static_archive(folder: Path, program: Path) -> None:
 
 
 def under_lto(folder: Path) -> None:
-    empty = [*COMPILE_CXX, "-flto", "-x", "c++", "-", *LDFLAGS, "-o", folder / "lto"]
+    empty: Command = [*COMPILE_CXX, "-flto", "-x", "c++", "-", *LDFLAGS, "-o", folder / "lto"]
     if attempt(empty, input="int main() {}").returncode != 0:
         raise Skip("this toolchain cannot link any program under LTO")
     sources = [SOURCES / f"{name}.cpp" for name in PROGRAM]

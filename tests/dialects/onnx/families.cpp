@@ -47,7 +47,7 @@ static_assert(infer<ReduceProd_v18>("i64[2]{B, 4}"_t)[0] == "i64[1]{4*B}"_t);
 static_assert(infer<Range_v11>("f32[]{1.0}"_t, "f32[]{2.0}"_t, "f32[]{0.25}"_t)[0] == "f32[4]"_t);
 static_assert(infer<Div_v14>("f32[2]{1.0, 1.0}"_t, "f32[2]{2.0, 0.0}"_t)[0] == "f32[2]"_t);
 static_assert(infer<Div_v14>("i64[2]{4, 4}"_t, "i64[2]{0, 2}"_t)[0] == "i64[2]{?, 2}"_t);
-static_assert(infer<Cast_v25>("f32[2]{-2.5, 3.0}"_t, "to"_attr = i32)[0] == "i32[2]{-2, 3}"_t);
+static_assert(infer<Cast_v25>("f32[2]{-2.5, 3.0}"_t, "to"_attr = opsig::dsl::i32)[0] == "i32[2]{-2, 3}"_t);
 static_assert(infer<Unique_v11>("i64[3]{4, 1, 4}"_t)[0] == "i64[2]"_t);
 static_assert(infer<Constant_v25>("value_ints"_attr = {2, 3})[0] == "i64[2]{2, 3}"_t);
 
