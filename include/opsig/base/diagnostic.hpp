@@ -104,13 +104,20 @@ struct location {
 
 enum class field_kind : std::uint8_t { type_var, input, attribute, output, region };
 
-namespace detail {
-// Not a switch, which new compilers turn into a table of pointers that the loader must relocate.
-inline constexpr char field_kind_names[][14] = {"type variable", "input", "attribute", "output", "region"};
-}  // namespace detail
-
 constexpr std::string_view kind_name(field_kind kind) {
-  return detail::field_kind_names[static_cast<size_t>(kind < field_kind::region ? kind : field_kind::region)];
+  switch (kind) {
+    case field_kind::type_var:
+      return "type variable";
+    case field_kind::input:
+      return "input";
+    case field_kind::attribute:
+      return "attribute";
+    case field_kind::output:
+      return "output";
+    case field_kind::region:
+      break;
+  }
+  return "region";
 }
 
 // Prints as "file:line: op: input 'x': expected A, found B; note", without the parts that it lacks.

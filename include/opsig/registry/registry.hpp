@@ -139,6 +139,13 @@ struct table_builder<Ops, op_list<Directives...>> {
 };
 }  // namespace OPSIG_DETAIL_SCAFFOLD
 
+// Hides an address from the vectoriser of new GCCs, which would load it from a constant that needs relocating.
+template <class T>
+[[gnu::always_inline]] constexpr const T* in_register(const T* address) {
+  if (!__builtin_is_constant_evaluated()) asm("" : "+r"(address));
+  return address;
+}
+
 template <class Ops, class Directives>
 struct storage;
 
@@ -158,9 +165,10 @@ using renames = alias_builder<alias_source<Ops, Directives>,
 template <class Ops, class Directives>
 [[gnu::always_inline]] constexpr tables stored_tables() {
   using stored = storage<Ops, Directives>;
-  tables out = stored::data.view(&no_rule);
-  if constexpr (stored::builder::places.rule_count != 0) out.rules = stored::template functions<>.rules;
-  if constexpr (renames<Ops, Directives>::block.count != 0) out = stored::template aliases<>.added_to(out);
+  tables out = in_register(&stored::data)->view(in_register(&no_rule));
+  if constexpr (stored::builder::places.rule_count != 0) out.rules = in_register(stored::template functions<>.rules);
+  if constexpr (renames<Ops, Directives>::block.count != 0)
+    out = in_register(&stored::template aliases<>)->added_to(out);
   return out;
 }
 
