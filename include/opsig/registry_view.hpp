@@ -29,7 +29,7 @@ class registry_view : public detail::indexed<registry_view> {
   }
 
   // The highest version not above `version`; by default the newest. `name` may be any spelling.
-  [[gnu::always_inline]] constexpr lookup find(std::string_view name, int version = detail::newest_version) const {
+  OPSIG_DETAIL_INLINE constexpr lookup find(std::string_view name, int version = detail::newest_version) const {
     return {tables_, name, version};
   }
   [[nodiscard]] constexpr bool contains(std::string_view name, int version = detail::newest_version) const {

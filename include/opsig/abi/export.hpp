@@ -11,7 +11,7 @@
 
 // Write it once, at namespace scope. Nothing runs when the shared object is loaded.
 #define OPSIG_EXPORT(...)                                                                           \
-  extern "C" [[gnu::visibility("default")]] const ::opsig_plugin* opsig_get_plugin() noexcept;      \
+  extern "C" OPSIG_DETAIL_EXPORTED const ::opsig_plugin* opsig_get_plugin() noexcept;               \
   extern "C" const ::opsig_plugin* opsig_get_plugin() noexcept {                                    \
     static const ::opsig::registry_view opsig_exported_ops = __VA_ARGS__;                           \
     static constexpr ::opsig_plugin opsig_exported_table = ::opsig::as_plugin(&opsig_exported_ops); \

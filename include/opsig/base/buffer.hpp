@@ -7,14 +7,8 @@
 
 namespace opsig::detail {
 
-// The builtins cost every includer far less than the standard traits.
 template <class T>
-concept plain_cell =
-#if defined(__clang__)
-    __is_trivially_destructible(T);
-#else
-    __has_trivial_destructor(T);
-#endif
+concept plain_cell = OPSIG_DETAIL_IS_TRIVIALLY_DESTRUCTIBLE(T);
 
 template <class T, size_t N>
 struct cells_of {
@@ -26,7 +20,7 @@ template <class T, size_t N>
   requires(!plain_cell<T>)
 struct cells_of<T, N> {
   static constexpr cells_of fresh() {
-    if (__builtin_is_constant_evaluated()) return cells_of(N);
+    if (OPSIG_DETAIL_AT_COMPILE_TIME()) return cells_of(N);
     return cells_of();
   }
   cells_of(const cells_of&) = delete;
@@ -99,7 +93,7 @@ class buffer {
   constexpr T& back() { return data()[size_ - 1]; }
 
   // Adds `count` elements and returns the first. The caller gives them their values.
-  [[gnu::always_inline]] constexpr T* extend(size_t count) {
+  OPSIG_DETAIL_INLINE constexpr T* extend(size_t count) {
     const size_t old = size_;
     if (old + count > capacity_) [[unlikely]]
       grow(old + count);
@@ -118,7 +112,7 @@ class buffer {
     }
   }
   // `items` must not point into this buffer.
-  [[gnu::noinline]] constexpr void append(const T* items, size_t count) {
+  OPSIG_DETAIL_NOINLINE constexpr void append(const T* items, size_t count) {
     T* to = extend(count);
     for (size_t i = 0; i < count; ++i) to[i] = items[i];
   }
@@ -127,7 +121,7 @@ class buffer {
     for (size_t i = 0; i < count; ++i) to[i] = item;
   }
   // Opens a gap of `count` elements at `at` and returns its start.
-  [[gnu::noinline]] constexpr T* open(size_t at, size_t count) {
+  OPSIG_DETAIL_NOINLINE constexpr T* open(size_t at, size_t count) {
     extend(count);
     T* items = data();
     if (count != 0)
@@ -160,12 +154,12 @@ class buffer {
 
  private:
   using cells = cells_of<T, N>;
-  static constexpr bool block_copy = __is_trivially_copyable(T) && sizeof(cells) <= 128;
+  static constexpr bool block_copy = OPSIG_DETAIL_IS_TRIVIALLY_COPYABLE(T) && sizeof(cells) <= 128;
 
   // A constant may hold no indeterminate byte; at run time the cells are left as they are.
   constexpr void blank() {
-    if constexpr (__is_trivially_constructible(T))
-      if (__builtin_is_constant_evaluated()) inside_ = cells{};
+    if constexpr (OPSIG_DETAIL_IS_TRIVIALLY_CONSTRUCTIBLE(T))
+      if (OPSIG_DETAIL_AT_COMPILE_TIME()) inside_ = cells{};
   }
   constexpr void release() {
     if (capacity_ > N) delete[] outside_;
@@ -173,7 +167,7 @@ class buffer {
     capacity_ = N;
     size_ = 0;
   }
-  [[gnu::noinline]] constexpr void grow(size_t needed) {
+  OPSIG_DETAIL_NOINLINE constexpr void grow(size_t needed) {
     if (needed > UINT32_MAX / 2) misuse("more than 2^31 elements in one value");
     const size_t capacity = (needed > N ? needed : N) * 2;
     T* items = new T[capacity];
@@ -184,13 +178,13 @@ class buffer {
     capacity_ = static_cast<uint32_t>(capacity);
   }
   constexpr void copy_cells(const buffer& other) {
-    if (__builtin_is_constant_evaluated()) {
+    if (OPSIG_DETAIL_AT_COMPILE_TIME()) {
       inside_ = other.inside_;
     } else {
       // Unused cells are copied too, which is faster than a loop and harmless as bytes.
       const void* from = &other.inside_;
-      asm("" : "+r"(from) : : "memory");
-      __builtin_memcpy(static_cast<void*>(&inside_), from, sizeof inside_);
+      OPSIG_DETAIL_FORGET_MEMORY(from);
+      OPSIG_DETAIL_MEMCPY(static_cast<void*>(&inside_), from, sizeof inside_);
     }
     size_ = other.size_;
   }
@@ -200,7 +194,7 @@ class buffer {
         return copy_cells(other);
     copy_elements(other);
   }
-  [[gnu::noinline]] constexpr void copy_elements(const buffer& other) {
+  OPSIG_DETAIL_NOINLINE constexpr void copy_elements(const buffer& other) {
     if (other.capacity_ == 0) return borrow(other.outside_, other.size_);
     if (capacity_ == 0) release();
     size_ = 0;

@@ -5,23 +5,23 @@
 
 namespace opsig::detail {
 
-inline constexpr bool little_endian = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
+inline constexpr bool little_endian = OPSIG_DETAIL_LITTLE_ENDIAN;
 
 constexpr size_t load8(const char* p) { return static_cast<uint8_t>(*p); }
 constexpr size_t load16(const char* p) { return static_cast<uint8_t>(p[0]) | size_t{static_cast<uint8_t>(p[1])} << 8; }
 constexpr uint32_t load32(const char* p) {
-  if (!__builtin_is_constant_evaluated() && little_endian) {
+  if (!OPSIG_DETAIL_AT_COMPILE_TIME() && little_endian) {
     uint32_t word = 0;
-    __builtin_memcpy(&word, p, sizeof word);
+    OPSIG_DETAIL_MEMCPY(&word, p, sizeof word);
     return word;
   }
   return uint32_t{uint8_t(p[0])} | uint32_t{uint8_t(p[1])} << 8 | uint32_t{uint8_t(p[2])} << 16 |
          uint32_t{uint8_t(p[3])} << 24;
 }
 constexpr uint64_t load64(const char* p) {
-  if (!__builtin_is_constant_evaluated() && little_endian) {
+  if (!OPSIG_DETAIL_AT_COMPILE_TIME() && little_endian) {
     uint64_t word = 0;
-    __builtin_memcpy(&word, p, sizeof word);
+    OPSIG_DETAIL_MEMCPY(&word, p, sizeof word);
     return word;
   }
   return uint64_t{uint8_t(p[0])} | uint64_t{uint8_t(p[1])} << 8 | uint64_t{uint8_t(p[2])} << 16 |
@@ -49,20 +49,20 @@ constexpr void store(char* p, uint64_t value, size_t width) {
 
 // Clang evaluates the builtin in one step; GCC does not evaluate it at all.
 constexpr void copy_bytes(char* to, const char* from, size_t count) {
-#if !defined(__clang__)
-  if (__builtin_is_constant_evaluated()) {
+#if !OPSIG_DETAIL_CLANG
+  if (OPSIG_DETAIL_AT_COMPILE_TIME()) {
     for (size_t i = 0; i != count; ++i) to[i] = from[i];
     return;
   }
 #endif
-  if (count != 0) __builtin_memcpy(to, from, count);
+  if (count != 0) OPSIG_DETAIL_MEMCPY(to, from, count);
 }
 
 // Made for short names, where a call to memcmp costs more than the comparison.
 constexpr bool same_bytes(const char* a, const char* b, size_t count) {
-  if (__builtin_is_constant_evaluated()) {
-#if defined(__clang__)
-    return __builtin_memcmp(a, b, count) == 0;
+  if (OPSIG_DETAIL_AT_COMPILE_TIME()) {
+#if OPSIG_DETAIL_CLANG
+    return OPSIG_DETAIL_MEMCMP(a, b, count) == 0;
 #else
     for (size_t i = 0; i != count; ++i)
       if (a[i] != b[i]) return false;

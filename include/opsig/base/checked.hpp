@@ -8,18 +8,19 @@ namespace opsig::detail {
 
 // For a class the standard traits instantiate several templates, which every includer would pay for.
 template <class T>
-concept builtin_integer = !__is_class(T) && std::is_integral_v<T>;
+concept builtin_integer = !OPSIG_DETAIL_IS_CLASS(T) && std::is_integral_v<T>;
 template <class T>
-concept builtin_number = !__is_class(T) && std::is_arithmetic_v<T>;
+concept builtin_number = !OPSIG_DETAIL_IS_CLASS(T) && std::is_arithmetic_v<T>;
 
 // Each returns false, and leaves `out` meaningless, where the result does not fit.
-constexpr bool checked_add(int64_t a, int64_t b, int64_t& out) { return !__builtin_add_overflow(a, b, &out); }
-constexpr bool checked_sub(int64_t a, int64_t b, int64_t& out) { return !__builtin_sub_overflow(a, b, &out); }
-constexpr bool checked_mul(int64_t a, int64_t b, int64_t& out) { return !__builtin_mul_overflow(a, b, &out); }
+constexpr bool checked_add(int64_t a, int64_t b, int64_t& out) { return !OPSIG_DETAIL_ADD_OVERFLOWS(a, b, out); }
+constexpr bool checked_sub(int64_t a, int64_t b, int64_t& out) { return !OPSIG_DETAIL_SUB_OVERFLOWS(a, b, out); }
+constexpr bool checked_mul(int64_t a, int64_t b, int64_t& out) { return !OPSIG_DETAIL_MUL_OVERFLOWS(a, b, out); }
 
 // Rounds toward minus infinity. `b` is not 0, and the pair is not (INT64_MIN, -1).
 constexpr int64_t floor_quotient(int64_t a, int64_t b) {
-  if (a >= 0 && b > 0 && (b & (b - 1)) == 0) return a >> __builtin_ctzll(static_cast<uint64_t>(b));  // most strides
+  if (a >= 0 && b > 0 && (b & (b - 1)) == 0)
+    return a >> OPSIG_DETAIL_TRAILING_ZEROS(static_cast<uint64_t>(b));  // most strides
   return a / b - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0);
 }
 
@@ -33,7 +34,7 @@ constexpr int64_t floor_remainder(int64_t a, int64_t b) {
 enum class arithmetic : uint8_t { add, subtract, multiply, divide, remainder, minimum, maximum };
 
 // False where the answer overflows or does not exist.
-[[gnu::always_inline]] constexpr bool fold(arithmetic op, int64_t a, int64_t b, int64_t& out) {
+OPSIG_DETAIL_INLINE constexpr bool fold(arithmetic op, int64_t a, int64_t b, int64_t& out) {
   using enum arithmetic;
   if (op == add) return checked_add(a, b, out);
   if (op == subtract) return checked_sub(a, b, out);

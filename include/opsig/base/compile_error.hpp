@@ -65,7 +65,7 @@ constexpr bool check() {
 
 template <class T>
 constexpr std::string_view decorated_name() {
-  return __PRETTY_FUNCTION__;
+  return OPSIG_DETAIL_FUNCTION_NAME();
 }
 
 // The C++ name of a type, for messages.

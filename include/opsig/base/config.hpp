@@ -1,29 +1,12 @@
-// The library's version, its limits, and the little that depends on the compiler.
+// The library's version and limits, and the one way in to what depends on the compiler.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
+#include <opsig/base/compiler.hpp>
 
 #define OPSIG_VERSION "0.1.0"
-
-// Tables are private to their binary: an exported one would need relocations and could be shared between plugins.
-#define OPSIG_DETAIL_HIDDEN [[gnu::visibility("hidden")]]
-
-// The name of the namespace for constants that are made from a list of ops and never reach the binary. With no name
-// GCC need not mangle them, which takes time quadratic in the list; but without optimisation it would then emit them.
-#if defined(__OPTIMIZE__) || defined(__clang__)
-#define OPSIG_DETAIL_SCAFFOLD
-#else
-#define OPSIG_DETAIL_SCAFFOLD scaffold
-#endif
-
-// Marks what a view refers to, so that Clang warns where the view outlives a temporary.
-#if __has_cpp_attribute(clang::lifetimebound)
-#define OPSIG_DETAIL_VIEWED [[clang::lifetimebound]]
-#else
-#define OPSIG_DETAIL_VIEWED
-#endif
 
 namespace opsig {
 
@@ -49,9 +32,9 @@ using std::uint64_t;
 using std::uint8_t;
 
 // For a mistake in the calling code, never for bad input. Not constexpr, so it also stops constant evaluation.
-[[noreturn, gnu::cold]] inline void misuse(const char* what) {
+[[noreturn]] OPSIG_DETAIL_COLD inline void misuse(const char* what) {
   (void)std::fprintf(stderr, "opsig: %s\n", what);
-  __builtin_abort();
+  OPSIG_DETAIL_ABORT();
 }
 
 }  // namespace detail

@@ -5,8 +5,8 @@
 
 namespace opsig::detail {
 
-constexpr uint64_t bits_of(double value) { return __builtin_bit_cast(uint64_t, value); }
-constexpr double double_of(uint64_t bits) { return __builtin_bit_cast(double, bits); }
+constexpr uint64_t bits_of(double value) { return OPSIG_DETAIL_BIT_CAST(uint64_t, value); }
+constexpr double double_of(uint64_t bits) { return OPSIG_DETAIL_BIT_CAST(double, bits); }
 
 inline constexpr uint64_t sign_bit = 1ULL << 63;
 inline constexpr uint64_t infinity_bits = 0x7ffULL << 52;
@@ -21,7 +21,7 @@ class big_integer {
   constexpr explicit big_integer(uint64_t value) {
     for (; value != 0; value >>= 32) limbs_[size_++] = static_cast<uint32_t>(value);
   }
-  [[gnu::noinline]] constexpr void multiply_add(uint32_t factor, uint32_t addend) {
+  OPSIG_DETAIL_NOINLINE constexpr void multiply_add(uint32_t factor, uint32_t addend) {
     uint64_t carry = addend;
     for (int i = 0; i < size_; ++i) {
       carry += uint64_t{limbs_[i]} * factor;
@@ -30,14 +30,14 @@ class big_integer {
     }
     if (carry != 0) limbs_[size_++] = static_cast<uint32_t>(carry);
   }
-  [[gnu::noinline]] constexpr void times_two_to(int power) {
+  OPSIG_DETAIL_NOINLINE constexpr void times_two_to(int power) {
     for (; power > 0; power -= 31) multiply_add(1U << (power < 31 ? power : 31), 0);
   }
-  [[gnu::noinline]] constexpr void times_ten_to(int power) {
+  OPSIG_DETAIL_NOINLINE constexpr void times_ten_to(int power) {
     for (; power >= 9; power -= 9) multiply_add(1'000'000'000, 0);
     for (; power > 0; --power) multiply_add(10, 0);
   }
-  [[gnu::noinline]] constexpr void subtract(const big_integer& other) {
+  OPSIG_DETAIL_NOINLINE constexpr void subtract(const big_integer& other) {
     int64_t carry = 0;
     for (int i = 0; i < size_; ++i) {
       carry += int64_t{limbs_[i]} - (i < other.size_ ? other.limbs_[i] : 0);
@@ -53,7 +53,7 @@ class big_integer {
     return 0;
   }
   [[nodiscard]] constexpr int bit_count() const {
-    return size_ == 0 ? 0 : size_ * 32 - __builtin_clz(limbs_[size_ - 1]);
+    return size_ == 0 ? 0 : size_ * 32 + 32 - OPSIG_DETAIL_LEADING_ZEROS(limbs_[size_ - 1]);
   }
 
  private:

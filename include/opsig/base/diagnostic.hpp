@@ -88,7 +88,8 @@ struct location {
   std::uint32_t column = 0;
 
   // As a default argument, this is the caller's place.
-  static constexpr location current(const char* file = __builtin_FILE(), std::uint32_t line = __builtin_LINE()) {
+  static constexpr location current(const char* file = OPSIG_DETAIL_CALLER_FILE(),
+                                    std::uint32_t line = OPSIG_DETAIL_CALLER_LINE()) {
     return {file, line, 0};
   }
 
@@ -124,7 +125,7 @@ constexpr std::string_view kind_name(field_kind kind) {
 class diagnostic {
  public:
   constexpr diagnostic() noexcept {}  // NOLINT(modernize-use-equals-default): "= default" would zero the buffer
-  [[gnu::noinline]] constexpr explicit diagnostic(errc code, std::string_view note = "") : code_(code) {
+  OPSIG_DETAIL_NOINLINE constexpr explicit diagnostic(errc code, std::string_view note = "") : code_(code) {
     set(note_part, note);
   }
 
@@ -173,7 +174,7 @@ class diagnostic {
     const size_t begin = which == 0 ? 0 : ends_[which - 1];
     return {chars_.data() + begin, ends_[which] - begin};
   }
-  [[gnu::cold, gnu::noinline]] constexpr diagnostic& set(part which, std::string_view value) {
+  OPSIG_DETAIL_COLD constexpr diagnostic& set(part which, std::string_view value) {
     if (value.empty() && get(which).empty()) return *this;
     const text copy(value);  // `value` may be one of our own parts
     const size_t old_size = get(which).size();

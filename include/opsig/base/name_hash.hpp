@@ -5,17 +5,6 @@
 
 namespace opsig::detail {
 
-constexpr uint64_t mix(uint64_t a, uint64_t b) {
-#if defined(__SIZEOF_INT128__)
-  __extension__ using wide = unsigned __int128;
-  const wide product = static_cast<wide>(a) * b;
-  return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
-#else
-  const uint64_t product = (a ^ (a >> 29)) * (b | 1);
-  return product ^ (product >> 32) ^ b;
-#endif
-}
-
 // Four words that overlap as needed to cover a name of up to 32 characters, and the two ends of a longer one.
 struct name_words {
   uint64_t a, b, c, d;
@@ -50,13 +39,13 @@ constexpr uint64_t quick_hash(const char* name, size_t size) {
   uint64_t hash = quick_hash(words_of_name(name, size));
   if (size > 32) [[unlikely]]
     for (size_t at = 16; at < size - 16; at += 8)
-      hash = mix(hash ^ 0x9e3779b97f4a7c15, load64(name + at) ^ 0xc2b2ae3d27d4eb4f);
+      hash = folded_product(hash ^ 0x9e3779b97f4a7c15, load64(name + at) ^ 0xc2b2ae3d27d4eb4f);
   return hash;
 }
 
 // All its bits are well mixed.
 constexpr uint64_t hash_name(const char* name, size_t size) {
-  return mix(quick_hash(name, size) + size, 0x9e3779b97f4a7c15);
+  return folded_product(quick_hash(name, size) + size, 0x9e3779b97f4a7c15);
 }
 
 }  // namespace opsig::detail

@@ -6,7 +6,7 @@
 namespace opsig::detail {
 
 // Insertions, deletions, changes and swaps of neighbours, ignoring case. Anything over `limit` gives limit + 1.
-[[gnu::cold]] constexpr size_t edit_distance(std::string_view a, std::string_view b, size_t limit) {
+OPSIG_DETAIL_COLD constexpr size_t edit_distance(std::string_view a, std::string_view b, size_t limit) {
   while (!a.empty() && !b.empty() && lower_case(a.front()) == lower_case(b.front())) {
     a.remove_prefix(1);
     b.remove_prefix(1);
@@ -37,10 +37,10 @@ class nearest {
     distance_ = last_segment <= 4 ? 1 : last_segment <= 10 ? 2 : 3;
   }
 
-  [[gnu::cold]] constexpr void consider(std::string_view candidate) {
+  OPSIG_DETAIL_COLD constexpr void consider(std::string_view candidate) {
     offer(candidate, edit_distance(wanted_, candidate, distance_));
   }
-  [[gnu::cold]] constexpr void offer(std::string_view candidate, size_t distance) {
+  OPSIG_DETAIL_COLD constexpr void offer(std::string_view candidate, size_t distance) {
     if (distance > distance_) return;
     if (distance < distance_) count_ = 0;
     distance_ = distance;
@@ -52,7 +52,7 @@ class nearest {
   constexpr explicit operator bool() const { return count_ != 0; }
   [[nodiscard]] constexpr std::string_view best() const { return count_ == 0 ? "" : best_[0].view(); }
 
-  [[gnu::cold]] constexpr void print(text& out) const {
+  OPSIG_DETAIL_COLD constexpr void print(text& out) const {
     if (count_ == 0) return;
     out << "did you mean ";
     for (size_t i = 0; i < count_; ++i) out << (i == 0 ? "" : i + 1 == count_ ? " or " : ", ") << named(best_[i]);

@@ -7,7 +7,7 @@ namespace opsig {
 
 // Reading the value of a failed result is a mistake in the program: it prints the diagnostic and aborts.
 namespace detail {
-[[noreturn, gnu::cold]] inline void read_of_failed_result(const diagnostic& error) {
+[[noreturn]] OPSIG_DETAIL_COLD inline void read_of_failed_result(const diagnostic& error) {
   misuse(to_text("read of a failed result: ", error, '\0').view().data());
 }
 }  // namespace detail

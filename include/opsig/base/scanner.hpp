@@ -14,7 +14,7 @@ class scanner {
   // Both return false. They stand first because Clang evaluates only templates defined before their callers.
   // The parts come by value, so that literals of all lengths share one instantiation.
   template <class... Parts>
-  [[gnu::cold, gnu::noinline]] constexpr bool fail_at(size_t position, errc code, Parts... parts) {
+  OPSIG_DETAIL_COLD constexpr bool fail_at(size_t position, errc code, Parts... parts) {
     if (!failed_) {
       error_ = diagnostic(code, to_text(parts...));
       error_position_ = position;
@@ -24,7 +24,7 @@ class scanner {
     return false;
   }
   template <class... Parts>
-  [[gnu::cold, gnu::noinline]] constexpr bool fail_expecting(Parts... parts) {
+  OPSIG_DETAIL_COLD constexpr bool fail_expecting(Parts... parts) {
     if (failed_) return false;
     const bool ended = at_end();
     const size_t start = at_;

@@ -20,7 +20,7 @@ concept printable = requires(const T& value, text& out) { value.print(out); };
 class text {
  public:
   constexpr text() {}  // NOLINT(modernize-use-equals-default): "= default" would zero the buffer
-  [[gnu::noinline]] constexpr explicit text(std::string_view chars) { *this << chars; }
+  OPSIG_DETAIL_NOINLINE constexpr explicit text(std::string_view chars) { *this << chars; }
 
   [[nodiscard]] constexpr std::string_view view() const OPSIG_DETAIL_VIEWED { return {chars_.data(), chars_.size()}; }
   constexpr operator std::string_view() const OPSIG_DETAIL_VIEWED { return view(); }
@@ -31,13 +31,13 @@ class text {
   friend constexpr bool operator==(const text& a, std::string_view b) { return a.view() == b; }
   friend constexpr bool operator==(const text& a, const text& b) { return a.view() == b.view(); }
 
-  [[gnu::noinline]] constexpr text& operator<<(std::string_view chars) {
+  OPSIG_DETAIL_NOINLINE constexpr text& operator<<(std::string_view chars) {
     if (!chars_.has_room(chars.size())) return append_growing(chars);
     detail::copy_bytes(chars_.extend(chars.size()), chars.data(), chars.size());
     return *this;
   }
   template <detail::builtin_number T>
-  [[gnu::noinline]] constexpr text& operator<<(T value) {
+  OPSIG_DETAIL_NOINLINE constexpr text& operator<<(T value) {
     if constexpr (std::is_same_v<T, char>) {
       chars_.push_back(value);
     } else if constexpr (std::is_same_v<T, bool>) {
@@ -53,14 +53,14 @@ class text {
     return *this;
   }
   template <printable T>
-  [[gnu::noinline]] constexpr text& operator<<(const T& value) {
+  OPSIG_DETAIL_NOINLINE constexpr text& operator<<(const T& value) {
     value.print(*this);
     return *this;
   }
 
  private:
   // `chars` may be part of this text, so the old storage goes last.
-  [[gnu::noinline]] constexpr text& append_growing(std::string_view chars) {
+  OPSIG_DETAIL_NOINLINE constexpr text& append_growing(std::string_view chars) {
     decltype(chars_) larger;
     char* const to = larger.extend(size() + chars.size());
     detail::copy_bytes(to, chars_.data(), size());

@@ -111,7 +111,7 @@ struct clause_list {
     return {nullptr, static_cast<uint32_t>(pool_size - size - 1), static_cast<uint32_t>(size)};
   }
   constexpr piece keep(const chars& text) {
-    if (text.lasting && __builtin_is_constant_evaluated()) return {text.at, 0, static_cast<uint32_t>(text.size)};
+    if (text.lasting && OPSIG_DETAIL_AT_COMPILE_TIME()) return {text.at, 0, static_cast<uint32_t>(text.size)};
     return copy(text.at, text.size);
   }
   constexpr piece keep_code(const dtype_set& set, bool as_tensor, const piece& who) {

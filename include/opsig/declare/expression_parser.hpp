@@ -64,7 +64,7 @@ struct expression_parser : pattern_scope {
     emit(code::each_dim, index);
   }
 
-  [[gnu::cold]] constexpr void unknown_name(const char* name, size_t size, std::string_view wanted) {
+  OPSIG_DETAIL_COLD constexpr void unknown_name(const char* name, size_t size, std::string_view wanted) {
     if (size == 0) return void(expected("a dimension"));
     const text shown = text() << named({name, size});
     if (const attr_kind kind = kind_of_attr(find(field_kind::attribute, name, size)); kind != attr_kind::unset)
@@ -123,7 +123,7 @@ struct expression_parser : pattern_scope {
   constexpr void number() {
     int64_t value = 0;
     for (; *at >= '0' && *at <= '9'; ++at)
-      if (__builtin_mul_overflow(value, 10, &value) || __builtin_add_overflow(value, *at - '0', &value))
+      if (!checked_mul(value, 10, value) || !checked_add(value, *at - '0', value))
         return void(expected("a number that fits in 64 bits"));
     if (value <= 255) return emit(code::small_int, static_cast<size_t>(value));
     *out++ = static_cast<char>(code::large_int);

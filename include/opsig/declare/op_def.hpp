@@ -254,7 +254,7 @@ class op_def {
   constexpr op_def& add_typed(field_kind kind, arity how, const chars& name, const pattern_arg& pattern) {
     // The usual clause, in as few steps of constant evaluation as will do.
     detail::clause_list& all = clauses_;
-    if (__builtin_is_constant_evaluated() && name.lasting && pattern.text.lasting && !all.derived &&
+    if (OPSIG_DETAIL_AT_COMPILE_TIME() && name.lasting && pattern.text.lasting && !all.derived &&
         all.count != limits::clauses) {
       all.items[all.last = all.count++] = {kind,
                                            std::uint8_t(how),

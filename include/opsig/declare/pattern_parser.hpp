@@ -228,7 +228,7 @@ struct pattern_parser : shape_parser {
     return encode_set(out, all);
   }
 
-  [[gnu::cold]] constexpr void undeclared(const char* name, size_t size) {
+  OPSIG_DETAIL_COLD constexpr void undeclared(const char* name, size_t size) {
     const std::string_view spelling(name, size);
     if (const attr_kind kind = kind_of_attr(find(field_kind::attribute, name, size)); kind != attr_kind::unset)
       return void(reject(text("the attribute ") << named(spelling) << " is of kind " << kind_name(kind).view()

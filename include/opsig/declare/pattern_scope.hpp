@@ -82,19 +82,19 @@ struct pattern_scope {
   }
 
   // The first complaint stands; the cursor moves to an empty string so that parsing ends. Both return false.
-  [[gnu::cold]] constexpr bool reject(std::string_view sentence) {
+  OPSIG_DETAIL_COLD constexpr bool reject(std::string_view sentence) {
     if (!failed) *complaint << sentence;
     failed = true;
     at = start = "";
     return false;
   }
-  [[gnu::cold]] constexpr bool expected(std::string_view what) {
+  OPSIG_DETAIL_COLD constexpr bool expected(std::string_view what) {
     return reject(text("malformed pattern ")
                   << quoted{start} << ": expected " << what << " at column " << at - start + 1);
   }
   // "; did you mean 'x'?" for the nearest declared name, or `otherwise`.
-  [[nodiscard, gnu::cold]] constexpr text suggestion(std::string_view name, bool for_type,
-                                                     std::string_view otherwise) const {
+  [[nodiscard]] OPSIG_DETAIL_COLD constexpr text suggestion(std::string_view name, bool for_type,
+                                                            std::string_view otherwise) const {
     nearest close(name);
     for (size_t i = 0; i != starts[size_t(field_kind::output)]; ++i)
       if (const field_kind kind = fields[i].source->kind;
@@ -137,7 +137,7 @@ struct pattern_scope {
   }
 
   // For what an output uses although nothing gives it.
-  [[gnu::cold]] constexpr bool unsettled(std::string_view what) {
+  OPSIG_DETAIL_COLD constexpr bool unsettled(std::string_view what) {
     return may_be_open || reject(text("nothing gives ") << what
                                                         << "; bind it in an input, take it from an attribute, add an "
                                                            ".infer rule, or declare the output from_caller");

@@ -88,7 +88,7 @@ constexpr std::string_view type_name_in(op_list<Ops...> /*list*/, size_t index) 
 }
 
 // Not specialised on the pack: GCC walks a variable's template arguments each time a constant expression reads it.
-inline namespace OPSIG_DETAIL_SCAFFOLD {
+inline namespace OPSIG_DETAIL_COMPILE_TIME_ONLY {
 template <class List>
 struct staged_list {
   static constexpr size_t size = List::size;
@@ -97,7 +97,7 @@ struct staged_list {
 
   static constexpr std::string_view type_name_at(size_t index) { return type_name_in(List(), index); }
 };
-}  // namespace OPSIG_DETAIL_SCAFFOLD
+}  // namespace OPSIG_DETAIL_COMPILE_TIME_ONLY
 
 constexpr size_t first_mistake(const staged_op* const* ops, size_t size) {
   size_t i = 0;

@@ -35,7 +35,7 @@ class assumptions : public detail::indexed<assumptions> {
   }
 
  private:
-  [[gnu::noinline]] constexpr void add(const dim& left, relation how, const dim& right) {
+  OPSIG_DETAIL_NOINLINE constexpr void add(const dim& left, relation how, const dim& right) {
     if (!left.is_known() || !right.is_known()) return;
     if (left.is_constant() && (how == relation::equal || how == relation::broadcasts_with))
       return add(right, how, left);

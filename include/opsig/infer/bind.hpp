@@ -15,7 +15,7 @@ constexpr std::string_view item_noun(field_kind kind) {
 }
 
 // "expected 2 to 3 operands (x, w, bias?), found 1".
-[[gnu::cold]] constexpr diagnostic wrong_count(record_view record, field_kind kind, size_t count) {
+OPSIG_DETAIL_COLD constexpr diagnostic wrong_count(record_view record, field_kind kind, size_t count) {
   const field_table table = record.fields(kind);
   size_t least = 0;
   bool unlimited = false;
@@ -61,8 +61,8 @@ constexpr spread share_out(const field_table& table, size_t count, uint32_t* sta
   return spare == 0 ? spread::done : spread::wrong_count;
 }
 
-[[gnu::noinline]] constexpr bool follow_groups(call_state& s, field_kind kind, size_t count,
-                                               array_view<uint32_t> groups, uint32_t* starts) {
+OPSIG_DETAIL_NOINLINE constexpr bool follow_groups(call_state& s, field_kind kind, size_t count,
+                                                   array_view<uint32_t> groups, uint32_t* starts) {
   const field_table table = s.record.fields(kind);
   if (groups.size() != table.size)
     return s.fail(count_error(kind), text("a group size for each of ") << counted{table.size, kind_name(kind)},
@@ -89,7 +89,7 @@ constexpr spread share_out(const field_table& table, size_t count, uint32_t* sta
                 text() << count);
 }
 
-[[gnu::cold, gnu::noinline]] constexpr bool fail_spread(call_state& s, field_kind kind, size_t count, spread outcome) {
+OPSIG_DETAIL_COLD constexpr bool fail_spread(call_state& s, field_kind kind, size_t count, spread outcome) {
   if (outcome == spread::wrong_count) return s.fail(wrong_count(s.record, kind, count));
   return s.fail(count_error(kind), text("there are several variadic ")
                                        << kind_name(kind) << "s, so the call must say how many " << item_noun(kind)
@@ -103,14 +103,14 @@ constexpr bool lay_out(call_state& s, field_kind kind, size_t count, array_view<
   return outcome == spread::done || fail_spread(s, kind, count, outcome);
 }
 
-[[gnu::noinline]] constexpr bool bind_any_items(call_state& s, field_kind kind, size_t count,
-                                                array_view<uint32_t> groups, layout& into) {
+OPSIG_DETAIL_NOINLINE constexpr bool bind_any_items(call_state& s, field_kind kind, size_t count,
+                                                    array_view<uint32_t> groups, layout& into) {
   into.append_copies(s.record.fields(kind).size + 1, unsettled);
   return lay_out(s, kind, count, groups, into.data());
 }
 
 // The usual call has one item for each of the first fields, and none for the optional ones after them.
-[[gnu::always_inline]] constexpr bool bind_usual_items(size_t fields, size_t least, size_t count, layout& into) {
+OPSIG_DETAIL_INLINE constexpr bool bind_usual_items(size_t fields, size_t least, size_t count, layout& into) {
   if (count < least || count > fields) return false;
   uint32_t* starts = into.extend(fields + 1);
   for (size_t i = 0; i <= fields; ++i)
@@ -129,13 +129,13 @@ constexpr bool bind_operands(call_state& s) {
          bind_any_items(s, field_kind::region, args.regions.size(), args.region_groups, s.region_starts);
 }
 
-[[gnu::cold]] constexpr diagnostic unknown_attribute(record_view record, std::string_view name) {
+OPSIG_DETAIL_COLD constexpr diagnostic unknown_attribute(record_view record, std::string_view name) {
   return diagnostic(errc::unknown_attribute, missing_field(record, field_kind::attribute, name)).in_op(record.name());
 }
 
 // For a missing or repeated attribute, or one of the wrong kind.
-[[gnu::cold]] constexpr diagnostic bad_attribute(record_view record, size_t index, errc code,
-                                                 std::string_view found = "") {
+OPSIG_DETAIL_COLD constexpr diagnostic bad_attribute(record_view record, size_t index, errc code,
+                                                     std::string_view found = "") {
   const attr_field field(record.fields(field_kind::attribute), index);
   diagnostic error(code);
   error.in_op(record.name()).in_field(field_kind::attribute, field.name());
@@ -145,20 +145,20 @@ constexpr bool bind_operands(call_state& s) {
 }
 
 // Enough of a value to recognise it.
-[[gnu::cold]] constexpr text excerpt(attr_view value) {
+OPSIG_DETAIL_COLD constexpr text excerpt(attr_view value) {
   if (encoding_of(value).size() > 4096) return text("(") << counted{encoding_of(value).size(), "byte"} << ')';
   const text whole = text() << value;
   return text(whole.view().substr(0, 120)) << (whole.size() > 120 ? "..." : "");
 }
 
-[[gnu::cold, gnu::noinline]] constexpr bool fail_attribute(call_state& s, size_t index, attr_view value) {
+OPSIG_DETAIL_COLD constexpr bool fail_attribute(call_state& s, size_t index, attr_view value) {
   if (s.given_attrs[index].size != 0) return s.fail(bad_attribute(s.record, index, errc::duplicate_attribute));
   return s.fail(
       bad_attribute(s.record, index, errc::attribute_kind, kind_name(value.kind()) << ' ' << excerpt(value).view()));
 }
 
-[[gnu::cold, gnu::noinline]] constexpr bool fail_constraint(call_state& s, size_t index, const constraint& limit,
-                                                            attr_view value) {
+OPSIG_DETAIL_COLD constexpr bool fail_constraint(call_state& s, size_t index, const constraint& limit,
+                                                 attr_view value) {
   s.focus(field_kind::attribute, index);
   return s.fail(errc::attribute_value, text() << limit, excerpt(value));
 }
@@ -180,7 +180,7 @@ constexpr bool bind_attribute(call_state& s, const named_attr& given) {
   return true;
 }
 
-[[gnu::always_inline]] constexpr bool bind_attributes(call_state& s) {
+OPSIG_DETAIL_INLINE constexpr bool bind_attributes(call_state& s) {
   for (size_t i = 0; i != s.attrs.size; ++i) s.given_attrs[i].size = static_cast<size_t>(keep_scalar(0));
   for (const named_attr& given : s.args.attrs)
     if (!bind_attribute(s, given)) return false;

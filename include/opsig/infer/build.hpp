@@ -5,7 +5,7 @@
 
 namespace opsig::detail {
 
-[[gnu::cold, gnu::noinline]] constexpr bool fail_dimension(call_state& s, const char* item, const dim& value) {
+OPSIG_DETAIL_COLD constexpr bool fail_dimension(call_state& s, const char* item, const dim& value) {
   const text operands = operands_of(s, code_at(item) == code::anchor ? item + 2 : item);
   const text what = text() << expression_at(s, item) << (operands.empty() ? "" : " with ") << operands.view();
   if (!value.is_valid()) return s.fail_arithmetic(value, what);
@@ -45,7 +45,7 @@ constexpr void build_compound(call_state& s, type_kind kind, std::string_view na
   out = type_access::compound(kind, name, params);
 }
 
-[[gnu::noinline]] constexpr void build_other(call_state& s, const char* p, type& out) {
+OPSIG_DETAIL_NOINLINE constexpr void build_other(call_state& s, const char* p, type& out) {
   s.recheck = true;
   const code c = code_at(p++);
   switch (c) {
@@ -105,7 +105,7 @@ constexpr void build_type(call_state& s, const char* p, type& out) {
 }
 
 // Fills the results of one output, which the layout has made room for.
-[[gnu::noinline]] constexpr bool build_output(call_state& s, size_t index) {
+OPSIG_DETAIL_NOINLINE constexpr bool build_output(call_state& s, size_t index) {
   const size_t first = s.output_starts[index];
   s.focus(field_kind::output, index);
   s.member_count = s.output_starts[index + 1] - first;

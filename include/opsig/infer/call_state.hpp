@@ -114,7 +114,7 @@ struct call_state {
   }
   constexpr void unfocus() { field = SIZE_MAX; }
 
-  [[nodiscard, gnu::always_inline]] constexpr attr_view attr(size_t index) const {
+  [[nodiscard]] OPSIG_DETAIL_INLINE constexpr attr_view attr(size_t index) const {
     const given_attr& given = given_attrs[index];
     return given.size != 0 ? decoded(given.bytes, given.size) : default_of(attrs, index);
   }
@@ -160,7 +160,7 @@ struct call_state {
   }
 
   // Keeps the first failure, placed at the field in focus. All return false.
-  [[gnu::cold, gnu::noinline]] constexpr bool fail(const diagnostic& error) {
+  OPSIG_DETAIL_COLD constexpr bool fail(const diagnostic& error) {
     if (!ok()) return false;
     out.ok_ = false;
     out.error_ = error;
@@ -174,20 +174,18 @@ struct call_state {
                                            << named(at_fault.name()));
     return false;
   }
-  [[gnu::cold, gnu::noinline]] constexpr bool fail(errc code, std::string_view note) {
-    return fail(diagnostic(code, note));
-  }
-  [[gnu::cold, gnu::noinline]] constexpr bool fail(errc code, std::string_view expected, std::string_view found,
-                                                   std::string_view note = "") {
+  OPSIG_DETAIL_COLD constexpr bool fail(errc code, std::string_view note) { return fail(diagnostic(code, note)); }
+  OPSIG_DETAIL_COLD constexpr bool fail(errc code, std::string_view expected, std::string_view found,
+                                        std::string_view note = "") {
     return fail(diagnostic(code, note).mismatch(expected, found));
   }
   // Takes back a failure in a part of an expression that some bindings never reach.
-  [[gnu::cold, gnu::noinline]] constexpr void forgive() {
+  OPSIG_DETAIL_COLD constexpr void forgive() {
     out.ok_ = true;
     out.error_ = diagnostic();
   }
   // For a dim that is not valid.
-  [[gnu::cold, gnu::noinline]] constexpr bool fail_arithmetic(const dim& invalid, std::string_view what) {
+  OPSIG_DETAIL_COLD constexpr bool fail_arithmetic(const dim& invalid, std::string_view what) {
     const errc fault = dim_access::fault(invalid);
     return fail(fault, text(what) << (fault == errc::overflow ? " does not fit in 64 bits" : " divides by zero"));
   }

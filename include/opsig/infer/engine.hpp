@@ -6,7 +6,7 @@
 
 namespace opsig::detail {
 
-[[gnu::cold, gnu::noinline]] constexpr bool fail_invalid_type(call_state& s, const type& t) {
+OPSIG_DETAIL_COLD constexpr bool fail_invalid_type(call_state& s, const type& t) {
   for (size_t i = 0; i < t.param_count(); ++i)
     if (!t.param(i).is_valid()) return fail_invalid_type(s, t.param(i));
   if (t.rank() > limits::rank)
@@ -19,7 +19,7 @@ namespace opsig::detail {
 }
 
 // For what is no type of a value: an invalid type, none, or a mere parameter.
-[[gnu::cold, gnu::noinline]] constexpr bool fail_operand(call_state& s, const type& t) {
+OPSIG_DETAIL_COLD constexpr bool fail_operand(call_state& s, const type& t) {
   if (!t.is_valid()) return fail_invalid_type(s, t);
   if (t.is_none()) return s.fail(count_error(s.kind), "it is not optional, so it cannot be left out");
   return s.fail(errc::malformed_type, "the type of a value", text() << t);
@@ -28,7 +28,7 @@ namespace opsig::detail {
 constexpr bool is_value_type(const type& t) { return t.is_valid() && !t.is_none() && t.kind() < type_kind::element; }
 
 // From the input `first` on.
-[[gnu::noinline]] constexpr bool match_inputs(call_state& s, pass mode, size_t first = 0) {
+OPSIG_DETAIL_NOINLINE constexpr bool match_inputs(call_state& s, pass mode, size_t first = 0) {
   const uint32_t* starts = s.input_starts.data();
   for (size_t i = first; i < s.inputs.size; ++i) {
     const field_bytes field = s.inputs[i];
@@ -54,7 +54,7 @@ constexpr bool is_value_type(const type& t) { return t.is_valid() && !t.is_none(
   return true;
 }
 
-[[gnu::always_inline]] constexpr bool bind_inputs(call_state& s) {
+OPSIG_DETAIL_INLINE constexpr bool bind_inputs(call_state& s) {
   const size_t variables = s.type_vars.size + load8(s.record.at + header::variable_count);
   for (size_t i = 0; i != variables; ++i) s.bindings[i] = {keep_scalar(0), 0, bound::no, 0};
   if (load8(s.record.at + header::least_inputs) == irregular || !s.args.input_groups.empty())
@@ -69,7 +69,7 @@ constexpr bool is_value_type(const type& t) { return t.is_valid() && !t.is_none(
 }
 
 // A source whose operands are all left out takes no part; one that is unknown makes the result unknown.
-[[gnu::noinline]] constexpr bool promote_variable(call_state& s, size_t index, option_bytes option) {
+OPSIG_DETAIL_NOINLINE constexpr bool promote_variable(call_state& s, size_t index, option_bytes option) {
   const promotion_function combine = signature_access::rules(s.op)[load8(option.data())].holder().promote;
   dtype common;
   for (size_t i = 1; i < option.size(); ++i) {
@@ -91,7 +91,7 @@ constexpr bool is_value_type(const type& t) { return t.is_valid() && !t.is_none(
   return true;
 }
 
-[[gnu::noinline]] constexpr bool promote_variables(call_state& s) {
+OPSIG_DETAIL_NOINLINE constexpr bool promote_variables(call_state& s) {
   for (size_t i = 0; i < s.type_vars.size; ++i)
     if (const option_bytes option = s.type_vars[i].option(option_tag::promoted);
         option && !promote_variable(s, i, option))
@@ -100,7 +100,7 @@ constexpr bool is_value_type(const type& t) { return t.is_valid() && !t.is_none(
 }
 
 // The size of each variadic output whose count expression gives a number.
-[[gnu::noinline]] constexpr bool settle_counts(call_state& s, layout& starts) {
+OPSIG_DETAIL_NOINLINE constexpr bool settle_counts(call_state& s, layout& starts) {
   for (size_t i = 0; i < s.outputs.size; ++i) {
     const option_bytes option = s.outputs[i].option(option_tag::count);
     if (!option) continue;
@@ -136,7 +136,7 @@ constexpr bool assume_counts(call_state& s, const layout& starts) {
   return true;
 }
 
-[[gnu::noinline]] constexpr bool lay_out_variadic_results(call_state& s, size_t count) {
+OPSIG_DETAIL_NOINLINE constexpr bool lay_out_variadic_results(call_state& s, size_t count) {
   layout starts;
   starts.append_copies(s.outputs.size + 1, unsettled);
   if (!settle_counts(s, starts)) return false;
@@ -164,11 +164,11 @@ constexpr bool assume_counts(call_state& s, const layout& starts) {
   return true;
 }
 
-[[gnu::cold]] constexpr bool fail_result_limit(call_state& s, size_t count) {
+OPSIG_DETAIL_COLD constexpr bool fail_result_limit(call_state& s, size_t count) {
   return s.fail(errc::limit, text("at most ") << limits::results << " results", text() << count);
 }
 
-[[gnu::noinline]] constexpr bool lay_out_any_results(call_state& s) {
+OPSIG_DETAIL_NOINLINE constexpr bool lay_out_any_results(call_state& s) {
   size_t count = s.args.result_count;
   if (!s.args.results.empty()) {
     if (count != call::any_count && count != s.args.results.size())
@@ -214,7 +214,7 @@ constexpr bool each_result(call_state& s, Visit visit) {
 }
 
 // What the caller supplies binds variables as an operand does, so that other outputs can use them.
-[[gnu::noinline]] constexpr bool bind_declared_results(call_state& s) {
+OPSIG_DETAIL_NOINLINE constexpr bool bind_declared_results(call_state& s) {
   return each_result(s, [&](field_bytes output, size_t at) {
     const type& declared = s.args.results[at];
     s.results[at] = declared;  // for verifiers; building the output replaces it
@@ -224,7 +224,7 @@ constexpr bool each_result(call_state& s, Visit visit) {
   });
 }
 
-[[gnu::noinline]] constexpr bool check_conditions(call_state& s) {
+OPSIG_DETAIL_NOINLINE constexpr bool check_conditions(call_state& s) {
   const field_table table = s.record.fields(extras);
   for (size_t i = 0; i < table.size && s.ok(); ++i) {
     const char* p = table[i].payload();
@@ -237,7 +237,7 @@ constexpr bool each_result(call_state& s, Visit visit) {
   return s.ok();
 }
 
-[[gnu::always_inline]] constexpr bool run_rules(call_state& s, rule_kind kind) {
+OPSIG_DETAIL_INLINE constexpr bool run_rules(call_state& s, rule_kind kind) {
   for (const rule& next : signature_access::rules(s.op)) {
     if (next.kind != kind) continue;
     rule_context context(s, next.state);
@@ -247,7 +247,7 @@ constexpr bool each_result(call_state& s, Visit visit) {
   return true;
 }
 
-[[gnu::noinline]] constexpr bool merge_declared(call_state& s, field_bytes output, size_t at) {
+OPSIG_DETAIL_NOINLINE constexpr bool merge_declared(call_state& s, field_bytes output, size_t at) {
   type merged = at < s.args.results.size() ? s.args.results[at] : unknown_type;
   if (output.origin() == origin::supplied && merged.is_unknown())
     return s.fail(errc::missing_result_type, text("the call must give its type, of the form ")
@@ -259,7 +259,7 @@ constexpr bool each_result(call_state& s, Visit visit) {
   return true;
 }
 
-[[gnu::noinline]] constexpr bool finish_results(call_state& s) {
+OPSIG_DETAIL_NOINLINE constexpr bool finish_results(call_state& s) {
   if (!s.uncounted.empty()) [[unlikely]]
     return s.fail(diagnostic(errc::result_count, "the call must say how many results it has")
                       .in_field(field_kind::output, s.outputs[s.uncounted[0]].name()));
@@ -275,7 +275,7 @@ constexpr bool each_result(call_state& s, Visit visit) {
   });
 }
 
-[[gnu::always_inline]] constexpr bool build_results(call_state& s) {
+OPSIG_DETAIL_INLINE constexpr bool build_results(call_state& s) {
   size_t built = 0;
   // With regular outputs, each result belongs to the output of the same index.
   if (s.args.results.empty() && s.args.output_groups.empty() &&
@@ -316,7 +316,7 @@ constexpr void run_engine_inline(const signature& op, const call& args, inferenc
 
 // A template, so that a program can compile it once: see OPSIG_EXTERN_ENGINE below.
 template <class = void>
-[[gnu::noinline]] void run_engine_compiled(const signature& op, const call& args, inference& out) {
+OPSIG_DETAIL_NOINLINE void run_engine_compiled(const signature& op, const call& args, inference& out) {
   run_engine_inline(op, args, out);
 }
 
@@ -325,7 +325,7 @@ extern template void run_engine_compiled<>(const signature&, const call&, infere
 #endif
 
 constexpr void run_engine(const signature& op, const call& args, inference& out) {
-  if (__builtin_is_constant_evaluated()) {
+  if (OPSIG_DETAIL_AT_COMPILE_TIME()) {
     run_engine_inline(op, args, out);
   } else {
     run_engine_compiled(op, args, out);

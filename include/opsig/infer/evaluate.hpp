@@ -40,7 +40,7 @@ constexpr dim given_count(const type_range& items, const layout& starts, size_t 
 }
 
 // sum, prod and len.
-[[gnu::noinline]] constexpr dim summarise(call_state& s, code c, size_t index) {
+OPSIG_DETAIL_NOINLINE constexpr dim summarise(call_state& s, code c, size_t index) {
   if (c == code::len_input) return given_count(s.args.inputs, s.input_starts, index);
   if (c == code::len_output) {
     for (const uint8_t waiting : s.uncounted)
@@ -61,7 +61,7 @@ constexpr truth evaluate_condition(call_state& s, const char*& p, bool assume);
 constexpr dim evaluate(call_state& s, const char*& p);
 
 // Only the branch that is taken is evaluated, so the other may be meaningless for this call.
-[[gnu::noinline]] constexpr dim evaluate_choice(call_state& s, const char*& p) {
+OPSIG_DETAIL_NOINLINE constexpr dim evaluate_choice(call_state& s, const char*& p) {
   const truth which = evaluate_condition(s, p, false);
   const char* yes = p;
   const char* no = skip_item(yes);
@@ -139,7 +139,7 @@ constexpr truth evaluate_condition(call_state& s, const char*& p, bool assume) {
 }
 
 // Appends "C = 6, groups = 4" for the names in an expression, each once.
-[[gnu::cold]] constexpr void describe_operands(call_state& s, const char* p, text& out) {
+OPSIG_DETAIL_COLD constexpr void describe_operands(call_state& s, const char* p, text& out) {
   const code c = code_at(p);
   if (c >= code::negate) {
     for (const char* operand = p + 1; operand != skip_item(p); operand = skip_item(operand))
@@ -152,7 +152,7 @@ constexpr truth evaluate_condition(call_state& s, const char*& p, bool assume) {
   }
 }
 
-[[gnu::cold]] constexpr text operands_of(call_state& s, const char* p) {
+OPSIG_DETAIL_COLD constexpr text operands_of(call_state& s, const char* p) {
   text all;
   describe_operands(s, p, all);
   return text(all.view().substr(all.empty() ? 0 : 2));

@@ -43,23 +43,23 @@ class type_matcher {
            fail_rebound(index, type_binding(s_, index));
   }
 
-  [[gnu::noinline]] constexpr bool match_attr_element(const char* p, type_view t) {
+  OPSIG_DETAIL_NOINLINE constexpr bool match_attr_element(const char* p, type_view t) {
     const attr_view value = s_.attr(load8(p + 1));
     if (!value) return code_at(p) == code::dtype_attr || match_element(p + 2, t);
     return t.dtype_id() == 0 || t.element() == value.as<dtype>() ||
            m_.fail(errc::type_mismatch, text(s_.attrs[load8(p + 1)].name()) << " is " << value);
   }
 
-  [[gnu::cold, gnu::noinline]] constexpr bool fail_outside(size_t index) {
+  OPSIG_DETAIL_COLD constexpr bool fail_outside(size_t index) {
     return m_.fail(errc::type_mismatch, text(s_.type_vars[index].name())
                                             << " must be " << type_var_field(s_.type_vars, index).pattern());
   }
-  [[gnu::cold, gnu::noinline]] constexpr bool fail_rebound(size_t index, word value) {
+  OPSIG_DETAIL_COLD constexpr bool fail_rebound(size_t index, word value) {
     return m_.fail(errc::type_mismatch,
                    m_.origin_of(s_.type_vars[index].name(), spelling_of(s_.type_of(value)), s_.bindings[index]));
   }
 
-  [[gnu::noinline]] constexpr bool bind_type(binding& variable, bool each, const type& given) {
+  OPSIG_DETAIL_NOINLINE constexpr bool bind_type(binding& variable, bool each, const type& given) {
     const size_t entry = each ? m_.entry_of(variable, 0) : 0;
     if (entry == SIZE_MAX || s_.member_count == 0) return entry != SIZE_MAX;
     word& kept = each ? s_.dims.slots[entry] : variable.value;
@@ -131,7 +131,7 @@ class type_matcher {
     return m_.fail(errc::type_mismatch, spelling_of(given) << " is not " << spelling_of(wanted).view());
   }
 
-  [[gnu::noinline]] constexpr bool match_other(const char* p, type_view t) {
+  OPSIG_DETAIL_NOINLINE constexpr bool match_other(const char* p, type_view t) {
     const code c = code_at(p++);
     switch (c) {
       case code::any_type:
@@ -166,7 +166,7 @@ class type_matcher {
   call_state& s_;
 };
 
-[[gnu::noinline]] constexpr bool match_operand(call_state& s, const char* pattern, const type& operand, pass mode) {
+OPSIG_DETAIL_NOINLINE constexpr bool match_operand(call_state& s, const char* pattern, const type& operand, pass mode) {
   const matching context{s, pattern, type_access::view(operand), mode};
   return type_matcher(context).match(pattern, context.operand);
 }

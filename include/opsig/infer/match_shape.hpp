@@ -23,14 +23,14 @@ struct matching {
 
   [[nodiscard]] constexpr bool binds() const { return mode == pass::bind; }
 
-  [[gnu::cold, gnu::noinline]] constexpr bool fail(
-      errc code, std::string_view note = "") const {  // NOLINT(modernize-use-nodiscard)
+  OPSIG_DETAIL_COLD constexpr bool fail(errc code,
+                                        std::string_view note = "") const {  // NOLINT(modernize-use-nodiscard)
     return mode != pass::trial &&
            s.fail(code, text() << pattern(pattern_kind::type, s.record, whole_pattern), text() << operand, note);
   }
   // "K is 3 from 'a'".
-  [[nodiscard, gnu::cold]] constexpr text origin_of(std::string_view name, std::string_view value,
-                                                    const binding& variable) const {
+  [[nodiscard]] OPSIG_DETAIL_COLD constexpr text origin_of(std::string_view name, std::string_view value,
+                                                           const binding& variable) const {
     text out = text(name) << " is " << value;
     if (variable.source != no_source) out << " from " << named(s.inputs[variable.source].name());
     return out;
@@ -79,7 +79,7 @@ class shape_matcher {
   static constexpr bool merge(call_state& s, word& kept, word given, const word* base) {
     return (kept == given && tag_of(kept) != word_tag::pooled) || merge_different(s, kept, given, base);
   }
-  [[gnu::noinline]] static constexpr bool merge_different(call_state& s, word& kept, word given, const word* base) {
+  OPSIG_DETAIL_NOINLINE static constexpr bool merge_different(call_state& s, word& kept, word given, const word* base) {
     const dim before = dim_access::load(kept, s.dims.pool.data());
     dim merged = before;
     if (!unify(merged, dim_access::load(given, base), s.assumed)) return false;
@@ -87,13 +87,13 @@ class shape_matcher {
     return true;
   }
 
-  [[gnu::cold, gnu::noinline]] constexpr bool fail_rank() {
+  OPSIG_DETAIL_COLD constexpr bool fail_rank() {
     return m_.fail(errc::rank_mismatch, text("rank ") << dims_.size << " does not fit");
   }
-  [[gnu::cold, gnu::noinline]] constexpr bool fail_dim(size_t at, std::string_view wanted) {
+  OPSIG_DETAIL_COLD constexpr bool fail_dim(size_t at, std::string_view wanted) {
     return m_.fail(errc::dimension_mismatch, text("dimension ") << at << " is " << dims_[at] << ", but " << wanted);
   }
-  [[gnu::cold, gnu::noinline]] constexpr bool fail_variable(size_t at, size_t index, word value) {
+  OPSIG_DETAIL_COLD constexpr bool fail_variable(size_t at, size_t index, word value) {
     const binding& variable = s_.variables[index];
     const text shown =
         spelling_of(s_.param_of({value, 0, variable.state == bound::type ? bound::type : bound::dim, 0}));
@@ -125,7 +125,7 @@ class shape_matcher {
     return true;
   }
 
-  [[gnu::noinline]] constexpr bool match_expression(const char* p, size_t at) {
+  OPSIG_DETAIL_NOINLINE constexpr bool match_expression(const char* p, size_t at) {
     if (code_at(p) == code::each_dim) {
       if (!m_.binds()) return true;
       const size_t entry = m_.entry_of(s_.variables[load8(p + 1)], unknown_word);
@@ -165,12 +165,12 @@ class shape_matcher {
     run = {static_cast<word>(s_.dims.slots.size()), static_cast<uint32_t>(given.size), bound::list, s_.source()};
     s_.dims.append(given);
   }
-  [[gnu::cold, gnu::noinline]] constexpr bool fail_run(std::string_view name, const binding& run, dim_span given) {
+  OPSIG_DETAIL_COLD constexpr bool fail_run(std::string_view name, const binding& run, dim_span given) {
     return m_.fail(run.count == given.size ? errc::dimension_mismatch : errc::rank_mismatch,
                    m_.origin_of(name, text() << shape_access::make(s_.list_of(run)), run)
                        << ", not " << shape_access::make(given));
   }
-  [[gnu::noinline]] constexpr bool match_attr_run(const char* p, dim_span given) {
+  OPSIG_DETAIL_NOINLINE constexpr bool match_attr_run(const char* p, dim_span given) {
     shape wanted;
     if (!append_run(s_, p, shape_access::store(wanted))) return true;
     return unify(wanted, shape_access::make(given), s_.assumed) ||
@@ -198,7 +198,7 @@ class shape_matcher {
     return true;
   }
 
-  [[gnu::noinline]] constexpr bool match_unranked(const char* p, size_t count) {
+  OPSIG_DETAIL_NOINLINE constexpr bool match_unranked(const char* p, size_t count) {
     for (size_t i = 0; i < count && m_.binds(); ++i, p = skip_item(p)) {
       const char* item = code_at(p) == code::anchor ? p + 2 : p;
       if (code_at(item) == code::broadcast && s_.kind == field_kind::input && s_.member_count != 0)
@@ -209,7 +209,7 @@ class shape_matcher {
     return true;
   }
 
-  [[gnu::noinline]] constexpr bool match_into(const char* p) {
+  OPSIG_DETAIL_NOINLINE constexpr bool match_into(const char* p) {
     shape target;
     if (!build_shape(s_, p, shape_access::store(target))) return s_.ok();
     bool fits = dims_.size <= target.size();
@@ -237,7 +237,7 @@ class shape_matcher {
     return match_items(p, count, from, to - from - fixed, late_);
   }
 
-  [[gnu::noinline]] constexpr bool match_general(const char* p, size_t count) {
+  OPSIG_DETAIL_NOINLINE constexpr bool match_general(const char* p, size_t count) {
     late_ = (p[-1] & late_form) != 0;
     size_t before = 0;
     const char* anchor = p;

@@ -8,7 +8,7 @@ namespace opsig::detail {
 
 constexpr bool fold_constant(const call_state& s, const char*& p, int64_t& out);
 
-[[gnu::always_inline]] constexpr bool fold_operand(const call_state& s, const char*& p, int64_t& out) {
+OPSIG_DETAIL_INLINE constexpr bool fold_operand(const call_state& s, const char*& p, int64_t& out) {
   const code c = code_at(p);
   if (c == code::small_int) return out = static_cast<uint8_t>(p[1]), p += 2, true;
   if (c != code::dim_var) return fold_constant(s, p, out);

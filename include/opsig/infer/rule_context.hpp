@@ -22,7 +22,7 @@ class rule_context {
 
   // Rejects the call with the canonical text of `parts`, or with a diagnostic of the rule's own making.
   template <class... Parts>
-  [[gnu::cold, gnu::noinline]] constexpr void fail(const Parts&... parts) {
+  OPSIG_DETAIL_COLD constexpr void fail(const Parts&... parts) {
     text note;
     ((note << parts), ...);
     s_.fail(errc::rejected, note);
@@ -206,7 +206,7 @@ class rule_context {
  private:
   friend struct detail::rule_access;
 
-  [[gnu::cold, gnu::noinline]] constexpr void fail_lookup(field_kind kind, std::string_view name) {
+  OPSIG_DETAIL_COLD constexpr void fail_lookup(field_kind kind, std::string_view name) {
     s_.fail(errc::bad_rule, text("a rule asks in vain: ") << detail::missing_field(s_.record, kind, name).view());
   }
   constexpr size_t index_of(field_kind kind, const detail::field_table& table, std::string_view name) {
@@ -226,14 +226,14 @@ class rule_context {
     while (at < s_.uncounted.size() && s_.uncounted[at] != output) ++at;
     return at;
   }
-  [[gnu::cold, gnu::noinline]] constexpr bool fail_relation(const dim& left, relation how, const dim& right,
-                                                            std::string_view what) {
+  OPSIG_DETAIL_COLD constexpr bool fail_relation(const dim& left, relation how, const dim& right,
+                                                 std::string_view what) {
     if (!left.is_valid() || !right.is_valid()) return s_.fail_arithmetic(left.is_valid() ? right : left, what);
     return s_.fail(how == relation::equal ? errc::dimension_mismatch : errc::condition_failed,
                    text(what) << ' ' << detail::spelling(how) << ' ' << right, text() << left);
   }
   // An invalid type is kept, for the engine's last check to explain.
-  [[gnu::cold, gnu::noinline]] constexpr void contradict(size_t position, const type& more) {
+  OPSIG_DETAIL_COLD constexpr void contradict(size_t position, const type& more) {
     if (!more.is_valid()) return void(s_.results[position] = more);
     size_t index = 0;
     while (s_.output_starts[index + 1] <= position) ++index;

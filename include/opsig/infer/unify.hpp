@@ -8,7 +8,7 @@ namespace opsig {
 namespace detail {
 
 // For two descriptions of the same number. A constant wins; otherwise `kept` stays. False if they must differ.
-[[gnu::noinline]] constexpr bool unify(dim& kept, const dim& other, assumptions& assumed) {
+OPSIG_DETAIL_NOINLINE constexpr bool unify(dim& kept, const dim& other, assumptions& assumed) {
   if (!assumed.assume(kept, relation::equal, other)) return false;
   if (!other.is_valid() || (kept.is_valid() && (!kept.is_known() || other.is_constant()))) kept = other;
   return true;
@@ -23,7 +23,7 @@ constexpr bool is_capped(const dim& part, const dim& whole) {
 }
 
 // NumPy's rule for one pair. Two different symbols give `?`, as either may be the 1.
-[[gnu::noinline]] constexpr bool broadcast(dim& kept, const dim& other, assumptions& assumed) {
+OPSIG_DETAIL_NOINLINE constexpr bool broadcast(dim& kept, const dim& other, assumptions& assumed) {
   if (other == 1 || (kept == other)) return true;
   if (!assumed.assume(kept, relation::broadcasts_with, other)) return false;
   if (kept == 1 || same_value(other, 1) == truth::no) {
@@ -34,7 +34,7 @@ constexpr bool is_capped(const dim& part, const dim& whole) {
   return true;
 }
 
-[[gnu::noinline]] constexpr bool unify(shape& kept, const shape& other, assumptions& assumed) {
+OPSIG_DETAIL_NOINLINE constexpr bool unify(shape& kept, const shape& other, assumptions& assumed) {
   if (kept.size() != other.size()) return false;
   for (size_t i = 0; i < kept.size(); ++i) {
     dim merged = kept[i];
@@ -44,7 +44,7 @@ constexpr bool is_capped(const dim& part, const dim& whole) {
   return true;
 }
 
-[[gnu::noinline]] constexpr bool unify_values(type& merged, const type& a, const type& b, assumptions& assumed) {
+OPSIG_DETAIL_NOINLINE constexpr bool unify_values(type& merged, const type& a, const type& b, assumptions& assumed) {
   if (!a.has_values() && !b.has_values()) return true;
   const type& first = a.has_values() ? a : b;
   const type& second = b.has_values() ? b : a;
@@ -58,7 +58,7 @@ constexpr bool is_capped(const dim& part, const dim& whole) {
   return true;
 }
 
-[[gnu::noinline]] constexpr bool same_constructor(const type& a, const type& b) {
+OPSIG_DETAIL_NOINLINE constexpr bool same_constructor(const type& a, const type& b) {
   return a.kind() == b.kind() && a.param_count() == b.param_count() && a.name() == b.name();
 }
 
@@ -71,7 +71,7 @@ constexpr type with_params(const type& original, Change change) {
 }
 
 // For two descriptions of the same value. Leaves `kept` alone if they conflict.
-[[gnu::noinline]] constexpr bool unify(type& kept, const type& other, assumptions& assumed) {
+OPSIG_DETAIL_NOINLINE constexpr bool unify(type& kept, const type& other, assumptions& assumed) {
   if (other.is_unknown() || kept == other) return true;
   if (kept.is_unknown()) return kept = other, true;
   if (!same_constructor(kept, other) || kept.kind() == type_kind::element) return false;
@@ -110,7 +110,7 @@ constexpr bool compatible(const type& a, const type& b) {
 }
 
 // The same type with every tensor in it of unknown rank.
-[[gnu::noinline]] constexpr type without_shapes(const type& t) {
+OPSIG_DETAIL_NOINLINE constexpr type without_shapes(const type& t) {
   if (t.is_tensor()) return type::unranked(t.element());
   if (t.param_count() == 0) return t;
   return detail::with_params(t, [&](size_t i) { return without_shapes(t.param(i)); });

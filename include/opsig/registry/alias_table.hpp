@@ -84,7 +84,7 @@ constexpr size_t first_set(const bool (&flags)[N + 1]) {
   return i;
 }
 
-inline namespace OPSIG_DETAIL_SCAFFOLD {
+inline namespace OPSIG_DETAIL_COMPILE_TIME_ONLY {
 // `Source` gives the registry's `directives()`, and as `plain()` its tables without aliases.
 template <class Source, class Indices>
 struct alias_builder;
@@ -120,6 +120,6 @@ struct alias_builder<Source, std::index_sequence<I...>> {
     return sentence(alias_target_mistake(block.added_to(Source::plain()), kept.at[first]).view());
   }
 };
-}  // namespace OPSIG_DETAIL_SCAFFOLD
+}  // namespace OPSIG_DETAIL_COMPILE_TIME_ONLY
 
 }  // namespace opsig::detail

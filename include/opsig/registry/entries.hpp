@@ -168,7 +168,7 @@ constexpr size_t first_idle_replacement(const name_index<N>& index, size_t repla
 }
 
 // The ops that remain of `All` once repeats and replaced ops are gone. A mistake leaves a list that is sound.
-inline namespace OPSIG_DETAIL_SCAFFOLD {
+inline namespace OPSIG_DETAIL_COMPILE_TIME_ONLY {
 template <class All, size_t Replacements>
 struct resolved {
   struct undropped {
@@ -201,7 +201,7 @@ struct resolved {
   }
   using type = decltype(resolve());
 };
-}  // namespace OPSIG_DETAIL_SCAFFOLD
+}  // namespace OPSIG_DETAIL_COMPILE_TIME_ONLY
 
 template <class... Entries>
 struct composed {

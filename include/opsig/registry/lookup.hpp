@@ -6,7 +6,7 @@
 namespace opsig {
 namespace detail {
 
-[[gnu::cold]] constexpr text missing_version(const op_range& versions, int version) {
+OPSIG_DETAIL_COLD constexpr text missing_version(const op_range& versions, int version) {
   text out;
   for (const op_view op : versions) {
     if (op.since() > version) continue;
@@ -19,7 +19,7 @@ namespace detail {
   return out;
 }
 
-[[gnu::cold]] constexpr text namespace_listing(std::string_view prefix, const name_list& segments) {
+OPSIG_DETAIL_COLD constexpr text namespace_listing(std::string_view prefix, const name_list& segments) {
   constexpr size_t shown = 8;
   text out;
   prefix.empty() ? out << "the registry" : out << "the namespace " << named(prefix);
@@ -29,7 +29,7 @@ namespace detail {
   return out;
 }
 
-[[gnu::cold]] constexpr text lookup_advice(const resolver& names, std::string_view name) {
+OPSIG_DETAIL_COLD constexpr text lookup_advice(const resolver& names, std::string_view name) {
   if (const name_list inside = names.children(name); !inside.empty()) return namespace_listing(name, inside);
   nearest close(name);
   const std::string_view parent = namespace_of(name);
@@ -49,7 +49,7 @@ namespace detail {
   return namespace_listing(known, names.children(known));
 }
 
-[[gnu::cold]] constexpr diagnostic explain_miss(const tables& source, std::string_view name, int version) {
+OPSIG_DETAIL_COLD constexpr diagnostic explain_miss(const tables& source, std::string_view name, int version) {
   if (name.size() > limits::name)
     return diagnostic(errc::unknown_op, text("unknown op: a name has at most ") << limits::name << " characters");
   const resolver names(source);
@@ -59,7 +59,7 @@ namespace detail {
 }
 
 // Without explain_miss, which every user of find() would otherwise have to compile.
-[[noreturn, gnu::cold]] inline void read_of_failed_lookup(std::string_view name) {
+[[noreturn]] OPSIG_DETAIL_COLD inline void read_of_failed_lookup(std::string_view name) {
   misuse((text("read of a failed lookup of ") << named(name) << '\0').view().data());
 }
 
@@ -69,9 +69,9 @@ class [[nodiscard]] lookup {
  public:
   // Nothing here lets `this` escape or stores at a computed place, so the optimiser drops what the caller does not
   // read.
-  [[gnu::always_inline]] constexpr lookup(const detail::tables& source, std::string_view name, int version) {
+  OPSIG_DETAIL_INLINE constexpr lookup(const detail::tables& source, std::string_view name, int version) {
     // Inline are only the usual cases: a name that four words cover, which the first slot to match, or none, settles.
-    if (!__builtin_is_constant_evaluated() && fits_words(name.size())) [[likely]] {
+    if (!OPSIG_DETAIL_AT_COMPILE_TIME() && fits_words(name.size())) [[likely]] {
       const detail::name_words wanted = detail::words_of_name(name.data(), name.size());
       const std::uint64_t hash = detail::quick_hash(wanted);
       const detail::name_group& group = source.groups[detail::group_of(hash, source.group_count)];
@@ -119,7 +119,7 @@ class [[nodiscard]] lookup {
     detail::name_words words;  // if the name fits them
     char chars[limits::name + 1];
 
-    [[nodiscard, gnu::cold]] constexpr text name() const {
+    [[nodiscard]] OPSIG_DETAIL_COLD constexpr text name() const {
       if (!fits_words(name_size)) return text({chars, name_size});
       char joined[32]{};
       const size_t inner = detail::inner_word(name_size);
@@ -131,13 +131,14 @@ class [[nodiscard]] lookup {
     }
   };
 
-  [[gnu::noinline]] static constexpr op_view resolve(const detail::tables& source, std::string_view name, int version) {
+  OPSIG_DETAIL_NOINLINE static constexpr op_view resolve(const detail::tables& source, std::string_view name,
+                                                         int version) {
     op_view found;
     return detail::resolver(source).find(name, version, found) ? found : op_view();
   }
 
-  [[gnu::always_inline]] constexpr void remember(const detail::tables& source, std::string_view name, int version) {
-    if (__builtin_is_constant_evaluated()) miss_ = miss(question{});
+  OPSIG_DETAIL_INLINE constexpr void remember(const detail::tables& source, std::string_view name, int version) {
+    if (OPSIG_DETAIL_AT_COMPILE_TIME()) miss_ = miss(question{});
     const size_t size = name.size() < sizeof miss_.asked.chars ? name.size() : sizeof miss_.asked.chars;
     miss_.asked.source = source;
     miss_.asked.version = version;

@@ -11,10 +11,10 @@ using staged_ops = const staged_op* const*;
 // Under -fsanitize=undefined, GCC can tell that two addresses are equal but not that they differ.
 template <class Pointer>
 constexpr bool same_object(Pointer a, Pointer b) {
-#if defined(__clang__)
+#if OPSIG_DETAIL_CLANG || !OPSIG_DETAIL_GNU
   return a == b;
 #else
-  return __builtin_constant_p(a == b) && a == b;
+  return OPSIG_DETAIL_IS_FOLDED(a == b) && a == b;
 #endif
 }
 
@@ -78,9 +78,9 @@ constexpr size_t id_in(const name_index<N>& index, staged_ops ops, const staged_
   return id;
 }
 
-inline namespace OPSIG_DETAIL_SCAFFOLD {
+inline namespace OPSIG_DETAIL_COMPILE_TIME_ONLY {
 template <class List, size_t Replacements = 0>
 inline constexpr name_index<List::size> index_of_list = index_names<List::size>(staged_list<List>::ops, Replacements);
-}  // namespace OPSIG_DETAIL_SCAFFOLD
+}  // namespace OPSIG_DETAIL_COMPILE_TIME_ONLY
 
 }  // namespace opsig::detail

@@ -105,7 +105,7 @@ constexpr sentence directive_mistake(array_view<directive> directives, size_t st
 }
 
 // Each member is a constant of its own, and so has its own budget of evaluation steps. None reaches the binary.
-inline namespace OPSIG_DETAIL_SCAFFOLD {
+inline namespace OPSIG_DETAIL_COMPILE_TIME_ONLY {
 template <class Ops, class Directives>
 struct table_builder;
 template <class Ops, class... Directives>
@@ -137,19 +137,19 @@ struct table_builder<Ops, op_list<Directives...>> {
       return {ids, namespaces, {{page_at<I>...}, tail}};
   }
 };
-}  // namespace OPSIG_DETAIL_SCAFFOLD
+}  // namespace OPSIG_DETAIL_COMPILE_TIME_ONLY
 
 // Hides an address from the vectoriser of new GCCs, which would load it from a constant that needs relocating.
 template <class T>
-[[gnu::always_inline]] constexpr const T* in_register(const T* address) {
-  if (!__builtin_is_constant_evaluated()) asm("" : "+r"(address));
+OPSIG_DETAIL_INLINE constexpr const T* in_register(const T* address) {
+  if (!OPSIG_DETAIL_AT_COMPILE_TIME()) OPSIG_DETAIL_FORGET(address);
   return address;
 }
 
 template <class Ops, class Directives>
 struct storage;
 
-inline namespace OPSIG_DETAIL_SCAFFOLD {
+inline namespace OPSIG_DETAIL_COMPILE_TIME_ONLY {
 template <class Ops, class Directives>
 struct alias_source {
   using stored = storage<Ops, Directives>;
@@ -163,7 +163,7 @@ using renames = alias_builder<alias_source<Ops, Directives>,
                               std::make_index_sequence<count_aliases(table_builder<Ops, Directives>::listed)>>;
 
 template <class Ops, class Directives>
-[[gnu::always_inline]] constexpr tables stored_tables() {
+OPSIG_DETAIL_INLINE constexpr tables stored_tables() {
   using stored = storage<Ops, Directives>;
   tables out = in_register(&stored::data)->view(in_register(&no_rule));
   if constexpr (stored::builder::places.rule_count != 0) out.rules = in_register(stored::template functions<>.rules);
@@ -181,7 +181,7 @@ constexpr bool verify_tables() {
     return check<directive_mistake(builder::listed, builder::attached.stray, renames<Ops, Directives>::mistake(),
                                    stored_tables<Ops, Directives>())>();
 }
-}  // namespace OPSIG_DETAIL_SCAFFOLD
+}  // namespace OPSIG_DETAIL_COMPILE_TIME_ONLY
 
 // What reaches the binary. GCC takes time quadratic in the list to mangle each member that is instantiated, so it has
 // no functions, and what a registry may not need is a template.

@@ -29,7 +29,7 @@ class resolver {
   }
 
   // The highest version not above `version`, unless it is removed by then.
-  [[gnu::noinline]] constexpr bool find(std::string_view name, int version, op_view& found) const {
+  OPSIG_DETAIL_NOINLINE constexpr bool find(std::string_view name, int version, op_view& found) const {
     return name.size() <= limits::name && any_meaning(name, [&](std::string_view canonical, size_t) {
              size_t id = t_.newest(canonical);
              while (id != no_op && t_.record(id).since() > version) id = t_.older[id];

@@ -33,21 +33,11 @@ struct alignas(32) name_group {
   [[nodiscard]] constexpr bool is_full() const { return tags[size - 1] != 0; }
 
   // Whether a slot has the tag, and the id in the first that does.
-  [[gnu::always_inline]] bool first_with(uint16_t tag, size_t& id) const {
-#if defined(__SSE2__)
-    using lanes = uint16_t __attribute__((vector_size(16)));
-    using lane_bytes = char __attribute__((vector_size(16)));
-    lanes all;
-    __builtin_memcpy(&all, tags, sizeof all);
-    const auto equal = static_cast<unsigned>(__builtin_ia32_pmovmskb128(__builtin_bit_cast(lane_bytes, all == tag)));
+  OPSIG_DETAIL_INLINE bool first_with(uint16_t tag, size_t& id) const {
+    const unsigned equal = equal_lanes(tags, tag);
     if (equal == 0) return false;
-    id = load16(reinterpret_cast<const char*>(ids) + static_cast<unsigned>(__builtin_ctz(equal)));
+    id = ids[static_cast<unsigned>(OPSIG_DETAIL_TRAILING_ZEROS(equal)) / 2];
     return true;
-#else
-    unsigned equal = 0;
-    for (size_t slot = 0; slot != size; ++slot) equal |= unsigned{tags[slot] == tag} << slot;
-    return equal != 0 && (id = ids[__builtin_ctz(equal)], true);
-#endif
   }
 };
 
@@ -112,7 +102,7 @@ struct tables {
 
   [[nodiscard]] constexpr record_view record(size_t id) const {
     const size_t offset = offsets[id];
-    if (!__builtin_is_constant_evaluated()) return {static_cast<const char*>(block) + offset};
+    if (!OPSIG_DETAIL_AT_COMPILE_TIME()) return {static_cast<const char*>(block) + offset};
     return {offset / page_size < page_count ? pages[offset / page_size].bytes + offset % page_size
                                             : tail + offset % page_size};
   }

@@ -29,7 +29,7 @@ class constraint {
     return kind == attr_kind::integer || kind == attr_kind::floating;
   }
 
-  [[nodiscard, gnu::always_inline]] constexpr bool allows(attr_view given) const {
+  [[nodiscard]] OPSIG_DETAIL_INLINE constexpr bool allows(attr_view given) const {
     // The commonest: a small lower bound on small integers.
     const std::string_view bound = detail::encoding_of(value_);
     const std::string_view items = detail::encoding_of(given);
@@ -76,7 +76,7 @@ class constraint {
       if (item == given) return true;
     return false;
   }
-  [[nodiscard, gnu::noinline]] constexpr bool allows_any(attr_view given) const {
+  [[nodiscard]] OPSIG_DETAIL_NOINLINE constexpr bool allows_any(attr_view given) const {
     if (kind_ == constraint_kind::length)
       return allows_integer(static_cast<int64_t>(is_list(given.kind()) ? given.size() : given.as<bytes>().data.size()));
     if (given.kind() == attr_kind::integer) return allows_integer(given.as<int64_t>());

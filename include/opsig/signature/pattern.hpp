@@ -23,7 +23,7 @@ class pattern_printer {
  public:
   constexpr pattern_printer(text& out, record_view record, const char* at) : out_(out), record_(record), at_(at) {}
 
-  [[gnu::cold]] constexpr void type() {
+  OPSIG_DETAIL_COLD constexpr void type() {
     if (is_element(code_at(at_))) {
       element();
       return shape();
@@ -70,7 +70,7 @@ class pattern_printer {
     }
   }
 
-  [[gnu::cold]] constexpr void element() {
+  OPSIG_DETAIL_COLD constexpr void element() {
     if (is_set(code_at(at_))) {
       out_ << decode_set(at_);
       at_ = skip_element(at_);
@@ -87,7 +87,7 @@ class pattern_printer {
     element();
   }
 
-  [[gnu::cold]] constexpr void item(int context = 0) {
+  OPSIG_DETAIL_COLD constexpr void item(int context = 0) {
     const code c = next();
     if (c >= code::add) return operation(c, context);
     switch (c) {
@@ -146,15 +146,15 @@ class pattern_printer {
     at_ += 1 + found.size();
     return found;
   }
-  [[gnu::cold]] constexpr void field(std::string_view before, field_kind kind) {
+  OPSIG_DETAIL_COLD constexpr void field(std::string_view before, field_kind kind) {
     out_ << before << record_.fields(kind)[load8(at_++)].name();
   }
-  [[gnu::cold]] constexpr void variable(std::string_view before) {
+  OPSIG_DETAIL_COLD constexpr void variable(std::string_view before) {
     out_ << before << record_.variable_name(load8(at_++));
   }
 
-  [[gnu::cold]] constexpr void types(size_t count, std::string_view open, std::string_view between,
-                                     std::string_view close) {
+  OPSIG_DETAIL_COLD constexpr void types(size_t count, std::string_view open, std::string_view between,
+                                         std::string_view close) {
     for (size_t i = 0; i < count; ++i) {
       out_ << (i == 0 ? open : between);
       type();
@@ -162,7 +162,7 @@ class pattern_printer {
     out_ << close;
   }
   // A set without brackets would run into the next one.
-  [[gnu::cold]] constexpr void alternatives() {
+  OPSIG_DETAIL_COLD constexpr void alternatives() {
     const size_t count = load8(at_++);
     for (size_t i = 0; i < count; ++i) {
       const bool open_ended = is_element(code_at(at_)) && load8(skip_element(at_)) == no_brackets;
@@ -171,7 +171,7 @@ class pattern_printer {
       if (open_ended) out_ << "[*]";
     }
   }
-  [[gnu::cold]] constexpr void shape() {
+  OPSIG_DETAIL_COLD constexpr void shape() {
     const size_t count = load8(at_++);
     if (count == no_brackets) return;
     out_ << ((*at_++ & into_form) != 0 ? "[into " : "[");
@@ -181,7 +181,7 @@ class pattern_printer {
     }
     out_ << ']';
   }
-  [[gnu::cold]] constexpr void summary(code c) {
+  OPSIG_DETAIL_COLD constexpr void summary(code c) {
     const std::string_view call = c <= code::sum_attr ? "sum(" : c <= code::prod_attr ? "prod(" : "len(";
     if (c == code::sum_var || c == code::prod_var || c == code::len_var) {
       variable(call);
@@ -193,7 +193,7 @@ class pattern_printer {
     }
     out_ << ')';
   }
-  [[gnu::cold]] constexpr void operation(code c, int context) {
+  OPSIG_DETAIL_COLD constexpr void operation(code c, int context) {
     const std::string_view spelling = c == code::choose ? "if" : operator_spellings[int(c) - int(code::add)];
     if (precedence(c) == 6) {
       out_ << spelling;
@@ -227,7 +227,7 @@ class pattern {
       : kind_(kind), record_(record), at_(at) {}
 
   constexpr explicit operator bool() const { return kind_ != detail::pattern_kind::absent; }
-  [[gnu::cold]] constexpr void print(text& out) const {
+  OPSIG_DETAIL_COLD constexpr void print(text& out) const {
     detail::pattern_printer printer(out, record_, at_);
     if (kind_ == detail::pattern_kind::type) printer.type();
     if (kind_ == detail::pattern_kind::element) printer.element();

@@ -201,7 +201,7 @@ inline constexpr size_t max_set_code = 10 + dtype_set::max_user_types * (1 + dty
 constexpr char* encode_mask(char* out, uint64_t mask) {
   if (mask == every_dtype) return *out = char(code::any_dtype), out + 1;
   if (mask != 0 && (mask & (mask - 1)) == 0)
-    return out[0] = char(code::one_dtype), out[1] = char(__builtin_ctzll(mask)), out + 2;
+    return out[0] = char(code::one_dtype), out[1] = char(OPSIG_DETAIL_TRAILING_ZEROS(mask)), out + 2;
   const size_t width = mask <= 0xffff ? 2 : 8;
   *out = char(width == 2 ? code::small_set : code::large_set);
   store(out + 1, mask, width);

@@ -120,7 +120,7 @@ struct field_bytes {
     while (found && found.tag() != tag) found = found.next();
     return found;
   }
-  [[nodiscard, gnu::always_inline]] constexpr const char* payload() const {
+  [[nodiscard]] OPSIG_DETAIL_INLINE constexpr const char* payload() const {
     const char* after_name = at + 2 + static_cast<uint8_t>(at[1]);
     if ((*at & options_flag) == 0) [[likely]]
       return after_name;

@@ -134,7 +134,7 @@ struct signature_access {
 };
 
 // "no attribute 'x'; did you mean 'y'?", or the names that there are.
-[[gnu::cold]] constexpr text missing_field(record_view record, field_kind kind, std::string_view name) {
+OPSIG_DETAIL_COLD constexpr text missing_field(record_view record, field_kind kind, std::string_view name) {
   const field_table table = record.fields(kind);
   nearest close(name);
   for (size_t i = 0; i < table.size; ++i) close.consider(table[i].name());

@@ -45,8 +45,8 @@ constexpr bool has_only_operands(const callable& target, const call& args, diagn
                 to_text(args.inputs.size()));
 }
 
-[[gnu::noinline]] constexpr bool infer_callable(const callable& target, const call& args, result_types& results,
-                                                diagnostic& error) {
+OPSIG_DETAIL_NOINLINE constexpr bool infer_callable(const callable& target, const call& args, result_types& results,
+                                                    diagnostic& error) {
   if (!has_only_operands(target, args, error)) return false;
   symbol_values values;
   for (const dim& symbol : target.outer_symbols) values.bind(symbol, symbol);

@@ -54,7 +54,7 @@ constexpr array_view<T> top_of(const buffer<T, N>& stack, size_t first) {
 }
 
 // The labels of regions say which field each belongs to. False after an error.
-[[gnu::noinline]] constexpr bool group_regions(parse_state& s, written_call& c) {
+OPSIG_DETAIL_NOINLINE constexpr bool group_regions(parse_state& s, written_call& c) {
   const array_view<block_types> regions = top_of(s.regions, c.first_region);
   bool labelled = false;
   for (const block_types& region : regions) {
@@ -87,7 +87,7 @@ constexpr array_view<T> top_of(const buffer<T, N>& stack, size_t first) {
 }
 
 // The engine says what is wrong; this says how the cure is written.
-[[gnu::cold]] constexpr text spelling_advice(parse_state& s, const written_call& c) {
+OPSIG_DETAIL_COLD constexpr text spelling_advice(parse_state& s, const written_call& c) {
   op_view hidden;
   if (c.target.value != no_slot && s.env.ops.find(c.name, 0, hidden))
     return to_text("this name hides an op, which is written raw ", quoted{hidden.name()});
@@ -101,7 +101,7 @@ constexpr array_view<T> top_of(const buffer<T, N>& stack, size_t first) {
   return text("write each group in brackets: [a, b], [c]");
 }
 
-[[gnu::cold, gnu::noinline]] constexpr void fail_call(parse_state& s, const written_call& c) {
+OPSIG_DETAIL_COLD constexpr void fail_call(parse_state& s, const written_call& c) {
   const text advice = spelling_advice(s, c);
   if (!advice.empty()) s.verdict.noting(to_text(s.verdict.note(), s.verdict.note().empty() ? "" : "; ", advice.view()));
   s.complain(c.place, s.verdict);
@@ -137,7 +137,7 @@ constexpr void judge_call(parse_state& s, written_call& c) {
     if (!c.raw || !s.names[c.first_target + i].typed) s.variables[c.first_target + i].type = s.results[i];
 }
 
-[[gnu::noinline]] constexpr void finish_call(parse_state& s, written_call& c) {
+OPSIG_DETAIL_NOINLINE constexpr void finish_call(parse_state& s, written_call& c) {
   s.count_call();
   const size_t region_count = s.regions.size() - c.first_region;
   if (c.resolved && !s.in.failed() && (region_count == 0 || group_regions(s, c))) judge_call(s, c);
@@ -161,7 +161,7 @@ constexpr void judge_call(parse_state& s, written_call& c) {
 }
 
 // The value is the top of the stack of attributes, and there is one target.
-[[gnu::noinline]] constexpr void finish_constant(parse_state& s, const written_call& c) {
+OPSIG_DETAIL_NOINLINE constexpr void finish_constant(parse_state& s, const written_call& c) {
   const attribute& value = s.attrs.back().value;
   variable& target = s.variables.back();
   type refined = target.type;

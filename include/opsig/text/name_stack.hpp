@@ -51,8 +51,8 @@ class name_stack {
   }
 
   // In a large table a new name costs a cache miss, which this starts early. GCC drops it unless it is inlined.
-  [[gnu::always_inline]] constexpr void expect(const name_key& key) const {
-    if (!__builtin_is_constant_evaluated()) __builtin_prefetch(&cells_[key.hash & (cells_.size() - 1)]);
+  OPSIG_DETAIL_INLINE constexpr void expect(const name_key& key) const {
+    if (!OPSIG_DETAIL_AT_COMPILE_TIME()) OPSIG_DETAIL_PREFETCH(&cells_[key.hash & (cells_.size() - 1)]);
   }
   // The characters must outlive the entry.
   constexpr slot push(const name_key& key) {
@@ -105,7 +105,7 @@ class name_stack {
     const bool even = level(hidden) - level(far) == level(far) - level(entries_[far].far);
     added = {added.key, hidden, even ? entries_[far].far : hidden, level(hidden) + 1};
   }
-  [[gnu::noinline]] constexpr void grow() {
+  OPSIG_DETAIL_NOINLINE constexpr void grow() {
     const size_t count = cells_.size() * 4;
     cells_.clear();
     cells_.append_copies(count, empty);

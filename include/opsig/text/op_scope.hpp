@@ -41,7 +41,7 @@ class op_scope {
   }
 
   // Why `find` fails, if some op has this name; otherwise it offers the short names to `close` and has no code.
-  [[gnu::cold]] constexpr diagnostic explain(std::string_view name, int version, nearest& close) const {
+  OPSIG_DETAIL_COLD constexpr diagnostic explain(std::string_view name, int version, nearest& close) const {
     op_view op;
     op_view rival;
     if (search(name, version, op, rival))

@@ -117,7 +117,7 @@ struct parse_state {
   [[nodiscard]] constexpr bool gives_advice() const { return report.size() < 500; }
 
   // For a mistake that the builder can hold.
-  [[gnu::cold, gnu::noinline]] constexpr void complain(source_place place, const diagnostic& error) {
+  OPSIG_DETAIL_COLD constexpr void complain(source_place place, const diagnostic& error) {
     out.abandon();
     if (report.size() == limits::errors) {
       ++report.omitted_;
@@ -133,12 +133,12 @@ struct parse_state {
     *report.errors_.open(at, 1) = source_error(placed.at(where(place)), source, place.offset);
   }
   // For a mistake that leaves the builder without something that was written.
-  [[gnu::cold, gnu::noinline]] constexpr void lose(source_place place, const diagnostic& error) {
+  OPSIG_DETAIL_COLD constexpr void lose(source_place place, const diagnostic& error) {
     report.complete_ = false;
     complain(place, error);
   }
   // For the source as a whole.
-  [[gnu::cold, gnu::noinline]] constexpr void refuse_source(errc code, std::string_view why) {
+  OPSIG_DETAIL_COLD constexpr void refuse_source(errc code, std::string_view why) {
     out.abandon();
     report.complete_ = false;
     report.errors_.push_back(source_error(diagnostic(code, why).at({options.file})));
@@ -149,7 +149,7 @@ struct parse_state {
   }
 
   // Reports the scanner's error and goes on at `next`. Past a limit, reading stops.
-  [[gnu::cold, gnu::noinline]] constexpr void resume(size_t start, size_t next) {
+  OPSIG_DETAIL_COLD constexpr void resume(size_t start, size_t next) {
     size_t at = in.error_position();
     // An error at the very end is shown after the last token.
     while (at > start && in.error_position() == source.size() && static_cast<uint8_t>(source[at - 1]) <= ' ') --at;

@@ -99,7 +99,7 @@ class program_printer {
     const declaration declared{"", program_.type_of(v), next.has_signature, next.parameter_types, next.result_types};
     values_.place(v, env_.declare(key_of(program_.name_of(v)), declared));
   }
-  [[gnu::noinline]] void print_extern(const statement& next) {
+  OPSIG_DETAIL_NOINLINE void print_extern(const statement& next) {
     values_.print_definition(lines_.begin_line() << "extern ", next.results[0]);
     if (next.has_signature) {
       print_types(next.parameter_types);
@@ -135,7 +135,7 @@ class program_printer {
     values_.restart_numbers(first_number);
   }
 
-  [[gnu::noinline]] void print_function(const statement& next) {
+  OPSIG_DETAIL_NOINLINE void print_function(const statement& next) {
     const value_id function = next.results[0];
     const block_id body = next.regions[0];
     lines_.set_apart();
@@ -163,7 +163,7 @@ class program_printer {
     if (any) out << '>';
   }
 
-  [[gnu::noinline]] void print_call(text& out, const statement& next, const call_form& form) {
+  OPSIG_DETAIL_NOINLINE void print_call(text& out, const statement& next, const call_form& form) {
     if (form.raw) out << "raw ";
     if (next.kind == statement_kind::constant) return void(out << "const(" << next.attrs[0].value << ')');
     if (next.callee)
@@ -211,7 +211,7 @@ class program_printer {
     }
   }
 
-  [[gnu::noinline]] void print_call_statement(const statement& next) {
+  OPSIG_DETAIL_NOINLINE void print_call_statement(const statement& next) {
     for (const value_id result : next.results) env_.names().expect(key_of(program_.name_of(result)));
     const call_form form = next.kind == statement_kind::constant ? forms_.of_constant(next)
                                                                  : forms_.of_call(next, values_.slot_of(next.callee));

@@ -37,7 +37,8 @@ class type_pool {
   const type* keep(const type& t) {
     const type_view view = type_access::view(t);
     uint64_t hash = 0;
-    for (size_t i = 0; i < view.size; ++i) hash = mix(hash ^ static_cast<uint64_t>(view.words[i]), 0x9e3779b97f4a7c15);
+    for (size_t i = 0; i < view.size; ++i)
+      hash = folded_product(hash ^ static_cast<uint64_t>(view.words[i]), 0x9e3779b97f4a7c15);
     if (types_.empty()) lately_.assign(1024, nullptr);
     const type*& known = lately_[hash % lately_.size()];
     if (known == nullptr || *known != t) known = &types_.emplace_back(t);

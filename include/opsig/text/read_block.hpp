@@ -51,7 +51,7 @@ constexpr block_outcome read_statements(parse_state& s) {
 }
 
 // Pushes them, after the '('.
-[[gnu::noinline]] constexpr void read_parameters(parse_state& s) {
+OPSIG_DETAIL_NOINLINE constexpr void read_parameters(parse_state& s) {
   for (bool first = true; s.in.next_item(')', first);) {
     written_name name = read_name(s, "the name of a parameter");
     check_new_name(s, name);
@@ -60,7 +60,7 @@ constexpr block_outcome read_statements(parse_state& s) {
   }
 }
 
-[[gnu::cold, gnu::noinline]] constexpr void fail_unclosed(parse_state& s, source_place brace) {
+OPSIG_DETAIL_COLD constexpr void fail_unclosed(parse_state& s, source_place brace) {
   s.lose(brace, diagnostic(errc::syntax, "this '{' is never closed"));
 }
 
@@ -102,8 +102,8 @@ constexpr void read_region(parse_state& s, const written_name& label) {
   drop_variables(s, first);
 }
 
-[[gnu::noinline]] constexpr void check_return(parse_state& s, const written_name& function, type_range declared,
-                                              type_range returned, source_place place) {
+OPSIG_DETAIL_NOINLINE constexpr void check_return(parse_state& s, const written_name& function, type_range declared,
+                                                  type_range returned, source_place place) {
   bool fits = declared.size() == returned.size() ||
               refuse(s.verdict, errc::result_count, to_text(counted{declared.size(), "result"}),
                      to_text(returned.size()), "the return must give what the function declares");
@@ -115,8 +115,8 @@ constexpr void read_region(parse_state& s, const written_name& label) {
 }
 
 // Before its body, so that the body's use of the name means this function.
-[[gnu::noinline]] constexpr slot define_function(parse_state& s, const written_name& name, const function_head& head,
-                                                 size_t first_parameter, bool opaque) {
+OPSIG_DETAIL_NOINLINE constexpr slot define_function(parse_state& s, const written_name& name,
+                                                     const function_head& head, size_t first_parameter, bool opaque) {
   s.operand_types.clear();
   for (const variable& parameter : top_of(s.variables, first_parameter)) s.operand_types.push_back(parameter.type);
   const slot at = opaque ? s.env.define(key_of(name), unknown_type, name.place.line)

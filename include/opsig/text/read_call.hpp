@@ -20,7 +20,7 @@ constexpr bool starts_call(parse_state& s, const written_name& name) {
   return opens;
 }
 
-[[gnu::noinline]] constexpr slot read_nested_call(parse_state& s, const written_name& first) {
+OPSIG_DETAIL_NOINLINE constexpr slot read_nested_call(parse_state& s, const written_name& first) {
   written_call nested(s);
   add_unnamed_target(s, first.place);
   read_call(s, nested, first);
@@ -28,7 +28,7 @@ constexpr bool starts_call(parse_state& s, const written_name& name) {
   return s.in.failed() ? no_slot : s.env.names().size() - 1;
 }
 
-[[gnu::cold, gnu::noinline]] constexpr void fail_literal(parse_state& s) {
+OPSIG_DETAIL_COLD constexpr void fail_literal(parse_state& s) {
   s.in.fail_at(s.in.position(), errc::syntax,
                "a literal is no operand; write const(...) for a value, or name = ... for an attribute");
 }
@@ -55,7 +55,7 @@ constexpr void read_operand(parse_state& s, const written_name& name) {
   s.operands.push_back(at);
 }
 
-[[gnu::noinline]] constexpr void read_attribute(parse_state& s, std::string_view name) {
+OPSIG_DETAIL_NOINLINE constexpr void read_attribute(parse_state& s, std::string_view name) {
   named_attr& added = *s.attrs.extend(1);
   added.name = name;
   s.in.peek();
@@ -104,7 +104,7 @@ constexpr void read_arguments(parse_state& s, written_call& c) {
 }
 
 // <inputs = [2, 1], outputs = [1], regions = [0, 1]>
-[[gnu::noinline]] constexpr void read_group_sizes(parse_state& s, written_call& c) {
+OPSIG_DETAIL_NOINLINE constexpr void read_group_sizes(parse_state& s, written_call& c) {
   for (bool first = true; s.in.next_item('>', first);) {
     s.in.peek();
     const size_t start = s.in.position();
@@ -123,7 +123,7 @@ constexpr void read_arguments(parse_state& s, written_call& c) {
   }
 }
 
-[[gnu::noinline]] constexpr void read_raw_op(parse_state& s, written_call& c) {
+OPSIG_DETAIL_NOINLINE constexpr void read_raw_op(parse_state& s, written_call& c) {
   c.name = read_quoted(s);
   c.version = read_suffix(s, '@');
   c.resolved = s.env.ops.find_exactly(c.name, c.version, c.target.op);
@@ -134,7 +134,7 @@ constexpr void read_arguments(parse_state& s, written_call& c) {
 }
 
 // A name in scope comes before any op.
-[[gnu::noinline]] constexpr void read_callee(parse_state& s, written_call& c, const written_name& name) {
+OPSIG_DETAIL_NOINLINE constexpr void read_callee(parse_state& s, written_call& c, const written_name& name) {
   if (name.word != keyword::no) return fail_keyword(s, name);
   c.name = name.spelling;
   if (name.marked || s.in.ahead() == '^' || s.env.names().find(key_of(name)) != no_slot) {
@@ -155,7 +155,7 @@ constexpr void read_arguments(parse_state& s, written_call& c) {
   fail_unknown_op(s, name, c.version);
 }
 
-[[gnu::noinline]] constexpr void read_constant(parse_state& s, written_call& c) {
+OPSIG_DETAIL_NOINLINE constexpr void read_constant(parse_state& s, written_call& c) {
   if (s.names.size() == c.first_target) add_unnamed_target(s, c.place);
   if (s.names.size() != c.first_target + 1 || !c.output_groups.empty())
     s.in.fail_at(c.place.offset, errc::syntax, "a constant is one value");

@@ -8,7 +8,7 @@ namespace opsig::detail {
 
 constexpr quoted shown(std::string_view name) { return named(name.substr(0, limits::name)); }
 
-[[gnu::noinline]] constexpr std::string_view read_quoted(parse_state& s) {
+OPSIG_DETAIL_NOINLINE constexpr std::string_view read_quoted(parse_state& s) {
   const size_t start = s.in.position();
   const text name = s.in.string();
   if (s.in.failed()) return "";
@@ -16,7 +16,7 @@ constexpr quoted shown(std::string_view name) { return named(name.substr(0, limi
   return s.unescaped.keep(name);
 }
 
-[[gnu::noinline]] constexpr void read_marked_name(parse_state& s, written_name& name) {
+OPSIG_DETAIL_NOINLINE constexpr void read_marked_name(parse_state& s, written_name& name) {
   s.in.accept('%');
   name.marked = true;
   const size_t start = s.in.position();
@@ -50,7 +50,7 @@ constexpr written_name read_name(parse_state& s, const char* what) {
   return name;
 }
 
-[[gnu::cold, gnu::noinline]] constexpr void fail_keyword(parse_state& s, const written_name& name) {
+OPSIG_DETAIL_COLD constexpr void fail_keyword(parse_state& s, const written_name& name) {
   s.in.fail_at(name.place.offset, errc::syntax, named(name.spelling), " is a keyword; as a name it is written %",
                name.spelling);
 }
@@ -80,10 +80,10 @@ constexpr int read_suffix(parse_state& s, char sign) {
   return s.in.failed() ? 0 : static_cast<int>(number);
 }
 
-[[gnu::noinline]] constexpr void read_type(parse_state& s, type& out) { out = type_reader(s.in).read_type(); }
+OPSIG_DETAIL_NOINLINE constexpr void read_type(parse_state& s, type& out) { out = type_reader(s.in).read_type(); }
 
 // For a type that no call judges.
-[[gnu::noinline]] constexpr void check_type(parse_state& s, source_place place, const type& t) {
+OPSIG_DETAIL_NOINLINE constexpr void check_type(parse_state& s, source_place place, const type& t) {
   if (s.in.failed() || &usable_type(t) == &t) return;
   s.complain(place, diagnostic(t.is_valid() ? errc::malformed_type : errc::negative_dimension,
                                t.is_valid() ? "" : "an unknown dimension is written ?")
@@ -106,7 +106,7 @@ constexpr void drop_variables(parse_state& s, size_t first) {
   s.variables.truncate(first);
 }
 
-[[gnu::cold, gnu::noinline]] constexpr void fail_redefinition(parse_state& s, const written_name& name, slot earlier) {
+OPSIG_DETAIL_COLD constexpr void fail_redefinition(parse_state& s, const written_name& name, slot earlier) {
   text note = to_text(shown(name.spelling), " is already defined in this block");
   if (s.env.line_of(earlier) != 0) note << ", on line " << s.env.line_of(earlier);
   s.complain(name.place, diagnostic(errc::redefinition, note));
@@ -129,7 +129,7 @@ constexpr bool is_excused(const parse_state& s, const written_name& name) {
 }
 
 // Offers the latest names in scope, as those are the likely ones.
-[[gnu::cold]] constexpr void consider_values(const parse_state& s, nearest& close, bool only_callable) {
+OPSIG_DETAIL_COLD constexpr void consider_values(const parse_state& s, nearest& close, bool only_callable) {
   const name_stack& names = s.env.names();
   for (slot at = names.size(); at-- > 0 && names.size() - at < 20'000;)
     if (names.key(at).size != 0 && names.key(at).size <= limits::name && !is_temporary(names.key(at)) &&
@@ -137,7 +137,7 @@ constexpr bool is_excused(const parse_state& s, const written_name& name) {
       close.consider(names.key(at).view());
 }
 
-[[gnu::cold, gnu::noinline]] constexpr void fail_unknown_value(parse_state& s, const written_name& name, int outward) {
+OPSIG_DETAIL_COLD constexpr void fail_unknown_value(parse_state& s, const written_name& name, int outward) {
   if (is_excused(s, name)) return;
   text note =
       to_text("unknown name ", named(to_text(name.temporary ? "%" : "", name.spelling.substr(0, limits::name))));
@@ -166,13 +166,13 @@ constexpr slot read_reference(parse_state& s, const written_name& name) {
 }
 
 // Stands for an unknown operand, so that the rest of its call is still checked.
-[[gnu::cold]] constexpr slot define_placeholder(parse_state& s) {
+OPSIG_DETAIL_COLD constexpr slot define_placeholder(parse_state& s) {
   const slot at = s.env.define(key_of(""), unknown_type);
   s.out.add_placeholder(at);
   return at;
 }
 
-[[gnu::cold, gnu::noinline]] constexpr void fail_unknown_op(parse_state& s, const written_name& name, int version) {
+OPSIG_DETAIL_COLD constexpr void fail_unknown_op(parse_state& s, const written_name& name, int version) {
   if (is_excused(s, name)) return;
   if (!s.gives_advice())
     return s.lose(name.place, diagnostic(errc::unknown_op, to_text("unknown op ", shown(name.spelling))));

@@ -34,7 +34,7 @@ constexpr void read_targets(parse_state& s, written_call& c, const written_name&
   }
 }
 
-[[gnu::cold, gnu::noinline]] constexpr void fail_not_a_call(parse_state& s, const written_name& name) {
+OPSIG_DETAIL_COLD constexpr void fail_not_a_call(parse_state& s, const written_name& name) {
   s.in.fail_at(name.place.offset, errc::syntax, "expected a call, such as ", name.spelling.substr(0, limits::name),
                "(...); a value cannot be given a second name");
 }
@@ -52,7 +52,7 @@ constexpr void read_call_statement(parse_state& s, const written_name& first, bo
   drop_call(s, c);
 }
 
-[[gnu::cold, gnu::noinline]] constexpr void fail_namespace(parse_state& s, source_place place, std::string_view path) {
+OPSIG_DETAIL_COLD constexpr void fail_namespace(parse_state& s, source_place place, std::string_view path) {
   text note = to_text("there is no namespace ", shown(path));
   const registry_view& ops = s.env.ops.registry();
   const std::string_view parent = namespace_of(path);
@@ -67,7 +67,7 @@ constexpr void read_call_statement(parse_state& s, const written_name& first, bo
   s.complain(place, diagnostic(errc::unknown_name, note));
 }
 
-[[gnu::noinline]] constexpr void read_use(parse_state& s, source_place start) {
+OPSIG_DETAIL_NOINLINE constexpr void read_use(parse_state& s, source_place start) {
   const source_place place = s.here();
   const bool in_quotes = s.in.ahead() == '"';
   const std::string_view path = in_quotes ? read_quoted(s) : s.in.dotted_name();
@@ -101,7 +101,7 @@ constexpr bool read_result_types(parse_state& s) {
   return true;
 }
 
-[[gnu::noinline]] constexpr void read_extern(parse_state& s, source_place start) {
+OPSIG_DETAIL_NOINLINE constexpr void read_extern(parse_state& s, source_place start) {
   written_name name = read_name(s, "a name after 'extern'");
   check_new_name(s, name);
   declaration declared{.name = given_name(name), .where = s.where(start)};
@@ -126,7 +126,7 @@ constexpr bool read_result_types(parse_state& s) {
 }
 
 // Pushes the types that it returns.
-[[gnu::noinline]] constexpr void read_return(parse_state& s, source_place start) {
+OPSIG_DETAIL_NOINLINE constexpr void read_return(parse_state& s, source_place start) {
   const size_t first = s.operands.size();
   if (s.in.accept('(')) {
     for (bool opening = true; s.in.next_item(')', opening);) read_operand(s, read_operand_name(s));

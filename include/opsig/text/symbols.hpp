@@ -40,7 +40,7 @@ constexpr dim substitute(const dim& size, const Value& value) {
 }
 
 template <class Value>
-[[gnu::noinline]] constexpr type substitute_in_tensor(const type& t, const Value& value) {
+OPSIG_DETAIL_NOINLINE constexpr type substitute_in_tensor(const type& t, const Value& value) {
   if (t.kind() == type_kind::integer) return type::param_of(substitute(t.integer(), value));
   if (!t.has_rank() || (t.is_static() && (!t.has_values() || t.element().is_float()))) return t;
   shape dims;
@@ -72,7 +72,7 @@ constexpr uint64_t hash_symbol(const dim& symbol) {
   const polynomial terms = dim_access::expand(symbol);
   uint64_t hash = 0;
   for (const word* at = terms.view().first; at != terms.view().last; ++at)
-    hash = mix(hash ^ static_cast<uint64_t>(*at) ^ 0x9e3779b97f4a7c15, 0xc2b2ae3d27d4eb4f);
+    hash = folded_product(hash ^ static_cast<uint64_t>(*at) ^ 0x9e3779b97f4a7c15, 0xc2b2ae3d27d4eb4f);
   return hash;
 }
 
@@ -100,7 +100,7 @@ class symbol_values {
   constexpr dim operator()(const dim& symbol) const { return values_[index_of(symbol)]; }
 
  private:
-  [[gnu::noinline]] constexpr void bind_dims(const type& wanted, const type& given) {
+  OPSIG_DETAIL_NOINLINE constexpr void bind_dims(const type& wanted, const type& given) {
     if (is_symbol(wanted.integer())) bind(wanted.integer(), given.integer());
     for (size_t i = 0; i < wanted.rank() && wanted.rank() == given.rank(); ++i)
       if (is_symbol(wanted.dim(i))) bind(wanted.dim(i), given.dim(i));

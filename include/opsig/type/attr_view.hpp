@@ -148,7 +148,8 @@ class attr_view {
   constexpr explicit operator bool() const { return size_ != 0; }
   // The items of a list or the entries of a map.
   [[nodiscard]] constexpr size_t size() const {
-    if (kind() == attr_kind::integers) return (size_ - 2) >> __builtin_ctz(static_cast<unsigned>(bytes_[1]));
+    if (kind() == attr_kind::integers)
+      return (size_ - 2) >> OPSIG_DETAIL_TRAILING_ZEROS(static_cast<unsigned>(bytes_[1]));
     if (kind() == attr_kind::floats) return (size_ - 1) / 8;
     return kind() == attr_kind::map ? detail::load32(bytes_ + 1) / 2 : is_list(kind()) ? detail::load32(bytes_ + 1) : 0;
   }

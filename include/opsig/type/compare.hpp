@@ -66,7 +66,7 @@ constexpr truth not_above(const dim& a, const dim& b) {
   return !gap.lost() && bounds(gap.view()).low > 0 ? truth::no : truth::maybe;
 }
 
-[[gnu::noinline]] constexpr truth compare_symbolic(const dim& a, relation how, const dim& b) {
+OPSIG_DETAIL_NOINLINE constexpr truth compare_symbolic(const dim& a, relation how, const dim& b) {
   switch (how) {
     case relation::equal:
       return same_value(a, b);

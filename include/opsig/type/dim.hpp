@@ -60,7 +60,7 @@ class dim {
   [[nodiscard]] constexpr int64_t value_or(int64_t fallback) const { return is_constant() ? value_ : fallback; }
 
   // The same canonical form. To ask whether two dims have the same value, use compare().
-  [[gnu::always_inline]] friend constexpr bool operator==(const dim& a, const dim& b) {
+  OPSIG_DETAIL_INLINE friend constexpr bool operator==(const dim& a, const dim& b) {
     return a.state_ == b.state_ && a.value_ == b.value_ &&
            (a.state_ != state::expression || detail::compare_words(a.terms(), b.terms()) == 0);
   }
@@ -92,13 +92,13 @@ class dim {
 
   constexpr dim(detail::word value, state how) : value_(value), state_(how) {}
   [[nodiscard]] constexpr detail::word_range terms() const { return {room_.words.at, room_.words.at + value_}; }
-  [[gnu::noinline]] constexpr void own(detail::word_range terms) {
-    if (__builtin_is_constant_evaluated()) room_.words = cells{};
+  OPSIG_DETAIL_NOINLINE constexpr void own(detail::word_range terms) {
+    if (OPSIG_DETAIL_AT_COMPILE_TIME()) room_.words = cells{};
     for (size_t i = 0; i < terms.size(); ++i) room_.words.at[i] = terms.first[i];
     value_ = static_cast<int64_t>(terms.size());
     state_ = state::expression;
   }
-  [[gnu::noinline]] static constexpr dim from(detail::word_range terms) {
+  OPSIG_DETAIL_NOINLINE static constexpr dim from(detail::word_range terms) {
     if (detail::is_constant(terms)) return detail::constant_term(terms);
     if (detail::is_lone_atom(terms) && terms.size() == 3) return {terms.first[2], state::symbol};
     dim out;
@@ -114,13 +114,13 @@ class dim {
     return terms;
   }
 
-  [[gnu::always_inline]] static constexpr dim apply(detail::arithmetic op, const dim& a, const dim& b) {
+  OPSIG_DETAIL_INLINE static constexpr dim apply(detail::arithmetic op, const dim& a, const dim& b) {
     int64_t out = 0;
     if (a.state_ == state::constant && b.state_ == state::constant && fold(op, a.value_, b.value_, out)) [[likely]]
       return {out, state::constant};
     return apply_symbolic(op, a, b);
   }
-  [[gnu::noinline]] static constexpr dim apply_symbolic(detail::arithmetic op, const dim& a, const dim& b) {
+  OPSIG_DETAIL_NOINLINE static constexpr dim apply_symbolic(detail::arithmetic op, const dim& a, const dim& b) {
     using enum detail::arithmetic;
     if (!a.is_valid() || !b.is_valid()) return a.is_valid() ? b : a;
     if ((op == divide || op == remainder) && b == 0) return {detail::division_by_zero_word, state::special};
@@ -158,7 +158,7 @@ class dim {
 namespace detail {
 
 struct dim_access {
-  [[gnu::always_inline]] static constexpr dim apply(arithmetic op, const dim& a, const dim& b) {
+  OPSIG_DETAIL_INLINE static constexpr dim apply(arithmetic op, const dim& a, const dim& b) {
     return dim::apply(op, a, b);
   }
   static constexpr dim from(word_range terms) { return dim::from(terms); }
@@ -168,7 +168,7 @@ struct dim_access {
   }
 
   // `base` is the array that pooled words refer to.
-  [[gnu::always_inline]] static constexpr dim load(word w, const word* base) {
+  OPSIG_DETAIL_INLINE static constexpr dim load(word w, const word* base) {
     if (w >= least_plain_word) [[likely]]
       return {w, dim::state::constant};
     if (tag_of(w) != word_tag::pooled)
@@ -177,7 +177,7 @@ struct dim_access {
   }
   // The word for `d`; what does not fit a word is appended to `pool`.
   template <class Words>
-  [[gnu::always_inline]] static constexpr word store(const dim& d, Words& pool) {
+  OPSIG_DETAIL_INLINE static constexpr word store(const dim& d, Words& pool) {
     if (d.state_ == dim::state::constant ? d.value_ >= least_plain_word : d.state_ != dim::state::expression) [[likely]]
       return d.value_;
     return store_pooled(d, pool);
@@ -185,7 +185,7 @@ struct dim_access {
 
  private:
   template <class Words>
-  [[gnu::noinline]] static constexpr word store_pooled(const dim& d, Words& pool) {
+  OPSIG_DETAIL_NOINLINE static constexpr word store_pooled(const dim& d, Words& pool) {
     const polynomial terms = d.expand();
     const word reference = pooled_word(pool.size(), terms.view().size());
     pool.append(terms.view().first, terms.view().size());

@@ -30,7 +30,7 @@ class attribute_reader {
     return in_.ahead(at) == '.' || lower_case(in_.ahead(at)) == 'e' ? number::real : number::integer;
   }
 
-  [[gnu::noinline]] constexpr void read_single(attribute& out) {
+  OPSIG_DETAIL_NOINLINE constexpr void read_single(attribute& out) {
     const number kind = number_ahead();
     if (kind == number::integer) {
       out = in_.integer();
@@ -79,7 +79,7 @@ class attribute_reader {
     }
   }
 
-  [[gnu::cold]] constexpr void fail_word(size_t start, std::string_view name) {
+  OPSIG_DETAIL_COLD constexpr void fail_word(size_t start, std::string_view name) {
     nearest close(name);
     for (size_t id = 1; id < builtin_dtype_count; ++id) close.consider(dtype_rows[id].name);
     for (const std::string_view known : {"true", "false", "unset", "inf", "nan"}) close.consider(known);
@@ -115,10 +115,10 @@ class attribute_reader {
     return fail_item(start, item), attr_kind::unset;
   }
 
-  [[gnu::cold, gnu::noinline]] constexpr void fail_item(size_t position, attr_kind item) {
+  OPSIG_DETAIL_COLD constexpr void fail_item(size_t position, attr_kind item) {
     in_.fail_at(position, errc::attribute_kind, "a list cannot hold ", kind_name(item).view());
   }
-  [[gnu::cold, gnu::noinline]] constexpr void fail_mixture(size_t position, attr_kind wanted, attr_kind item) {
+  OPSIG_DETAIL_COLD constexpr void fail_mixture(size_t position, attr_kind wanted, attr_kind item) {
     in_.fail_at(position, errc::attribute_kind, "the items of a list are of one kind, but this ",
                 kind_name(item).view(), " follows ", kind_name(wanted).view());
   }
@@ -169,7 +169,7 @@ class attribute_reader {
     out = attribute::map_of(entries);
   }
 
-  [[gnu::noinline]] constexpr void read_entry_name(attribute& name) {
+  OPSIG_DETAIL_NOINLINE constexpr void read_entry_name(attribute& name) {
     if (in_.peek() == '"') return void(name = in_.string().view());
     if (!starts_identifier(in_.ahead())) in_.fail_expecting("the name of an entry");
     name = in_.identifier();

@@ -7,7 +7,7 @@ namespace opsig::detail {
 
 constexpr void print_polynomial(text& out, word_range terms);
 
-[[gnu::cold]] constexpr void print_division_operand(text& out, word_range terms, bool divisor) {
+OPSIG_DETAIL_COLD constexpr void print_division_operand(text& out, word_range terms, bool divisor) {
   const bool simple = is_constant(terms) || (is_lone_atom(terms) && lone_atom(terms).kind() != atom_kind::quotient);
   const bool bare = simple || (!divisor && is_single_term(terms) && terms.first[0] > 0);
   out << (bare ? "" : "(");
@@ -15,7 +15,7 @@ constexpr void print_polynomial(text& out, word_range terms);
   out << (bare ? "" : ")");
 }
 
-[[gnu::cold]] constexpr void print_atom(text& out, atom factor, bool in_product) {
+OPSIG_DETAIL_COLD constexpr void print_atom(text& out, atom factor, bool in_product) {
   if (factor.is_short_symbol()) {
     print_symbol_word(out, *factor.at);
   } else if (factor.kind() == atom_kind::name) {
@@ -36,7 +36,7 @@ constexpr void print_polynomial(text& out, word_range terms);
   }
 }
 
-[[gnu::cold]] constexpr void print_term(text& out, term t, bool first) {
+OPSIG_DETAIL_COLD constexpr void print_term(text& out, term t, bool first) {
   // The magnitude of INT64_MIN does not read back, so that one keeps its sign.
   const bool subtracted = t.coefficient() < 0 && t.coefficient() != INT64_MIN;
   const int64_t shown = subtracted ? -t.coefficient() : t.coefficient();

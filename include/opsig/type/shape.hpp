@@ -17,10 +17,10 @@ struct dim_span {
   size_t size;
   const word* base;
 
-  [[gnu::always_inline]] constexpr dim operator[](size_t i) const { return dim_access::load(words[i], base); }
+  OPSIG_DETAIL_INLINE constexpr dim operator[](size_t i) const { return dim_access::load(words[i], base); }
   [[nodiscard]] constexpr dim_span slice(size_t from, size_t count) const { return {words + from, count, base}; }
 
-  [[nodiscard, gnu::noinline]] constexpr dim product() const {
+  [[nodiscard]] OPSIG_DETAIL_NOINLINE constexpr dim product() const {
     // Numbers and short symbols make a single term, which can be written down directly.
     word term[2 + 8]{1};
     size_t degree = 0;
@@ -54,14 +54,14 @@ struct dim_store {
   [[nodiscard]] constexpr dim_span span() const { return {slots.data(), slots.size(), pool.data()}; }
   [[nodiscard]] constexpr dim get(size_t i) const { return dim_access::load(slots[i], pool.data()); }
   constexpr void set(size_t i, const dim& d) { slots[i] = dim_access::store(d, pool); }
-  [[gnu::always_inline]] constexpr void push_back(const dim& d) { *slots.extend(1) = dim_access::store(d, pool); }
+  OPSIG_DETAIL_INLINE constexpr void push_back(const dim& d) { *slots.extend(1) = dim_access::store(d, pool); }
   // The word that means here what `w` means in `base`.
   constexpr word adopt(word w, const word* base) {
     if (tag_of(w) != word_tag::pooled) [[likely]]
       return w;
     return adopt_pooled(w, base);
   }
-  [[gnu::noinline]] constexpr word adopt_pooled(word w, const word* base) {
+  OPSIG_DETAIL_NOINLINE constexpr word adopt_pooled(word w, const word* base) {
     const word reference = pooled_word(pool.size(), pooled_size(w));
     pool.append(base + pooled_offset(w), pooled_size(w));
     return reference;

@@ -58,11 +58,11 @@ class type {
   [[nodiscard]] constexpr bool is_valid() const { return !view().has(detail::malformed_flag); }
 
   // What a type does not have reads as unknown or empty, so these are safe on any type.
-  [[nodiscard, gnu::always_inline]] constexpr dtype element() const { return view().element(); }
+  [[nodiscard]] OPSIG_DETAIL_INLINE constexpr dtype element() const { return view().element(); }
   [[nodiscard]] constexpr bool has_rank() const { return view().has(detail::ranked_flag); }
   [[nodiscard]] constexpr size_t rank() const { return has_rank() ? view().count() : 0; }
   [[nodiscard]] constexpr bool is_static() const { return has_rank() && !view().has(detail::dynamic_flag); }
-  [[nodiscard, gnu::always_inline]] constexpr opsig::dim dim(size_t i) const {
+  [[nodiscard]] OPSIG_DETAIL_INLINE constexpr opsig::dim dim(size_t i) const {
     return i < rank() ? view().dims()[i] : opsig::dim();
   }
   [[nodiscard]] constexpr opsig::shape shape() const {
@@ -94,7 +94,7 @@ class type {
   [[nodiscard]] constexpr opsig::shape values() const {
     return detail::shape_access::make(view().values().slice(0, is_float() ? 0 : value_count()));
   }
-  [[nodiscard, gnu::always_inline]] constexpr opsig::dim value(size_t i) const {
+  [[nodiscard]] OPSIG_DETAIL_INLINE constexpr opsig::dim value(size_t i) const {
     return i < value_count() && !is_float() ? view().values()[i] : opsig::dim();
   }
   // Of a float tensor; NaN where there is none.

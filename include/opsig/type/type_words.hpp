@@ -70,7 +70,7 @@ struct type_view {
     return (words[0] & (kind_mask | ranked_flag | malformed_flag)) == (word(type_kind::tensor) | ranked_flag) &&
            size == 1 + count() + value_count();
   }
-  [[nodiscard, gnu::always_inline]] constexpr dtype element() const {
+  [[nodiscard]] OPSIG_DETAIL_INLINE constexpr dtype element() const {
     if (dtype_id() == user_dtype_id) [[unlikely]]
       return user_element();
     return builtin_dtype(dtype_id());
@@ -119,7 +119,7 @@ struct type_view {
   }
 
  private:
-  [[nodiscard, gnu::noinline]] constexpr dtype user_element() const { return dtype::named(name()); }
+  [[nodiscard]] OPSIG_DETAIL_NOINLINE constexpr dtype user_element() const { return dtype::named(name()); }
 
   // An integer parameter that could be read as a type or a string goes in parentheses.
   constexpr void print_integer(text& out) const {
@@ -143,7 +143,7 @@ struct type_view {
   }
 };
 
-[[gnu::noinline]] constexpr void pool_dims(type_words& out, size_t at, dim_span dims) {
+OPSIG_DETAIL_NOINLINE constexpr void pool_dims(type_words& out, size_t at, dim_span dims) {
   for (size_t i = 0; i < dims.size; ++i) {
     const word stored = dim_access::store(dims[i], out);
     out[at + i] = stored;
@@ -151,7 +151,7 @@ struct type_view {
 }
 
 // Sets the flags that the fast path of write_tensor leaves out, and stores what does not fit a word.
-[[gnu::noinline]] constexpr void finish_tensor(type_words& out, const dtype& element, dim_span dims) {
+OPSIG_DETAIL_NOINLINE constexpr void finish_tensor(type_words& out, const dtype& element, dim_span dims) {
   if (id_of(element) == user_dtype_id) {
     out[0] |= type_header({}, 0, 0, element.name().size());
     pack_chars(out, element.name());

@@ -23,8 +23,8 @@ constexpr size_t bit_field(word w, int shift, int width) {
 }
 
 // Keeps a loop over a few words from becoming vector code or a call to memcpy, which cost more than they save.
-[[gnu::always_inline]] constexpr word keep_scalar(word w) {
-  if (!__builtin_is_constant_evaluated()) asm("" : "+r"(w));
+OPSIG_DETAIL_INLINE constexpr word keep_scalar(word w) {
+  if (!OPSIG_DETAIL_AT_COMPILE_TIME()) OPSIG_DETAIL_FORGET(w);
   return w;
 }
 

@@ -51,7 +51,8 @@ struct float_reader : reader_of<double> {
     constexpr double overflow = 0x1.ffffffp127;  // the least that rounds to infinity
     constexpr double infinity = std::numeric_limits<double>::infinity();
     const auto wide = static_cast<double>(given);
-    if (__builtin_isnan(wide) || (wide < overflow && wide > -overflow)) {
+    const bool is_nan = wide != wide;
+    if (is_nan || (wide < overflow && wide > -overflow)) {
       value = static_cast<float>(given);
     } else {
       value = wide > 0 ? infinity : -infinity;

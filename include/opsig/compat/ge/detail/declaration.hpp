@@ -49,7 +49,7 @@ struct declaration {
     return *this;
   }
   constexpr declaration& close(const char* name) {
-    if (__builtin_strcmp(name, op_name) != 0) OP_END_FACTORY_REG_must_repeat_the_name_given_to_REG_OP();
+    if (std::string_view(name) != op_name) OP_END_FACTORY_REG_must_repeat_the_name_given_to_REG_OP();
     return *this;
   }
 

@@ -72,7 +72,7 @@ class vocabulary {
     size_t least = 2 * limit + 2;
     for (size_t i = 1; i != count_; ++i) {
       // An edit changes at most two letters, which rules most names out within the compilers' budget of steps.
-      if (static_cast<size_t>(__builtin_popcountll(letters ^ letters_[i])) > 2 * limit) continue;
+      if (static_cast<size_t>(OPSIG_DETAIL_ONES(letters ^ letters_[i])) > 2 * limit) continue;
       const std::string_view name(words_[i].name, words_[i].size);
       size_t distance = edit_distance(wrong, name, limit);
       if (distance > limit && words_[i].kind == word_kind::element)

@@ -66,7 +66,7 @@ constexpr dim fold_cells(rule_context& c, operation op, const dim& a, const dim&
   return element.is_float() ? fold_floats(op, a, b, element) : integer_cell(c, fold_integers(c, op, a, b), element);
 }
 
-[[gnu::noinline]] constexpr void fold_operands(rule_context& c, operation op) {
+OPSIG_DETAIL_NOINLINE constexpr void fold_operands(rule_context& c, operation op) {
   const type& result = c.result(0);
   set_cells(c, 0, [&](size_t index) {
     dim total = repeated_cell(c.input(0), result, index);
@@ -131,7 +131,7 @@ constexpr dim fold_integer(unary_operation op, const dim& number) {
   }
 }
 
-[[gnu::noinline]] constexpr void fold_each(rule_context& c, unary_operation op) {
+OPSIG_DETAIL_NOINLINE constexpr void fold_each(rule_context& c, unary_operation op) {
   const type& source = c.input(0);
   const dtype element = source.element();
   set_cells(c, 0, [&](size_t i) {

@@ -72,8 +72,8 @@ class window_layout {
   }
 
  private:
-  [[nodiscard, gnu::noinline]] constexpr dim any_positions(size_t i, const dim& extent, const dim& size,
-                                                           bool round_up) const {
+  [[nodiscard]] OPSIG_DETAIL_NOINLINE constexpr dim any_positions(size_t i, const dim& extent, const dim& size,
+                                                                  bool round_up) const {
     if (same_) return ceil_div(extent, stride(i));
     const dim count = along(i, size, round_up).count(extent);
     // With VALID the specification ignores ceil_mode, and onnxruntime does not.
