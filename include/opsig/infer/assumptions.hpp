@@ -21,10 +21,10 @@ class assumptions : public detail::indexed<assumptions> {
   using value_type = assumption;
 
   constexpr assumptions() {}  // NOLINT(modernize-use-equals-default): "= default" would zero the buffers
-  [[nodiscard]] constexpr size_t size() const { return store_.slots.size() / 3; }
+  [[nodiscard]] constexpr size_t size() const { return store_.words.size() / 3; }
   constexpr assumption operator[](size_t i) const {
     if (i >= size()) detail::misuse("no assumption has this index");
-    return {store_.get(3 * i), static_cast<relation>(store_.slots[3 * i + 1]), store_.get(3 * i + 2)};
+    return {store_.get(3 * i), static_cast<relation>(store_.words[3 * i + 1]), store_.get(3 * i + 2)};
   }
 
   // False if the relation cannot hold. If it might, it is listed.

@@ -20,7 +20,7 @@ constexpr bool build_shape(call_state& s, const char* p, dim_store<16>& out) {
     const char* item = p;
     if (code_at(p) == code::dim_var) {
       const binding& variable = s.variables[load8(p + 1)];
-      *out.slots.extend(1) =
+      *out.words.extend(1) =
           variable.state == bound::dim ? out.adopt(variable.value, s.dims.pool.data()) : unknown_word;
       p += 2;
     } else if (is_run(code_at(p))) {

@@ -127,8 +127,8 @@ struct call_state {
   }
   // Makes a variable a list with an entry for each member of the field in focus.
   constexpr void start_entries(binding& list, word blank) {
-    list = {static_cast<word>(dims.slots.size()), static_cast<uint32_t>(member_count), bound::list, source()};
-    dims.slots.append_copies(member_count, blank);
+    list = {static_cast<word>(dims.words.size()), static_cast<uint32_t>(member_count), bound::list, source()};
+    dims.words.append_copies(member_count, blank);
   }
 
   constexpr word keep(type_view t) {

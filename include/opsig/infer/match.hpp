@@ -62,7 +62,7 @@ class type_matcher {
   OPSIG_DETAIL_NOINLINE constexpr bool bind_type(binding& variable, bool each, const type& given) {
     const size_t entry = each ? m_.entry_of(variable, 0) : 0;
     if (entry == SIZE_MAX || s_.member_count == 0) return entry != SIZE_MAX;
-    word& kept = each ? s_.dims.slots[entry] : variable.value;
+    word& kept = each ? s_.dims.words[entry] : variable.value;
     const type before = s_.type_of(kept);
     type merged = before;
     if (!unify(merged, given, s_.assumed)) return false;

@@ -130,8 +130,8 @@ class shape_matcher {
       if (!m_.binds()) return true;
       const size_t entry = m_.entry_of(s_.variables[load8(p + 1)], unknown_word);
       if (entry == SIZE_MAX) return false;
-      return merge(s_, s_.dims.slots[entry], dims_.words[at], dims_.base) ||
-             fail_variable(at, load8(p + 1), s_.dims.slots[entry]);
+      return merge(s_, s_.dims.words[entry], dims_.words[at], dims_.base) ||
+             fail_variable(at, load8(p + 1), s_.dims.words[entry]);
     }
     const bool literal = code_at(p) <= code::large_int;
     if (literal == (m_.mode == pass::check) && !(literal && late_)) return true;
@@ -158,11 +158,11 @@ class shape_matcher {
     if (run.state != bound::list) return start_list(run, given), true;
     bool agree = run.count == length;
     for (size_t i = 0; agree && i < length; ++i)
-      agree = merge(s_, s_.dims.slots[static_cast<size_t>(run.value) + i], given.words[i], given.base);
+      agree = merge(s_, s_.dims.words[static_cast<size_t>(run.value) + i], given.words[i], given.base);
     return agree || fail_run(text("*") << s_.record.variable_name(load8(p + 1)), run, given);
   }
   constexpr void start_list(binding& run, dim_span given) {
-    run = {static_cast<word>(s_.dims.slots.size()), static_cast<uint32_t>(given.size), bound::list, s_.source()};
+    run = {static_cast<word>(s_.dims.words.size()), static_cast<uint32_t>(given.size), bound::list, s_.source()};
     s_.dims.append(given);
   }
   OPSIG_DETAIL_COLD constexpr bool fail_run(std::string_view name, const binding& run, dim_span given) {
@@ -187,7 +187,7 @@ class shape_matcher {
     const dim_span shorter = given.size > before.count ? s_.list_of(before) : given;
     const size_t start = static_cast<size_t>(run.value) + run.count - shorter.size;
     for (size_t i = 0; i < shorter.size; ++i) {
-      const word kept = s_.dims.slots[start + i];
+      const word kept = s_.dims.words[start + i];
       if (shorter.words[i] == 1 || (kept == shorter.words[i] && tag_of(kept) != word_tag::pooled)) continue;
       dim merged = s_.dims.get(start + i);
       if (!broadcast(merged, given.size > before.count ? s_.list_of(before)[i] : given[i], s_.assumed))
@@ -220,7 +220,7 @@ class shape_matcher {
 
   constexpr size_t length_of(const char* run) {
     dim_store<16> dims;
-    return code_at(run) != code::broadcast && append_run(s_, run, dims) ? dims.slots.size() : SIZE_MAX;
+    return code_at(run) != code::broadcast && append_run(s_, run, dims) ? dims.words.size() : SIZE_MAX;
   }
 
   // Items that must cover exactly the dimensions [from, to).

@@ -57,14 +57,14 @@ constexpr bool quick_element(call_state& s, const char*& p, size_t id) {
 
 constexpr bool quick_run(call_state& s, binding& run, bool broadcasts, const word* given, size_t length) {
   if (run.state == bound::no) {
-    run = {static_cast<word>(s.dims.slots.size()), static_cast<uint32_t>(length), bound::list,
+    run = {static_cast<word>(s.dims.words.size()), static_cast<uint32_t>(length), bound::list,
            static_cast<uint8_t>(s.field)};
-    word* to = s.dims.slots.extend(length);
+    word* to = s.dims.words.extend(length);
     for (size_t i = 0; i != length; ++i) to[i] = keep_scalar(given[i]);
     return true;
   }
   if (run.state != bound::list || length > run.count || (length < run.count && !broadcasts)) return false;
-  const word* kept = s.dims.slots.data() + run.value + (run.count - length);
+  const word* kept = s.dims.words.data() + run.value + (run.count - length);
   for (size_t i = 0; i != length; ++i)
     if (kept[i] != given[i] && (!broadcasts || given[i] != 1)) return false;
   return true;
@@ -84,7 +84,7 @@ constexpr bool quick_around_axis(call_state& s, const char* p, const word* dims,
   if (each && variable.state == bound::no) s.start_entries(variable, unknown_word);
   if (!each && variable.state == bound::no) variable = {unknown_word, 0, bound::dim, static_cast<uint8_t>(s.field)};
   if (each ? variable.count != s.member_count : variable.state != bound::dim) return false;
-  word& kept = each ? s.dims.slots[static_cast<size_t>(variable.value) + s.member] : variable.value;
+  word& kept = each ? s.dims.words[static_cast<size_t>(variable.value) + s.member] : variable.value;
   if (kept != unknown_word && kept != dims[at]) return false;
   kept = dims[at];
   return quick_run(s, s.variables[load8(p + 7)], false, dims + at + 1, rank - at - 1);
@@ -157,7 +157,7 @@ constexpr bool quick_build(const call_state& s, const char* p, type& out) {
     if (c == code::run_var || c == code::broadcast) {
       const binding& run = c == code::run_var ? s.variables[load8(p + 1)] : s.broadcast_run;
       if (run.state != bound::list || size + run.count > inline_type_words) return false;
-      const word* from = s.dims.slots.data() + run.value;
+      const word* from = s.dims.words.data() + run.value;
       for (size_t k = 0, length = run.count; k != length; ++k) signs |= words[size++] = keep_scalar(from[k]);
       p += c == code::run_var ? 2 : 1;
       continue;

@@ -48,13 +48,13 @@ struct dim_span {
 // Holds N dims without allocating.
 template <size_t N>
 struct dim_store {
-  buffer<word, N> slots;
+  buffer<word, N> words;
   buffer<word, 2 * N> pool;
 
-  [[nodiscard]] constexpr dim_span span() const { return {slots.data(), slots.size(), pool.data()}; }
-  [[nodiscard]] constexpr dim get(size_t i) const { return dim_access::load(slots[i], pool.data()); }
-  constexpr void set(size_t i, const dim& d) { slots[i] = dim_access::store(d, pool); }
-  OPSIG_DETAIL_INLINE constexpr void push_back(const dim& d) { *slots.extend(1) = dim_access::store(d, pool); }
+  [[nodiscard]] constexpr dim_span span() const { return {words.data(), words.size(), pool.data()}; }
+  [[nodiscard]] constexpr dim get(size_t i) const { return dim_access::load(words[i], pool.data()); }
+  constexpr void set(size_t i, const dim& d) { words[i] = dim_access::store(d, pool); }
+  OPSIG_DETAIL_INLINE constexpr void push_back(const dim& d) { *words.extend(1) = dim_access::store(d, pool); }
   // The word that means here what `w` means in `base`.
   constexpr word adopt(word w, const word* base) {
     if (tag_of(w) != word_tag::pooled) [[likely]]
@@ -68,7 +68,7 @@ struct dim_store {
   }
   // `dims` must not be part of this store.
   constexpr void append(dim_span dims) {
-    word* to = slots.extend(dims.size);
+    word* to = words.extend(dims.size);
     for (size_t i = 0; i < dims.size; ++i) to[i] = adopt(keep_scalar(dims.words[i]), dims.base);
   }
 };
@@ -93,11 +93,11 @@ class shape : public detail::indexed<shape> {
   }
   static constexpr shape filled(size_t count, const dim& each = {}) {
     shape out;
-    out.store_.slots.append_copies(count, detail::dim_access::store(each, out.store_.pool));
+    out.store_.words.append_copies(count, detail::dim_access::store(each, out.store_.pool));
     return out;
   }
 
-  [[nodiscard]] constexpr size_t size() const { return store_.slots.size(); }
+  [[nodiscard]] constexpr size_t size() const { return store_.words.size(); }
   // Unknown past the end, so that a rule stays safe on a call that it is about to reject.
   constexpr dim operator[](size_t i) const { return i < size() ? store_.get(i) : dim(); }
 
@@ -109,11 +109,11 @@ class shape : public detail::indexed<shape> {
   }
   constexpr void insert(size_t i, const dim& d) {
     if (i > size()) return;
-    store_.slots.open(i, 1);
+    store_.words.open(i, 1);
     store_.set(i, d);
   }
   constexpr void erase(size_t i) {
-    if (i < size()) store_.slots.erase(i, 1);
+    if (i < size()) store_.words.erase(i, 1);
   }
 
   // The dims in [from, to), clamped to the size.
