@@ -1,5 +1,5 @@
-#include <opsig/type/attribute.hpp>
 #include <opsig/type/dtype_set.hpp>
+#include <opsig/type/parse_attribute.hpp>
 #include <string>
 #include <vector>
 
@@ -18,6 +18,23 @@ using opsig::type;
 namespace {
 constexpr bool is_canonical(std::string_view source) { return to_text(*parse_type(source)) == source; }
 std::string complaint(std::string_view source) { return std::string(to_text(parse_type(source).error()).view()); }
+
+bool takes_bytes(std::string_view spelling, size_t size) {
+  return static_cast<bool>(
+      opsig::parse_attribute(to_text("tensor(", spelling, ", b\"", std::string(size, 'x'), "\")")));
+}
+// The sizes from 1 to 32 that are accepted.
+std::string sizes_for(std::string_view spelling) {
+  std::string sizes;
+  for (size_t size = 1; size <= 32; ++size)
+    if (takes_bytes(spelling, size)) sizes += (sizes.empty() ? "" : " ") + std::to_string(size);
+  return sizes;
+}
+constexpr opsig::text size_complaint(const attribute& value) {
+  opsig::diagnostic error;
+  if (opsig::detail::check_tensor_sizes(value, error)) return {};
+  return to_text(error);
+}
 }  // namespace
 
 TEST_CASE("types read back as they print") {
@@ -128,4 +145,54 @@ TEST_CASE("there is no list of what cannot be listed") {
   STATIC_REQUIRE(opsig::attr_kind_of<double[2][2]> == attr_kind::unset);
   STATIC_REQUIRE(opsig::attr_kind_of<opsig::dim[2]> == attr_kind::unset);
   OPSIG_CHECK_BOTH(!attribute::list_of(attr_kind{35}) && opsig::kind_name(attr_kind{12}) == "?");
+}
+
+TEST_CASE("the data of a tensor has a size that its type can have") {
+  CHECK(sizes_for("f32[2, 3]") == "24");
+  CHECK(sizes_for("c128[]") == "16");
+  CHECK(sizes_for("i64[1]{7}") == "8");
+  CHECK(sizes_for("bool[9]") == "9");
+  CHECK(sizes_for("u1[9]") == "2");
+  CHECK(sizes_for("i4[3]") == "2");
+  CHECK(sizes_for("f6e2m3[5]") == "4");
+  CHECK(sizes_for("f64[*]") == "8 16 24 32");
+  CHECK(sizes_for("f32[?, 3]") == "12 24");
+  CHECK(sizes_for("f32[2*N + 1]") == "4 12 20 28");
+  CHECK(sizes_for("f32[N + 7]") == "28 32");
+  CHECK(sizes_for("i4[N, 15]") == "8 15 23 30");
+  for (const char* impossible : {"f32[0]", "f32[N, 0]", "string[0]", "acme.posit16[2, 0]", "?[0]", "f32[-1]",
+                                 "u8[4611686018427387904, 4]", "f64[4611686018427387904]"}) {
+    CAPTURE(impossible);
+    CHECK(sizes_for(impossible).empty());
+    CHECK(takes_bytes(impossible, 0));
+  }
+}
+
+TEST_CASE("data may be left out, and has any size where the width of an element is not known") {
+  CHECK(takes_bytes("f32[1024, 1024]", 0));
+  for (const char* opaque : {"string[2]", "acme.posit16[2]", "?[2]", "?", "!blob"}) {
+    CAPTURE(opaque);
+    CHECK(takes_bytes(opaque, 1));
+    CHECK(takes_bytes(opaque, 7));
+  }
+}
+
+TEST_CASE("data of a wrong size is found in lists and maps, and explained") {
+  using opsig::tensor;
+  const auto nested = opsig::parse_attribute(R"({w = [tensor(u8[1], b"a"), tensor(f32[2], b"abc")]})");
+  CHECK(nested.error().code() == opsig::errc::attribute_value);
+  CHECK_THAT(std::string(to_text(nested.error())),
+             StartsWith("expected 8 bytes of data for f32[2], found 3 bytes; at column 43 "));
+  OPSIG_CHECK_BOTH(size_complaint(tensor{"i4[2]"_t, "ab"}) ==
+                   "expected 1 byte of data for i4[2], found 2 bytes; elements of under eight bits are packed");
+  OPSIG_CHECK_BOTH(size_complaint(tensor{"f32[N]"_t, "a"}) ==
+                   "expected data of a size that f32[N] can have, found 1 byte");
+  const attribute right = tensor{"u8[1]"_t, "a"};
+  const attribute wrong = tensor{"u8[2]"_t, "a"};
+  const auto in_maps = [&](const attribute& last) {
+    const attribute tensors = attribute::list_of(attr_kind::tensors, {right, last});
+    return attribute::list_of(attr_kind::maps, {attribute::map_of({}), attribute::map_of({{"n", 1}, {"w", tensors}})});
+  };
+  CHECK(size_complaint(in_maps(right)).empty());
+  CHECK(size_complaint(in_maps(wrong)) == "expected 2 bytes of data for u8[2], found 1 byte");
 }

@@ -11,16 +11,19 @@ class scanner {
   constexpr explicit scanner(std::string_view source, size_t position = 0)
       : source_(source.data()), size_(source.size()), at_(position) {}
 
-  // Both return false. They stand first because Clang evaluates only templates defined before their callers.
-  // The parts come by value, so that literals of all lengths share one instantiation.
-  template <class... Parts>
-  OPSIG_DETAIL_COLD constexpr bool fail_at(size_t position, errc code, Parts... parts) {
+  OPSIG_DETAIL_COLD constexpr void fail_with(size_t position, const diagnostic& error) {
     if (!failed_) {
-      error_ = diagnostic(code, to_text(parts...));
+      error_ = error;
       error_position_ = position;
     }
     failed_ = true;
     at_ = size_;
+  }
+  // Both return false. They stand first because Clang evaluates only templates defined before their callers.
+  // The parts come by value, so that literals of all lengths share one instantiation.
+  template <class... Parts>
+  OPSIG_DETAIL_COLD constexpr bool fail_at(size_t position, errc code, Parts... parts) {
+    if (!failed_) fail_with(position, diagnostic(code, to_text(parts...)));
     return false;
   }
   template <class... Parts>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <opsig/type/attribute.hpp>
+#include <opsig/type/tensor_size.hpp>
 
 namespace opsig {
 namespace detail {
@@ -91,13 +92,17 @@ class attribute_reader {
 
   constexpr void read_tensor(attribute& out) {
     in_.expect('(');
-    const type whole = type_reader(in_).read_type();
+    const type declared = type_reader(in_).read_type();
     in_.expect(',');
     if (in_.peek() != 'b' || in_.ahead(1) != '"') in_.fail_expecting(R"(the tensor's bytes, as b"...")");
+    const size_t data_start = in_.position();
     in_.accept('b');
     const text data = in_.string();
     in_.accept(',');
-    if (in_.expect(')')) out = tensor{whole, data};
+    if (!in_.expect(')')) return;
+    const tensor value{declared, data};
+    if (!data_fits(value)) in_.fail_with(data_start, wrong_data_size(value));
+    out = value;
   }
 
   // As kind_name writes it.
