@@ -6,21 +6,37 @@
 #include <type_traits>
 
 namespace opsig {
+namespace detail {
+
+// Whether a range only refers to its items, as std::span does, so that a view of it may outlive it. An owner either
+// has work to do when it is copied, or passes its own constness on to its items.
+template <class Range>
+concept refers_to_items = OPSIG_DETAIL_IS_TRIVIALLY_COPYABLE(Range) && requires(Range& range, const Range& constant) {
+  requires std::is_same_v<decltype(range.data()), decltype(constant.data())>;
+};
+
+template <class Range, class T>
+concept contiguous_range_of = requires(const Range& items, void (*take)(const T*)) { take(items.data()); };
+
+}  // namespace detail
 
 template <class T>
-class array_view {
+class OPSIG_DETAIL_VIEW array_view {
  public:
   using value_type = T;
 
   constexpr array_view() = default;
-  constexpr array_view(const T* items, size_t size) : items_(items), size_(size) {}
+  constexpr array_view(const T* items OPSIG_DETAIL_VIEWED, size_t size) : items_(items), size_(size) {}
   template <size_t N>
-  constexpr array_view(const T (&items)[N]) : items_(items), size_(N) {}
+  constexpr array_view(const T (&items OPSIG_DETAIL_VIEWED)[N]) : items_(items), size_(N) {}
   // The list lives until the end of the statement, which is enough for an argument.
   constexpr array_view(const std::initializer_list<T>& items OPSIG_DETAIL_VIEWED)
       : array_view(items.begin(), items.size()) {}
-  template <class Range>
-    requires requires(const Range& items, void (*take)(const T*)) { take(items.data()); }
+  template <detail::contiguous_range_of<T> Range>
+    requires(!detail::refers_to_items<Range>)
+  constexpr array_view(const Range& items OPSIG_DETAIL_VIEWED) : items_(items.data()), size_(items.size()) {}
+  template <detail::contiguous_range_of<T> Range>
+    requires detail::refers_to_items<Range>
   constexpr array_view(const Range& items) : items_(items.data()), size_(items.size()) {}
 
   [[nodiscard]] constexpr const T* data() const { return items_; }

@@ -82,15 +82,17 @@ class buffer {
   [[nodiscard]] constexpr size_t size() const { return size_; }
   [[nodiscard]] constexpr bool empty() const { return size_ == 0; }
   [[nodiscard]] constexpr bool has_room(size_t count) const { return size_ + count <= capacity_; }
-  [[nodiscard]] constexpr T* data() { return capacity_ == N ? inside_.at : outside_; }
-  [[nodiscard]] constexpr const T* data() const { return capacity_ == N ? inside_.at : outside_; }
-  [[nodiscard]] constexpr T* begin() { return data(); }
-  [[nodiscard]] constexpr T* end() { return data() + size_; }
-  [[nodiscard]] constexpr const T* begin() const { return data(); }
-  [[nodiscard]] constexpr const T* end() const { return data() + size_; }
-  constexpr T& operator[](size_t i) { return (capacity_ == N ? inside_.at : outside_)[i]; }
-  constexpr const T& operator[](size_t i) const { return (capacity_ == N ? inside_.at : outside_)[i]; }
-  constexpr T& back() { return data()[size_ - 1]; }
+  [[nodiscard]] constexpr T* data() OPSIG_DETAIL_VIEWED { return capacity_ == N ? inside_.at : outside_; }
+  [[nodiscard]] constexpr const T* data() const OPSIG_DETAIL_VIEWED { return capacity_ == N ? inside_.at : outside_; }
+  [[nodiscard]] constexpr T* begin() OPSIG_DETAIL_VIEWED { return data(); }
+  [[nodiscard]] constexpr T* end() OPSIG_DETAIL_VIEWED { return data() + size_; }
+  [[nodiscard]] constexpr const T* begin() const OPSIG_DETAIL_VIEWED { return data(); }
+  [[nodiscard]] constexpr const T* end() const OPSIG_DETAIL_VIEWED { return data() + size_; }
+  constexpr T& operator[](size_t i) OPSIG_DETAIL_VIEWED { return (capacity_ == N ? inside_.at : outside_)[i]; }
+  constexpr const T& operator[](size_t i) const OPSIG_DETAIL_VIEWED {
+    return (capacity_ == N ? inside_.at : outside_)[i];
+  }
+  constexpr T& back() OPSIG_DETAIL_VIEWED { return data()[size_ - 1]; }
 
   // Adds `count` elements and returns the first. The caller gives them their values.
   OPSIG_DETAIL_INLINE constexpr T* extend(size_t count) {

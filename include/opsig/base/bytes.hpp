@@ -69,6 +69,7 @@ constexpr bool same_bytes(const char* a, const char* b, size_t count) {
     return true;
 #endif
   }
+  // Loads that overlap cover every length: the first, middle and last byte, two halves, or words and a last word.
   if (count < 4) return count == 0 || (a[0] == b[0] && a[count / 2] == b[count / 2] && a[count - 1] == b[count - 1]);
   if (count <= 8) return ((load32(a) ^ load32(b)) | (load32(a + count - 4) ^ load32(b + count - 4))) == 0;
   for (size_t i = 0; i + 8 < count; i += 8)

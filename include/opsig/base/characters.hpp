@@ -18,12 +18,14 @@ constexpr int hex_digit(char c) {
 
 // The number of identifiers that dots join in `name`; 0 where it is anything else.
 constexpr size_t segment_count(const char* name, size_t size) {
-  for (size_t i = 0, segments = 1;; ++i, ++segments) {
+  size_t i = 0;
+  for (size_t segments = 1;; ++segments) {
     if (i == size || !starts_identifier(name[i])) return 0;
-    while (++i != size && continues_identifier(name[i])) {
-    }
+    ++i;
+    while (i != size && continues_identifier(name[i])) ++i;
     if (i == size) return segments;
     if (name[i] != '.') return 0;
+    ++i;
   }
 }
 
@@ -50,26 +52,37 @@ constexpr size_t first_dot(std::string_view name, size_t from = 0) {
 }
 
 // "a.b" for "a.b.c", and "" for "a".
-constexpr std::string_view namespace_of(std::string_view name) {
+constexpr std::string_view namespace_of(std::string_view name OPSIG_DETAIL_VIEWED) {
   const char* chars = name.data();
   size_t end = name.size();
-  while (end != 0 && chars[--end] != '.') {
-  }
-  return {chars, end};
+  while (end != 0 && chars[end - 1] != '.') --end;
+  return {chars, end == 0 ? 0 : end - 1};
+}
+
+// What the first byte of a UTF-8 sequence promises. A code point below `least` has a shorter encoding.
+struct utf8_form {
+  size_t size;
+  uint32_t least;
+};
+
+constexpr utf8_form utf8_form_of(uint8_t lead) {
+  if (lead >= 0xf0) return {4, 0x10000};
+  if (lead >= 0xe0) return {3, 0x800};
+  return {2, 0x80};
 }
 
 // The length of the well-formed UTF-8 sequence of two or more bytes that starts `bytes`, or 0.
 constexpr size_t utf8_sequence_size(std::string_view bytes) {
   const auto lead = static_cast<uint8_t>(bytes[0]);
-  const size_t size = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
+  const auto [size, least] = utf8_form_of(lead);
   if (lead < 0xc2 || lead > 0xf4 || bytes.size() < size) return 0;
   uint32_t point = lead & (0x7fU >> size);
   for (size_t i = 1; i < size; ++i) {
     if ((bytes[i] & 0xc0) != 0x80) return 0;
     point = point << 6 | static_cast<uint32_t>(bytes[i] & 0x3f);
   }
-  const uint32_t least = size == 4 ? 0x10000 : size == 3 ? 0x800 : 0x80;
-  return point < least || point > 0x10ffff || (point >= 0xd800 && point <= 0xdfff) ? 0 : size;
+  const bool surrogate = point >= 0xd800 && point <= 0xdfff;
+  return point < least || point > 0x10ffff || surrogate ? 0 : size;
 }
 
 }  // namespace opsig::detail

@@ -17,10 +17,11 @@ constexpr bool checked_add(int64_t a, int64_t b, int64_t& out) { return !OPSIG_D
 constexpr bool checked_sub(int64_t a, int64_t b, int64_t& out) { return !OPSIG_DETAIL_SUB_OVERFLOWS(a, b, out); }
 constexpr bool checked_mul(int64_t a, int64_t b, int64_t& out) { return !OPSIG_DETAIL_MUL_OVERFLOWS(a, b, out); }
 
+constexpr bool is_power_of_two(int64_t value) { return value > 0 && (value & (value - 1)) == 0; }
+
 // Rounds toward minus infinity. `b` is not 0, and the pair is not (INT64_MIN, -1).
 constexpr int64_t floor_quotient(int64_t a, int64_t b) {
-  if (a >= 0 && b > 0 && (b & (b - 1)) == 0)
-    return a >> OPSIG_DETAIL_TRAILING_ZEROS(static_cast<uint64_t>(b));  // most strides
+  if (a >= 0 && is_power_of_two(b)) return a >> OPSIG_DETAIL_TRAILING_ZEROS(static_cast<uint64_t>(b));  // most strides
   return a / b - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0);
 }
 
@@ -39,7 +40,11 @@ OPSIG_DETAIL_INLINE constexpr bool fold(arithmetic op, int64_t a, int64_t b, int
   if (op == add) return checked_add(a, b, out);
   if (op == subtract) return checked_sub(a, b, out);
   if (op == multiply) return checked_mul(a, b, out);
-  if (op == minimum || op == maximum) return out = (a < b) == (op == minimum) ? a : b, true;
+  if (op == minimum || op == maximum) {
+    const bool first_wins = op == minimum ? a < b : a > b;
+    out = first_wins ? a : b;
+    return true;
+  }
   if (b == 0 || (op == divide && a == INT64_MIN && b == -1)) return false;
   out = op == remainder ? floor_remainder(a, b) : floor_quotient(a, b);
   return true;

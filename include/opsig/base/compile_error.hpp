@@ -15,11 +15,11 @@ struct sentence {
   template <class... Parts>
     requires(sizeof...(Parts) > 0)
   constexpr explicit sentence(const Parts&... parts) {
-    const text whole = to_text("opsig: ", parts...);
+    const text message = to_text("opsig: ", parts...);
     const size_t room = sizeof chars - 4;
     // Compilers put a backslash before quotes, and none before a backtick.
-    for (const char c : whole.view().substr(0, room)) chars[size++] = c == '\'' || c == '"' ? '`' : c;
-    while (whole.size() > room && size < room + 3) chars[size++] = '.';
+    for (const char c : message.view().substr(0, room)) chars[size++] = c == '\'' || c == '"' ? '`' : c;
+    while (message.size() > room && size < room + 3) chars[size++] = '.';
   }
 };
 
@@ -68,15 +68,18 @@ constexpr std::string_view decorated_name() {
   return OPSIG_DETAIL_FUNCTION_NAME();
 }
 
-// The C++ name of a type, for messages.
+// The C++ name of a type, for messages. A compiler that spells it in no known way gets the full decorated name.
 template <class T>
 constexpr std::string_view type_name() {
-  const std::string_view whole = decorated_name<T>();
+  const std::string_view decorated = decorated_name<T>();
+  const std::string_view marker = "T = ";
   size_t begin = 0;
-  while (whole.substr(begin, 4) != "T = ") ++begin;
+  while (begin < decorated.size() && decorated.substr(begin, marker.size()) != marker) ++begin;
+  if (begin == decorated.size()) return decorated;
+  begin += marker.size();
   size_t end = begin;
-  while (end + 1 < whole.size() && whole[end] != ';') ++end;
-  return whole.substr(begin + 4, end - begin - 4);
+  while (end + 1 < decorated.size() && decorated[end] != ';') ++end;
+  return decorated.substr(begin, end - begin);
 }
 
 template <class Result>

@@ -135,11 +135,14 @@ constexpr bool mul_overflows(std::int64_t a, std::int64_t b, std::int64_t& out) 
 
 #endif
 
-// Marks what a view refers to, so that Clang warns where the view outlives a temporary.
+// VIEWED marks what a view refers to, so that Clang warns where the view outlives a temporary. VIEW marks the class
+// of a view, which extends that to assignment; Clang 19 needs -Wdangling-assignment-gsl for it.
 #if OPSIG_DETAIL_CLANG
 #define OPSIG_DETAIL_VIEWED [[clang::lifetimebound]]
+#define OPSIG_DETAIL_VIEW [[gsl::Pointer]]
 #else
 #define OPSIG_DETAIL_VIEWED
+#define OPSIG_DETAIL_VIEW
 #endif
 
 // The name of the namespace for constants that are made from a list of ops and never reach the binary. With no name

@@ -74,6 +74,7 @@ inline constexpr char code_names[][20] = {"ok",
                                           "bad_file",
                                           "bad_plugin",
                                           "execution_failed"};
+static_assert(sizeof code_names / sizeof code_names[0] == size_t(errc::execution_failed) + 1, "one name for each code");
 }  // namespace detail
 
 constexpr std::string_view code_name(errc code) {
@@ -130,24 +131,24 @@ class diagnostic {
   }
 
   [[nodiscard]] constexpr errc code() const { return code_; }
-  [[nodiscard]] constexpr std::string_view op() const { return get(op_part); }
-  [[nodiscard]] constexpr std::string_view field() const { return get(field_part); }
+  [[nodiscard]] constexpr std::string_view op() const OPSIG_DETAIL_VIEWED { return get(op_part); }
+  [[nodiscard]] constexpr std::string_view field() const OPSIG_DETAIL_VIEWED { return get(field_part); }
   [[nodiscard]] constexpr opsig::field_kind field_kind() const { return kind_; }
-  [[nodiscard]] constexpr std::string_view expected() const { return get(expected_part); }
-  [[nodiscard]] constexpr std::string_view found() const { return get(found_part); }
-  [[nodiscard]] constexpr std::string_view note() const { return get(note_part); }
-  [[nodiscard]] constexpr location where() const { return {get(file_part), line_, column_}; }
+  [[nodiscard]] constexpr std::string_view expected() const OPSIG_DETAIL_VIEWED { return get(expected_part); }
+  [[nodiscard]] constexpr std::string_view found() const OPSIG_DETAIL_VIEWED { return get(found_part); }
+  [[nodiscard]] constexpr std::string_view note() const OPSIG_DETAIL_VIEWED { return get(note_part); }
+  [[nodiscard]] constexpr location where() const OPSIG_DETAIL_VIEWED { return {get(file_part), line_, column_}; }
 
-  constexpr diagnostic& in_op(std::string_view name) { return set(op_part, name); }
-  constexpr diagnostic& in_field(opsig::field_kind kind, std::string_view name) {
+  constexpr diagnostic& in_op(std::string_view name) OPSIG_DETAIL_VIEWED { return set(op_part, name); }
+  constexpr diagnostic& in_field(opsig::field_kind kind, std::string_view name) OPSIG_DETAIL_VIEWED {
     kind_ = kind;
     return set(field_part, name);
   }
-  constexpr diagnostic& mismatch(std::string_view wanted, std::string_view got) {
+  constexpr diagnostic& mismatch(std::string_view wanted, std::string_view got) OPSIG_DETAIL_VIEWED {
     return set(expected_part, wanted).set(found_part, got);
   }
-  constexpr diagnostic& noting(std::string_view advice) { return set(note_part, advice); }
-  constexpr diagnostic& at(location place) {
+  constexpr diagnostic& noting(std::string_view advice) OPSIG_DETAIL_VIEWED { return set(note_part, advice); }
+  constexpr diagnostic& at(location place) OPSIG_DETAIL_VIEWED {
     line_ = place.line;
     column_ = place.column;
     return set(file_part, place.file);

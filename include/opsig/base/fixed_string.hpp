@@ -17,7 +17,7 @@ struct fixed_string {
     chars[N - 1] = '\0';  // Clang prints the array as a string only if this is assigned
   }
 
-  [[nodiscard]] constexpr std::string_view view() const { return {chars, N - 1}; }
+  [[nodiscard]] constexpr std::string_view view() const OPSIG_DETAIL_VIEWED { return {chars, N - 1}; }
 };
 
 }  // namespace opsig

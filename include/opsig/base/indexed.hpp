@@ -12,7 +12,7 @@ class index_iterator {
   using value_type = typename Range::value_type;
 
   constexpr index_iterator() = default;
-  constexpr index_iterator(const Range* range, size_t index) : range_(range), index_(index) {}
+  constexpr index_iterator(const Range* range OPSIG_DETAIL_VIEWED, size_t index) : range_(range), index_(index) {}
   constexpr decltype(auto) operator*() const { return (*range_)[index_]; }
   constexpr index_iterator& operator++() {
     ++index_;
@@ -28,8 +28,8 @@ class index_iterator {
 
 template <class Range>
 struct indexed {
-  [[nodiscard]] constexpr auto begin() const { return index_iterator<Range>(&self(), 0); }
-  [[nodiscard]] constexpr auto end() const { return index_iterator<Range>(&self(), self().size()); }
+  [[nodiscard]] constexpr index_iterator<Range> begin() const OPSIG_DETAIL_VIEWED { return {&self(), 0}; }
+  [[nodiscard]] constexpr index_iterator<Range> end() const OPSIG_DETAIL_VIEWED { return {&self(), self().size()}; }
   [[nodiscard]] constexpr bool empty() const { return self().size() == 0; }
 
  private:

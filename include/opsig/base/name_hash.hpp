@@ -17,14 +17,19 @@ struct name_words {
 // How far the two inner words of a name of at least 8 characters lie from its ends.
 constexpr size_t inner_word(size_t size) { return size < 16 ? size - 8 : 8; }
 
+// One word that covers a name of under 8 characters, from loads that overlap.
+constexpr uint64_t short_name_word(const char* name, size_t size) {
+  if (size >= 4) return load32(name) | uint64_t{load32(name + size - 4)} << 32;
+  if (size == 0) return 0;
+  return load8(name) | load8(name + size / 2) << 8 | load8(name + size - 1) << 16;
+}
+
 constexpr name_words words_of_name(const char* name, size_t size) {
   if (size >= 8) [[likely]] {
     const size_t inner = inner_word(size);
     return {load64(name), load64(name + inner), load64(name + size - 8 - inner), load64(name + size - 8)};
   }
-  const uint64_t all = size >= 4   ? load32(name) | uint64_t{load32(name + size - 4)} << 32
-                       : size != 0 ? load8(name) | load8(name + size / 2) << 8 | load8(name + size - 1) << 16
-                                   : 0;
+  const uint64_t all = short_name_word(name, size);
   return {all, 0, 0, all};
 }
 

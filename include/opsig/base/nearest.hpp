@@ -29,13 +29,18 @@ OPSIG_DETAIL_COLD constexpr size_t edit_distance(std::string_view a, std::string
   return best;
 }
 
+// A longer name can have more mistakes and still be recognised. Only its last segment counts.
+constexpr size_t tolerated_distance(std::string_view name) {
+  const size_t last_segment = name.size() - namespace_of(name).size();
+  if (last_segment <= 4) return 1;
+  return last_segment <= 10 ? 2 : 3;
+}
+
 // Keeps copies of up to three candidates, all at the least distance seen.
 class nearest {
  public:
-  constexpr explicit nearest(std::string_view wanted) : wanted_(wanted) {
-    const size_t last_segment = wanted.size() - namespace_of(wanted).size();
-    distance_ = last_segment <= 4 ? 1 : last_segment <= 10 ? 2 : 3;
-  }
+  constexpr explicit nearest(std::string_view wanted OPSIG_DETAIL_VIEWED)
+      : wanted_(wanted), distance_(tolerated_distance(wanted)) {}
 
   OPSIG_DETAIL_COLD constexpr void consider(std::string_view candidate) {
     offer(candidate, edit_distance(wanted_, candidate, distance_));
@@ -50,18 +55,23 @@ class nearest {
   }
 
   constexpr explicit operator bool() const { return count_ != 0; }
-  [[nodiscard]] constexpr std::string_view best() const { return count_ == 0 ? "" : best_[0].view(); }
+  [[nodiscard]] constexpr std::string_view best() const OPSIG_DETAIL_VIEWED {
+    return count_ == 0 ? "" : best_[0].view();
+  }
 
   OPSIG_DETAIL_COLD constexpr void print(text& out) const {
     if (count_ == 0) return;
     out << "did you mean ";
-    for (size_t i = 0; i < count_; ++i) out << (i == 0 ? "" : i + 1 == count_ ? " or " : ", ") << named(best_[i]);
+    for (size_t i = 0; i < count_; ++i) {
+      if (i != 0) out << (i + 1 == count_ ? " or " : ", ");
+      out << named(best_[i]);
+    }
     out << '?';
   }
 
  private:
   std::string_view wanted_;
-  size_t distance_ = 0;
+  size_t distance_;
   size_t count_ = 0;
   text best_[3];
 };

@@ -20,17 +20,27 @@ class [[nodiscard]] result {
   constexpr result(const diagnostic& error) : value_(), error_(error) {}
 
   constexpr explicit operator bool() const { return ok_; }
-  constexpr const T& operator*() const& { return check().value_; }
-  constexpr T& operator*() & { return check(), value_; }
-  constexpr T operator*() && { return check(), static_cast<T&&>(value_); }
-  constexpr const T* operator->() const { return &**this; }
-  constexpr T* operator->() { return &**this; }
-  [[nodiscard]] constexpr const diagnostic& error() const { return error_; }
+  constexpr const T& operator*() const& OPSIG_DETAIL_VIEWED {
+    require_value();
+    return value_;
+  }
+  constexpr T& operator*() & OPSIG_DETAIL_VIEWED {
+    require_value();
+    return value_;
+  }
+  constexpr T operator*() && {
+    require_value();
+    return static_cast<T&&>(value_);
+  }
+  constexpr const T* operator->() const OPSIG_DETAIL_VIEWED { return &**this; }
+  constexpr T* operator->() OPSIG_DETAIL_VIEWED { return &**this; }
+  [[nodiscard]] constexpr const diagnostic& error() const& OPSIG_DETAIL_VIEWED { return error_; }
+  // A temporary gives a copy. It is const so that `auto&` binds to it, as to the reference above.
+  [[nodiscard]] constexpr const diagnostic error() const&& { return error_; }
 
  private:
-  constexpr const result& check() const {  // NOLINT(modernize-use-nodiscard)
+  constexpr void require_value() const {
     if (!ok_) detail::read_of_failed_result(error_);
-    return *this;
   }
 
   T value_;

@@ -8,7 +8,7 @@ namespace opsig::detail {
 // The first failure sticks and moves the cursor to the end, so that a parser's loops all stop.
 class scanner {
  public:
-  constexpr explicit scanner(std::string_view source, size_t position = 0)
+  constexpr explicit scanner(std::string_view source OPSIG_DETAIL_VIEWED, size_t position = 0)
       : source_(source.data()), size_(source.size()), at_(position) {}
 
   OPSIG_DETAIL_COLD constexpr void fail_with(size_t position, const diagnostic& error) {
@@ -47,14 +47,14 @@ class scanner {
     if (!failed_) at_ = position;
   }
   [[nodiscard]] constexpr bool failed() const { return failed_; }
-  [[nodiscard]] constexpr const diagnostic& error() const { return error_; }
+  [[nodiscard]] constexpr const diagnostic& error() const OPSIG_DETAIL_VIEWED { return error_; }
   [[nodiscard]] constexpr size_t error_position() const { return error_position_; }
 
   // The next character that is not white space or in a comment; NUL at the end.
   constexpr char peek() {
     for (; at_ < size_; ++at_) {
       const char c = source_[at_];
-      if (c > '#') return c;
+      if (c > '#') return c;  // most characters: all white space lies below it
       if (c == '#') {
         while (at_ + 1 < size_ && source_[at_ + 1] != '\n' && source_[at_ + 1] != '\r') ++at_;
       } else if (c != ' ' && c != '\t' && c != '\n' && c != '\r') {
@@ -75,13 +75,17 @@ class scanner {
     at_ = found ? at_ + 1 : before;
     return found;
   }
-  constexpr bool expect(char c) { return accept(c) || fail_expecting(named({&c, 1})); }
+  constexpr bool expect(char c) {
+    if (accept(c)) return true;
+    return fail_expecting(named({&c, 1}));
+  }
   // Drives `while (in.next_item(']', first))` over a list whose commas may trail.
   constexpr bool next_item(char close, bool& first) {
     const bool separated = first || accept(',');
     first = false;
     if (failed_ || accept(close)) return false;
-    return separated || fail_expecting("',' or ", named({&close, 1}));
+    if (separated) return true;
+    return fail_expecting("',' or ", named({&close, 1}));
   }
 
   // Empty where no identifier is next.
@@ -90,13 +94,19 @@ class scanner {
 
   constexpr int64_t integer() {
     const bool negative = accept('-');
-    if (!is_digit(peek())) return fail_expecting("an integer"), 0;
+    if (!is_digit(peek())) {
+      fail_expecting("an integer");
+      return 0;
+    }
     const size_t start = at_;
     const uint64_t most = uint64_t{INT64_MAX} + (negative ? 1 : 0);
     uint64_t value = 0;
     for (; is_digit(ahead()); ++at_) {
       const auto digit = static_cast<uint64_t>(ahead() - '0');
-      if (value > (most - digit) / 10) return fail_at(start, errc::overflow, "this integer does not fit in 64 bits"), 0;
+      if (value > (most - digit) / 10) {
+        fail_at(start, errc::overflow, "this integer does not fit in 64 bits");
+        return 0;
+      }
       value = value * 10 + digit;
     }
     return static_cast<int64_t>(negative ? 0 - value : value);
@@ -115,9 +125,11 @@ class scanner {
     if (!expect('"')) return bytes;
     const size_t start = at_ - 1;
     while (ahead() != '"') {
-      if (at_ >= size_ || ahead() == '\n' || ahead() == '\r')
-        return fail_at(start, errc::syntax, "this string has no closing quote"), bytes;
-      bytes << (ahead() == '\\' ? escape() : source_[at_++]);
+      if (at_ >= size_ || ahead() == '\n' || ahead() == '\r') {
+        fail_at(start, errc::syntax, "this string has no closing quote");
+        return bytes;
+      }
+      bytes << (ahead() == '\\' ? escape() : take());
       if (failed_) return bytes;
     }
     ++at_;
@@ -126,12 +138,15 @@ class scanner {
 
   // Brackets each recursion with leave(); false past the nesting limit.
   constexpr bool enter() {
-    return ++depth_ <= limits::nesting ||
-           fail_at(at_, errc::limit, "brackets nest more than ", limits::nesting, " deep");
+    ++depth_;
+    if (depth_ <= limits::nesting) return true;
+    return fail_at(at_, errc::limit, "brackets nest more than ", limits::nesting, " deep");
   }
   constexpr void leave() { --depth_; }
 
  private:
+  constexpr char take() { return source_[at_++]; }
+
   constexpr std::string_view word(bool dotted) {
     if (!starts_identifier(peek())) return "";
     const size_t start = at_;
@@ -147,24 +162,34 @@ class scanner {
       at_ += 4;
       return static_cast<char>(hex_digit(source_[at_ - 2]) * 16 + hex_digit(source_[at_ - 1]));
     }
-    if (c != 'n' && c != 't' && c != 'r' && c != '"' && c != '\\')
-      return fail_at(at_, errc::syntax, R"(unknown escape; write \n, \t, \r, \", \\ or \x and two hex digits)"), c;
+    if (c != 'n' && c != 't' && c != 'r' && c != '"' && c != '\\') {
+      fail_at(at_, errc::syntax, R"(unknown escape; write \n, \t, \r, \", \\ or \x and two hex digits)");
+      return c;
+    }
     at_ += 2;
-    return c == 'n' ? '\n' : c == 't' ? '\t' : c == 'r' ? '\r' : c;
+    if (c == 'n') return '\n';
+    if (c == 't') return '\t';
+    return c == 'r' ? '\r' : c;
   }
 
   constexpr uint64_t special_bits() {
     const size_t start = at_;
     const std::string_view name = identifier();
     if (name == "inf") return infinity_bits;
-    if (name != "nan") return move_to(start), fail_expecting("a number"), 0;
+    if (name != "nan") {
+      move_to(start);
+      fail_expecting("a number");
+      return 0;
+    }
     if (ahead() != '(') return infinity_bits | quiet_bit;
     uint64_t payload = 0;
     if (ahead(1) == '0' && ahead(2) == 'x')
       for (at_ += 3; hex_digit(ahead()) >= 0 && payload <= fraction_mask; ++at_)
         payload = payload * 16 + static_cast<uint64_t>(hex_digit(ahead()));
-    if (payload == 0 || payload > fraction_mask || !accept(')'))
-      return fail_at(start, errc::syntax, "a NaN's payload is written nan(0x1) to nan(0xfffffffffffff)"), 0;
+    if (payload == 0 || payload > fraction_mask || !accept(')')) {
+      fail_at(start, errc::syntax, "a NaN's payload is written nan(0x1) to nan(0xfffffffffffff)");
+      return 0;
+    }
     return infinity_bits | payload;
   }
 
@@ -188,7 +213,10 @@ class scanner {
       }
     }
     exponent += written_exponent();
-    number.exponent = static_cast<int>(exponent < -9999 ? -9999 : exponent > 9999 ? 9999 : exponent);
+    // Far past the range of a double, all exponents mean the same.
+    if (exponent < -9999) exponent = -9999;
+    if (exponent > 9999) exponent = 9999;
+    number.exponent = static_cast<int>(exponent);
     const uint64_t bits = nearest_double(number);
     if (bits >= infinity_bits) fail_at(start, errc::overflow, "this number is too large for a 64-bit float; write inf");
     return bits;

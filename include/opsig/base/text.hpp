@@ -31,13 +31,13 @@ class text {
   friend constexpr bool operator==(const text& a, std::string_view b) { return a.view() == b; }
   friend constexpr bool operator==(const text& a, const text& b) { return a.view() == b.view(); }
 
-  OPSIG_DETAIL_NOINLINE constexpr text& operator<<(std::string_view chars) {
+  OPSIG_DETAIL_NOINLINE constexpr text& operator<<(std::string_view chars) OPSIG_DETAIL_VIEWED {
     if (!chars_.has_room(chars.size())) return append_growing(chars);
     detail::copy_bytes(chars_.extend(chars.size()), chars.data(), chars.size());
     return *this;
   }
   template <detail::builtin_number T>
-  OPSIG_DETAIL_NOINLINE constexpr text& operator<<(T value) {
+  OPSIG_DETAIL_NOINLINE constexpr text& operator<<(T value) OPSIG_DETAIL_VIEWED {
     if constexpr (std::is_same_v<T, char>) {
       chars_.push_back(value);
     } else if constexpr (std::is_same_v<T, bool>) {
@@ -53,7 +53,7 @@ class text {
     return *this;
   }
   template <printable T>
-  OPSIG_DETAIL_NOINLINE constexpr text& operator<<(const T& value) {
+  OPSIG_DETAIL_NOINLINE constexpr text& operator<<(const T& value) OPSIG_DETAIL_VIEWED {
     value.print(*this);
     return *this;
   }
@@ -93,7 +93,11 @@ class text {
   }
   constexpr void write_special_float(std::uint64_t bits) {
     const std::uint64_t payload = bits & detail::fraction_mask;
-    *this << (bits == 0 ? "0.0" : payload == 0 ? "inf" : "nan");
+    if (bits == 0) {
+      *this << "0.0";
+      return;
+    }
+    *this << (payload == 0 ? "inf" : "nan");
     if (payload == 0 || payload == detail::quiet_bit) return;
     *this << "(0x";
     write_digits(payload, 16);
@@ -129,8 +133,12 @@ struct quoted {
         i += sequence - 1;
       } else if (bytes[i] == quote || byte == '\\') {
         out << '\\' << bytes[i];
-      } else if (byte == '\n' || byte == '\t' || byte == '\r') {
-        out << (byte == '\n' ? "\\n" : byte == '\t' ? "\\t" : "\\r");
+      } else if (byte == '\n') {
+        out << "\\n";
+      } else if (byte == '\t') {
+        out << "\\t";
+      } else if (byte == '\r') {
+        out << "\\r";
       } else if (byte < 0x20 || byte >= 0x7f) {
         out << "\\x" << "0123456789abcdef"[byte >> 4] << "0123456789abcdef"[byte & 15];
       } else {
@@ -142,7 +150,7 @@ struct quoted {
 };
 
 // A name as messages show it.
-constexpr quoted named(std::string_view name) { return {name, '\''}; }
+constexpr quoted named(std::string_view name OPSIG_DETAIL_VIEWED) { return {name, '\''}; }
 
 // "1 operand", "2 operands".
 struct counted {
@@ -155,7 +163,7 @@ struct counted {
 // Prints nothing the first time and its text afterwards.
 class separator {
  public:
-  constexpr explicit separator(std::string_view between = ", ") : between_(between) {}
+  constexpr explicit separator(std::string_view between OPSIG_DETAIL_VIEWED = ", ") : between_(between) {}
   constexpr std::string_view operator()() {
     const bool first = first_;
     first_ = false;

@@ -34,20 +34,23 @@ class builder {
 
  public:
   // Nodes get their ops from `ops`, with its ids and the rules that it attaches.
-  constexpr builder(graph& into, registry_view ops) : graph_(&into), ops_(ops) {}
+  constexpr builder(graph& into OPSIG_DETAIL_VIEWED, registry_view ops) : graph_(&into), ops_(ops) {}
 
   // Takes operands, ranges of them, regions, "name"_attr = value, and `returning` or `result_count`. An operand is a
   // value, std::nullopt, or what an earlier call gave; if that one failed, this one fails with the same diagnostic.
   // The places are written out because no default argument can follow a pack. For more than 16, use create_at.
-  template <class Op, class A = none, class B = none, class C = none, class D = none, class E = none, class F = none,
-            class G = none, class H = none, class I = none, class J = none, class K = none, class L = none,
-            class M = none, class N = none, class O = none, class P = none>
-  constexpr result<typed_node<Op, Node>> create(const A& a = {}, const B& b = {}, const C& c = {}, const D& d = {},
-                                                const E& e = {}, const F& f = {}, const G& g = {}, const H& h = {},
-                                                const I& i = {}, const J& j = {}, const K& k = {}, const L& l = {},
-                                                const M& m = {}, const N& n = {}, const O& o = {}, const P& p = {},
+  template <class Op, class A1 = none, class A2 = none, class A3 = none, class A4 = none, class A5 = none,
+            class A6 = none, class A7 = none, class A8 = none, class A9 = none, class A10 = none, class A11 = none,
+            class A12 = none, class A13 = none, class A14 = none, class A15 = none, class A16 = none>
+  constexpr result<typed_node<Op, Node>> create(const A1& a1 = {}, const A2& a2 = {}, const A3& a3 = {},
+                                                const A4& a4 = {}, const A5& a5 = {}, const A6& a6 = {},
+                                                const A7& a7 = {}, const A8& a8 = {}, const A9& a9 = {},
+                                                const A10& a10 = {}, const A11& a11 = {}, const A12& a12 = {},
+                                                const A13& a13 = {}, const A14& a14 = {}, const A15& a15 = {},
+                                                const A16& a16 = {},
                                                 const std::source_location& caller = std::source_location::current()) {
-    return create_at<Op>(detail::location_of(caller), a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p);
+    return create_at<Op>(detail::location_of(caller), a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13, a14, a15,
+                         a16);
   }
 
   // The same at a given place, such as that of the node that a rewrite replaces.

@@ -13,7 +13,7 @@ class maybe {
   constexpr explicit maybe(const T& value, bool present = true) : value_(value), present_(present ? 1 : 0) {}
 
   constexpr explicit operator bool() const { return present_ != 0; }
-  constexpr const T* operator->() const {
+  constexpr const T* operator->() const OPSIG_DETAIL_VIEWED {
     if (!present_) misuse("read of an operand, a result or a cast that is not there; test it first");
     return &value_;
   }

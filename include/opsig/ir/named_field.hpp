@@ -31,8 +31,13 @@ constexpr sentence field_mistake(const signature& op, field_kind kind, std::stri
 }
 
 template <class Op, field_kind Kind, fixed_string Name>
-inline constexpr size_t field_index =
-    (check<field_mistake(lone_signature<Op>(), Kind, Name.view())>(), nearest_field(fields_of<Op>(Kind), Name.view()));
+constexpr size_t checked_field_index() {
+  check<field_mistake(lone_signature<Op>(), Kind, Name.view())>();
+  return nearest_field(fields_of<Op>(Kind), Name.view());
+}
+
+template <class Op, field_kind Kind, fixed_string Name>
+inline constexpr size_t field_index = checked_field_index<Op, Kind, Name>();
 
 // Stands in for a field that does not exist.
 struct any_value {

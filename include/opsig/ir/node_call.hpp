@@ -8,9 +8,10 @@ namespace opsig::detail {
 
 template <class Node>
 constexpr decltype(auto) type_of_value(const value_of<Node>& value) {
-  using given = decltype(adapter_of<Node>::type_of(value));
-  using kept = std::conditional_t<std::is_lvalue_reference_v<given> && std::is_same_v<std::remove_cvref_t<given>, type>,
-                                  const type&, type>;
+  using returned = decltype(adapter_of<Node>::type_of(value));
+  using kept =
+      std::conditional_t<std::is_lvalue_reference_v<returned> && std::is_same_v<std::remove_cvref_t<returned>, type>,
+                         const type&, type>;
   if constexpr (std::is_pointer_v<value_of<Node>>)
     if (value == nullptr) return static_cast<kept>(none_type);
   return static_cast<kept>(adapter_of<Node>::type_of(value));
@@ -37,7 +38,7 @@ class type_list {
     else
       items_[position] = unknown_type;
   }
-  [[nodiscard]] constexpr type_range range() const { return {items_.data(), items_.size()}; }
+  [[nodiscard]] constexpr type_range range() const OPSIG_DETAIL_VIEWED { return {items_.data(), items_.size()}; }
 
  private:
   std::conditional_t<in_place, buffer<const type*, 16>, buffer<type, 4>> items_;
@@ -48,7 +49,7 @@ class region_list {
  public:
   // Once.
   template <class Regions>
-  constexpr array_view<region_type> read(Regions&& regions) {
+  constexpr array_view<region_type> read(Regions&& regions) OPSIG_DETAIL_VIEWED {
     if constexpr (has_regions<Node>) {
       buffer<size_t, 8> ends;
       for (size_t i = 0; i != std::size(regions); ++i) {
@@ -90,7 +91,7 @@ class node_call {
   using ir = adapter_of<Node>;
 
  public:
-  constexpr explicit node_call(const Node& node) : given_attrs_(ir::attrs(node)) {
+  constexpr explicit node_call(const Node& node) : node_attrs_(ir::attrs(node)) {
     operands_.add_all(ir::operands(node));
     results_.add_all(ir::results(node));
     call_.inputs = operands_.range();
@@ -107,7 +108,7 @@ class node_call {
   node_call& operator=(const node_call&) = delete;
   constexpr ~node_call() = default;
 
-  [[nodiscard]] constexpr const call& get() const { return call_; }
+  [[nodiscard]] constexpr const call& get() const OPSIG_DETAIL_VIEWED { return call_; }
   // Leaves a result to inference.
   constexpr void forget_result(size_t position) { results_.forget(position); }
 
@@ -117,9 +118,9 @@ class node_call {
 
   constexpr void read_attrs() {
     if constexpr (attrs_in_place) {
-      call_.attrs = given_attrs_;
+      call_.attrs = node_attrs_;
     } else {
-      for (const auto& attr : given_attrs_) {
+      for (const auto& attr : node_attrs_) {
         if constexpr (std::is_convertible_v<decltype(attr), const named_attr&>)
           attrs_.push_back(attr);
         else
@@ -135,7 +136,7 @@ class node_call {
     return into;
   }
 
-  attr_source given_attrs_;  // kept, as the names are views of it
+  attr_source node_attrs_;  // kept, as the names are views of it
   std::conditional_t<attrs_in_place, no_region, buffer<named_attr, 4>> attrs_;
   type_list<Node> operands_;
   type_list<Node> results_;

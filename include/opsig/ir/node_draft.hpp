@@ -58,11 +58,11 @@ constexpr argument_form builder_form() {
 
 template <class Op, class Node, class... Args>
 constexpr sentence builder_mistake() {
-  constexpr bool given[] = {!std::is_same_v<Args, no_argument>..., false};
+  constexpr bool passed[] = {!std::is_same_v<Args, no_argument>..., false};
   constexpr argument_form forms[] = {builder_form<Node, Args>()..., {}};
   constexpr bool nodes[] = {is_typed_node<Args>..., false};
   size_t count = 0;
-  for (; given[count]; ++count) {
+  for (; passed[count]; ++count) {
     if (forms[count].kind == argument_kind::foreign && nodes[count])
       return sentence(name_of<Op>, ": argument ", count + 1,
                       " is a node that need not have exactly one result of this IR; pick one with output<\"name\">(), "
@@ -107,9 +107,12 @@ class node_draft {
   constexpr void add(const type_pack<0, argument_kind::results>& /*none*/) { result_count = 0; }
 
   // Valid while this draft and its arguments are.
-  constexpr node_parts<Node> parts(const op_view& op, const location& where) {
+  constexpr node_parts<Node> parts(const op_view& op, const location& where) OPSIG_DETAIL_VIEWED {
     if (grouped_ && groups_.size() < op.inputs().size()) groups_.append_copies(op.inputs().size() - groups_.size(), 0);
-    if (!grouped_) groups_.clear(), drop_skipped_tail(op);
+    if (!grouped_) {
+      groups_.clear();
+      drop_skipped_tail(op);
+    }
     return {op, operands_, attrs_, result_types_, regions_, groups_, {}, {}, where};
   }
 
@@ -126,7 +129,9 @@ class node_draft {
   template <class T>
   constexpr void add_operand(const result<T>& made) {
     if (made) return add_operand(*made);
-    if (!failed) failed = true, failure = &made.error();
+    if (failed) return;
+    failed = true;
+    failure = &made.error();
   }
   constexpr void add_operand(std::nullopt_t /*skipped*/) {
     if constexpr (requires { adapter<Node>::absent(); })
@@ -136,11 +141,13 @@ class node_draft {
   }
   template <class T>
   constexpr void add_operand(const maybe<T>& operand) {
-    operand ? add_operand(*operand) : add_operand(std::nullopt);
+    if (!operand) return add_operand(std::nullopt);
+    add_operand(*operand);
   }
   template <class T>
   constexpr void add_operand(const std::optional<T>& operand) {
-    operand ? add_operand(*operand) : add_operand(std::nullopt);
+    if (!operand) return add_operand(std::nullopt);
+    add_operand(*operand);
   }
 
   // Skipping the last operand and leaving it out make the same node.

@@ -24,7 +24,11 @@ struct field_place {
   constexpr field_place(const field_table& fields, size_t which) : index(which), arity(fields[which].arity()) {
     bool after_variadic = false;
     for (size_t i = 0; i < fields.size; ++i) {
-      if (i == which) least = least_count(fields[i]), least_before = least_of_all, variadic_before = after_variadic;
+      if (i == which) {
+        least = least_count(fields[i]);
+        least_before = least_of_all;
+        variadic_before = after_variadic;
+      }
       least_of_all += least_count(fields[i]);
       if (i < which && fields[i].arity() == arity::optional) ++optionals_before;
       shares_with_variadic = shares_with_variadic || (after_variadic && fields[i].arity() != arity::required);
@@ -69,7 +73,10 @@ constexpr bool groups_go_without_saying(const field_table& fields, array_view<ui
 constexpr group_sizes infer_with_groups(const signature& op, const call& args, inference& out) {
   call_state state(op, args, out);
   group_sizes sizes;
-  if (!check_call(state)) return state.results.clear(), sizes;
+  if (!check_call(state)) {
+    state.results.clear();
+    return sizes;
+  }
   for (size_t i = 1; i < state.output_starts.size(); ++i)
     sizes.push_back(state.output_starts[i] - state.output_starts[i - 1]);
   return sizes;

@@ -116,14 +116,14 @@ class typed_node {
       constexpr attr_kind kind = field.kind();
       constexpr bool owning = !detail::attrs_last<Node>;
       using plain = decltype(detail::read_attr<kind, owning>({}));
-      using given = std::conditional_t<field.is_optional(), std::optional<plain>, plain>;
+      using wrapped = std::conditional_t<field.is_optional(), std::optional<plain>, plain>;
       for (const auto& attr : ir::attrs(stored())) {
         if (detail::name_in(attr) != Name.view()) continue;
         const std::conditional_t<owning, attribute, attr_view> value = detail::value_in(attr);
-        if (value) return given(detail::read_attr<kind, owning>(value));
+        if (value) return wrapped(detail::read_attr<kind, owning>(value));
       }
       if constexpr (!field.has_default()) {
-        return given();
+        return wrapped();
       } else if constexpr (std::is_arithmetic_v<plain>) {
         constexpr plain fallback = detail::read_attr<kind, false>(field.default_value());
         return fallback;
@@ -204,23 +204,24 @@ template <class Op, class Node>
 }
 
 // The typed_node, in what reads like a std::optional.
-template <class Op, class Given>
-[[nodiscard]] constexpr auto dyn_cast(Given&& given) {
-  using plain = std::remove_cvref_t<Given>;
+template <class Op, class NodeOrPointer>
+[[nodiscard]] constexpr auto dyn_cast(NodeOrPointer&& node) {
+  using plain = std::remove_cvref_t<NodeOrPointer>;
   if constexpr (std::is_pointer_v<plain> && !detail::is_adapted<plain>) {
-    return given != nullptr ? dyn_cast<Op>(*given) : decltype(dyn_cast<Op>(*given))();
+    return node != nullptr ? dyn_cast<Op>(*node) : decltype(dyn_cast<Op>(*node))();
   } else {
-    static_assert(std::is_lvalue_reference_v<Given> || detail::is_handle<plain>,
+    static_assert(std::is_lvalue_reference_v<NodeOrPointer> || detail::is_handle<plain>,
                   "opsig: this node is a temporary; if it is a handle, set is_handle in its adapter");
-    using typed = typed_node<Op, std::conditional_t<detail::is_handle<plain>, plain, std::remove_reference_t<Given>>>;
-    return detail::maybe<typed>(typed(detail::refer_to(given)), isa<Op>(given));
+    using typed =
+        typed_node<Op, std::conditional_t<detail::is_handle<plain>, plain, std::remove_reference_t<NodeOrPointer>>>;
+    return detail::maybe<typed>(typed(detail::refer_to(node)), isa<Op>(node));
   }
 }
 
 // For a node that is known to be an `Op`. Any other stops the program with a message.
-template <class Op, class Given>
-[[nodiscard]] constexpr auto cast(Given&& given) {
-  const auto typed = dyn_cast<Op>(static_cast<Given&&>(given));
+template <class Op, class NodeOrPointer>
+[[nodiscard]] constexpr auto cast(NodeOrPointer&& node) {
+  const auto typed = dyn_cast<Op>(static_cast<NodeOrPointer&&>(node));
   if (!typed) [[unlikely]]
     detail::misuse(
         to_text("cast of a node that is not ", name_of<Op>, '@', signature_of<Op>.since(), '\0').view().data());

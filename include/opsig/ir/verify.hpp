@@ -14,14 +14,17 @@ constexpr buffer<bool, 16> declared_results(const signature& op, const call& arg
   bool placed = args.output_groups.size() == outputs.size;
   starts[0] = 0;
   for (size_t i = 0; placed && i < outputs.size; ++i) starts[i + 1] = starts[i] + args.output_groups[i];
-  placed = placed || share_out(outputs, args.results.size(), starts.data()) == spread::done;
+  if (!placed) placed = share_out(outputs, args.results.size(), starts.data()) == spread::done;
 
   buffer<bool, 16> declared;
   for (const type& result : args.results) declared.push_back(result.is_none());
   for (size_t i = 0; i < outputs.size; ++i) {
-    if (outputs[i].origin() < origin::supplied) continue;
-    for (size_t at = placed ? starts[i] : 0; at < declared.size() && (!placed || at < starts[i + 1]); ++at)
-      declared[at] = true;
+    const origin source = outputs[i].origin();
+    if (source != origin::supplied && source != origin::partial) continue;
+    // Where the results cannot be told apart, any of them may be this output's.
+    const size_t first = placed ? starts[i] : 0;
+    const size_t last = placed ? starts[i + 1] : declared.size();
+    for (size_t at = first; at < last && at < declared.size(); ++at) declared[at] = true;
   }
   return declared;
 }

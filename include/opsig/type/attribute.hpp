@@ -7,6 +7,22 @@ namespace opsig {
 
 struct named_attr;
 
+namespace detail {
+
+// Whether an attribute that is read as a T still refers to the attribute. A container of copies has push_back.
+template <class T>
+constexpr bool reads_as_view() {
+  constexpr attr_kind kind = attr_kind_of<T>;
+  if constexpr (is_list(kind) && requires(T owner) { owner.push_back(owner.front()); })
+    return reads_as_view<typename T::value_type>();
+  else if constexpr (kind == attr_kind::string)
+    return std::is_same_v<std::remove_cv_t<T>, std::string_view>;
+  else
+    return is_list(kind) || kind == attr_kind::bytes || kind == attr_kind::tensor || kind == attr_kind::map;
+}
+
+}  // namespace detail
+
 class attribute {
  public:
   // Unset.
@@ -38,13 +54,20 @@ class attribute {
     return map_of(array_view<named_attr>{std::initializer_list<named_attr>{entries...}});
   }
 
-  [[nodiscard]] constexpr attr_view view() const { return detail::decoded(bytes_.data(), bytes_.size()); }
-  constexpr operator attr_view() const { return view(); }
+  [[nodiscard]] constexpr attr_view view() const OPSIG_DETAIL_VIEWED {
+    return detail::decoded(bytes_.data(), bytes_.size());
+  }
+  constexpr operator attr_view() const OPSIG_DETAIL_VIEWED { return view(); }
   constexpr explicit operator bool() const { return !bytes_.empty(); }
   [[nodiscard]] constexpr attr_kind kind() const { return view().kind(); }
   [[nodiscard]] constexpr size_t size() const { return view().size(); }
   template <class T>
   [[nodiscard]] constexpr T as() const {
+    return view().as<T>();
+  }
+  template <class T>
+    requires(detail::reads_as_view<T>())
+  [[nodiscard]] constexpr T as() const OPSIG_DETAIL_VIEWED {
     return view().as<T>();
   }
 
@@ -57,8 +80,12 @@ class attribute {
     detail::copy_bytes(bytes_.extend(chars.size()), chars.data(), chars.size());
   }
   constexpr void put(std::uint64_t value, size_t width) { detail::store(bytes_.extend(width), value, width); }
+  constexpr void put_dtype(const dtype& element) {
+    if (detail::id_of(element) == detail::user_dtype_id) return put(element.name());
+    put(detail::id_of(element), 1);
+  }
 
-  // Writes the table of a nested list around `write_item`, which appends whole values.
+  // Writes the table of a nested list around `write_item`, which appends a kind and a payload.
   template <class Write>
   constexpr void put_nested(size_t count, Write write_item) {
     put(count, 4);
@@ -68,6 +95,16 @@ class attribute {
       write_item(i);
       detail::store(bytes_.data() + table + 4 * i, bytes_.size() - table - 4 * count, 4);
     }
+  }
+
+  // A map is stored as a list of names and values in turn.
+  template <class Entries>
+  constexpr void put_entries(const Entries& entries) {
+    put_nested(2 * entries.size(), [&](size_t i) {
+      const auto& entry = entries[i / 2];
+      if (i % 2 == 0) return encode(entry.name);
+      put(detail::encoding_of(entry.value));
+    });
   }
 
   template <class T>
@@ -81,7 +118,7 @@ class attribute {
     } else if constexpr (kind == attr_kind::string) {
       put(value);
     } else if constexpr (kind == attr_kind::dtype) {
-      detail::id_of(value) == detail::user_dtype_id ? put(value.name()) : put(detail::id_of(value), 1);
+      put_dtype(value);
     } else if constexpr (kind == attr_kind::type) {
       put(to_text(value));
     } else if constexpr (kind == attr_kind::bytes) {
@@ -92,9 +129,7 @@ class attribute {
       put(spelling);
       put(value.data);
     } else if constexpr (kind == attr_kind::map) {
-      put_nested(2 * value.size(), [&](size_t i) {
-        i % 2 == 0 ? encode(value[i / 2].name) : put(detail::encoding_of(value[i / 2].value));
-      });
+      put_entries(value);
     } else {
       encode_items<detail::item_kind(kind)>(value);
     }
@@ -115,9 +150,10 @@ class attribute {
       put_nested(std::size(items), [&](size_t) {
         // The cast reads through the proxies of std::vector<bool>.
         if constexpr (Item == attr_kind::boolean)
-          encode(static_cast<bool>(*next++));
+          encode(static_cast<bool>(*next));
         else
-          encode(*next++);
+          encode(*next);
+        ++next;
       });
     }
   }
@@ -159,8 +195,8 @@ constexpr attribute attribute::list_of(attr_kind kind, array_view<attribute> ite
   }
   out.put_nested(items.size(), [&](size_t i) {
     if (kind == attr_kind::byte_strings) return out.encode(items[i].as<bytes>());
-    kind == attr_kind::integer_lists ? out.encode(items[i].as<list<int64_t>>())
-                                     : out.put(detail::encoding_of(items[i]));
+    if (kind == attr_kind::integer_lists) return out.encode(items[i].as<list<int64_t>>());
+    out.put(detail::encoding_of(items[i]));
   });
   return out;
 }
@@ -168,9 +204,7 @@ constexpr attribute attribute::list_of(attr_kind kind, array_view<attribute> ite
 constexpr attribute attribute::map_of(array_view<named_attr> entries) {
   attribute out;
   out.put(static_cast<std::uint64_t>(attr_kind::map), 1);
-  out.put_nested(2 * entries.size(), [&](size_t i) {
-    i % 2 == 0 ? out.encode(entries[i / 2].name) : out.put(detail::encoding_of(entries[i / 2].value));
-  });
+  out.put_entries(entries);
   return out;
 }
 

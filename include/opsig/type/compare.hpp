@@ -22,9 +22,10 @@ enum class truth : std::uint8_t { no, maybe, yes };
 namespace detail {
 
 constexpr truth truth_of(bool value) { return value ? truth::yes : truth::no; }
-constexpr truth negation(truth value) { return static_cast<truth>(2 - static_cast<int>(value)); }
-constexpr truth either(truth a, truth b) { return a > b ? a : b; }
+constexpr truth negation(truth value) { return value == truth::maybe ? value : truth_of(value == truth::no); }
+constexpr truth either(truth a, truth b) { return a == truth::no || b == truth::yes ? b : a; }
 
+// In the order of the enum, which tests/type/dim.cpp holds.
 inline constexpr char relation_names[][16] = {"==", "!=", "<", "<=", ">", ">=", "broadcasts with", "broadcasts into"};
 constexpr std::string_view spelling(relation how) { return relation_names[static_cast<size_t>(how)]; }
 

@@ -81,8 +81,10 @@ class dim {
       out << value_;
     } else if (is_known()) {
       detail::print_polynomial(out, expand().view());
+    } else if (is_valid()) {
+      out << '?';
     } else {
-      out << (is_valid() ? "?" : value_ == detail::overflow_word ? "<overflow>" : "<division by zero>");
+      out << (value_ == detail::overflow_word ? "<overflow>" : "<division by zero>");
     }
   }
 
@@ -91,7 +93,9 @@ class dim {
   enum class state : std::uint8_t { constant, special, symbol, expression };
 
   constexpr dim(detail::word value, state how) : value_(value), state_(how) {}
-  [[nodiscard]] constexpr detail::word_range terms() const { return {room_.words.at, room_.words.at + value_}; }
+  [[nodiscard]] constexpr detail::word_range terms() const OPSIG_DETAIL_VIEWED {
+    return {room_.words.at, room_.words.at + value_};
+  }
   OPSIG_DETAIL_NOINLINE constexpr void own(detail::word_range terms) {
     if (OPSIG_DETAIL_AT_COMPILE_TIME()) room_.words = cells{};
     for (size_t i = 0; i < terms.size(); ++i) room_.words.at[i] = terms.first[i];
@@ -178,7 +182,9 @@ struct dim_access {
   // The word for `d`; what does not fit a word is appended to `pool`.
   template <class Words>
   OPSIG_DETAIL_INLINE static constexpr word store(const dim& d, Words& pool) {
-    if (d.state_ == dim::state::constant ? d.value_ >= least_plain_word : d.state_ != dim::state::expression) [[likely]]
+    const bool fits =
+        d.state_ == dim::state::constant ? d.value_ >= least_plain_word : d.state_ != dim::state::expression;
+    if (fits) [[likely]]
       return d.value_;
     return store_pooled(d, pool);
   }
@@ -195,8 +201,9 @@ struct dim_access {
 
 }  // namespace detail
 
-constexpr dim min(const dim& a, const dim& b) { return detail::dim_access::apply(detail::arithmetic::minimum, a, b); }
-constexpr dim max(const dim& a, const dim& b) { return detail::dim_access::apply(detail::arithmetic::maximum, a, b); }
+// The parentheses keep macros of these names from expanding.
+constexpr dim(min)(const dim& a, const dim& b) { return detail::dim_access::apply(detail::arithmetic::minimum, a, b); }
+constexpr dim(max)(const dim& a, const dim& b) { return detail::dim_access::apply(detail::arithmetic::maximum, a, b); }
 
 // Division that rounds up.
 constexpr dim ceil_div(const dim& a, const dim& b) {

@@ -90,7 +90,7 @@ class dtype {
 
   constexpr explicit operator bool() const { return id_ != 0; }
   // A user's name is a view of this object.
-  [[nodiscard]] constexpr std::string_view name() const {
+  [[nodiscard]] constexpr std::string_view name() const OPSIG_DETAIL_VIEWED {
     return is_builtin() || id_ == 0 ? detail::dtype_rows[id_].name : std::string_view(name_, name_size_);
   }
   [[nodiscard]] constexpr bool is_builtin() const { return id_ != 0 && id_ != detail::user_dtype_id; }
@@ -125,6 +125,7 @@ constexpr dtype detail::builtin_dtype(size_t id) {
 }
 constexpr size_t detail::id_of(const dtype& element) { return element.id_; }
 
+// Each number is a row of dtype_rows, which tests/type/type.cpp holds.
 namespace dsl {
 inline constexpr dtype boolean = detail::builtin_dtype(1);
 inline constexpr dtype f16 = detail::builtin_dtype(2);

@@ -11,6 +11,8 @@ namespace detail {
 
 inline constexpr uint64_t every_dtype = ~uint64_t{0};  // users' types too
 inline constexpr uint64_t user_dtype_bit = uint64_t{1} << user_dtype_id;
+inline constexpr uint64_t unknown_dtype_bit = 1;
+inline constexpr uint64_t builtin_dtype_bits = ~(user_dtype_bit | unknown_dtype_bit);
 
 constexpr uint64_t dtypes_of(dtype_class category, int least_bits) {
   uint64_t mask = 0;
@@ -49,7 +51,7 @@ class dtype_set {
 
   constexpr dtype_set() = default;
   constexpr dtype_set(const dtype& member)
-      : mask_(std::uint64_t{1} << detail::id_of(member) & ~(detail::user_dtype_bit | 1)) {
+      : mask_(std::uint64_t{1} << detail::id_of(member) & detail::builtin_dtype_bits) {
     if (mask_ == 0) add_user_type(member);
   }
 
@@ -71,7 +73,7 @@ class dtype_set {
 
   constexpr dtype_set& operator|=(const dtype_set& other) {
     mask_ |= other.mask_;
-    if (other.spoilt_) spoilt_ = true;
+    if (other.lost_member_) lost_member_ = true;
     for (size_t i = 0; i < other.user_count_; ++i) add_user_type(other.user_type(i));
     return *this;
   }
@@ -96,7 +98,7 @@ class dtype_set {
   constexpr void add_user_type(const dtype& element) {
     if (contains(element)) return;
     if (!element || user_count_ == max_user_types) {
-      spoilt_ = true;
+      lost_member_ = true;
       return;
     }
     size_t at = user_count_++;
@@ -108,7 +110,7 @@ class dtype_set {
 
   std::uint64_t mask_ = 0;
   std::uint8_t user_count_ = 0;
-  bool spoilt_ = false;  // a member was unknown or did not fit; a declaration that uses the set reports it
+  bool lost_member_ = false;  // one was unknown or did not fit; a declaration that uses the set reports it
   char user_names_[max_user_types][dtype::max_name + 1]{};
 };
 
@@ -124,8 +126,11 @@ struct set_access {
   }
   static constexpr uint64_t mask(const dtype_set& set) { return set.mask_; }
   static constexpr size_t user_count(const dtype_set& set) { return set.user_count_; }
-  static constexpr std::string_view user_name(const dtype_set& set, size_t i) { return set.user_names_[i]; }
-  static constexpr bool spoilt(const dtype_set& set) { return set.spoilt_; }
+  static constexpr std::string_view user_name(const dtype_set& set OPSIG_DETAIL_VIEWED, size_t i) {
+    return set.user_names_[i];
+  }
+  // Whether the set has lost a member.
+  static constexpr bool spoilt(const dtype_set& set) { return set.lost_member_; }
 };
 
 // The smallest built-in type of a class with at least `bits`; unknown if there is none.

@@ -18,16 +18,17 @@ constexpr dtype dtype_named(scanner& in, std::string_view name) {
   if (element) return element;
   nearest close(name);
   for (size_t id = 1; id < builtin_dtype_count; ++id) close.consider(dtype_rows[id].name);
-  in.fail_at(in.position() - name.size(), errc::syntax, named(name), " is not an element type; ",
-             close ? to_text(close).view() : "a tensor is written like f32[2, ?], i64[] or bool[*], and ",
-             close ? "" : user_dtype_advice);
+  text advice;
+  advice << close;
+  if (!close) advice << "a tensor is written like f32[2, ?], i64[] or bool[*], and " << user_dtype_advice;
+  in.fail_at(in.position() - name.size(), errc::syntax, named(name), " is not an element type; ", advice.view());
   return {};
 }
 
 // Reads from the scanner's position and stops right after the value.
 class type_reader {
  public:
-  constexpr explicit type_reader(scanner& in) : in_(in) {}
+  constexpr explicit type_reader(scanner& in OPSIG_DETAIL_VIEWED) : in_(in) {}
 
   // Accepts negative dimensions, so that every type that prints also reads; is_valid() tells.
   constexpr type read_type() { return read(false); }
@@ -62,13 +63,17 @@ class type_reader {
   constexpr dim read_product() {
     dim product = read_factor();
     for (;;) {
-      const bool times = in_.accept('*');
-      const bool over = !times && in_.accept('/');
-      if (!times && !over && !in_.accept('%')) return product;
-      product = combine(times  ? arithmetic::multiply
-                        : over ? arithmetic::divide
-                               : arithmetic::remainder,
-                        product, read_factor());
+      arithmetic op{};
+      if (in_.accept('*')) {
+        op = arithmetic::multiply;
+      } else if (in_.accept('/')) {
+        op = arithmetic::divide;
+      } else if (in_.accept('%')) {
+        op = arithmetic::remainder;
+      } else {
+        return product;
+      }
+      product = combine(op, product, read_factor());
     }
   }
 
@@ -80,8 +85,11 @@ class type_reader {
     if (next == '<') return read_invalid();
     const std::string_view name = in_.identifier();
     if (!name.empty() && ((name != "min" && name != "max") || in_.ahead() != '(')) return symbol(name);
-    if (++dim_depth_ > max_dim_depth)
-      return in_.fail_at(in_.position(), errc::limit, "a dimension nests more than ", max_dim_depth, " deep"), dim();
+    ++dim_depth_;
+    if (dim_depth_ > max_dim_depth) {
+      in_.fail_at(in_.position(), errc::limit, "a dimension nests more than ", max_dim_depth, " deep");
+      return {};
+    }
     dim out;
     if (name.empty() && in_.accept('-')) {
       out = combine(arithmetic::subtract, 0, read_factor());
@@ -103,9 +111,13 @@ class type_reader {
       const text spelling = text() << invalid;
       size_t matched = 0;
       while (matched < spelling.size() && in_.ahead(matched) == spelling.view()[matched]) ++matched;
-      if (matched == spelling.size()) return in_.move_to(in_.position() + matched), invalid;
+      if (matched == spelling.size()) {
+        in_.move_to(in_.position() + matched);
+        return invalid;
+      }
     }
-    return in_.fail_expecting("a dimension"), dim();
+    in_.fail_expecting("a dimension");
+    return {};
   }
 
   constexpr dim symbol(std::string_view name) {
@@ -128,7 +140,10 @@ class type_reader {
       return {};
     }
     const std::string_view name = in_.dotted_name();
-    if (name.empty()) return in_.fail_expecting("a type"), type();
+    if (name.empty()) {
+      in_.fail_expecting("a type");
+      return {};
+    }
     if (name == "none") return type::none();
     if (name == "param" && !as_param && in_.accept('(')) {
       type parameter = read(true);
@@ -166,29 +181,40 @@ class type_reader {
   constexpr type read_custom() {
     const bool in_quotes = in_.ahead() == '"';
     text name;
-    in_quotes ? name = in_.string() : name << in_.dotted_name();
+    if (in_quotes) {
+      name = in_.string();
+    } else {
+      name << in_.dotted_name();
+    }
     if (name.empty() && !in_quotes) in_.fail_expecting("the name of a type after '!'");
     if (!in_.accept('<')) return type::custom(name);
     const buffer<type, 2> params = read_params();
     return type::custom(name, params);
   }
 
+  static constexpr bool can_be_key(const type& t) { return t.kind() == type_kind::element || t.is_unknown(); }
+  static constexpr bool can_be_item(const type& t) { return !is_only_parameter(t.kind()) && !t.is_none(); }
+
   constexpr type read_container(std::string_view name) {
     const size_t start = in_.position() - name.size();
     in_.expect('<');
     const buffer<type, 2> params = read_params();
     const bool is_map = name == "map";
-    const bool fits = params.size() == (is_map ? 2 : 1) && params[params.size() - 1].kind() < type_kind::element &&
-                      !params[params.size() - 1].is_none() &&
-                      (!is_map || params[0].kind() == type_kind::element || params[0].is_unknown());
-    if (!fits)
-      return in_.fail_at(start, errc::syntax, "write this type like ", name, is_map ? "<i64, f32[]>" : "<f32[*]>"),
-             type();
-    return type_access::compound(is_map ? type_kind::map : name == "seq" ? type_kind::seq : type_kind::opt, "", params);
+    const bool fits = is_map ? params.size() == 2 && can_be_key(params[0]) && can_be_item(params[1])
+                             : params.size() == 1 && can_be_item(params[0]);
+    if (!fits) {
+      in_.fail_at(start, errc::syntax, "write this type like ", name, is_map ? "<i64, f32[]>" : "<f32[*]>");
+      return {};
+    }
+    if (is_map) return type_access::compound(type_kind::map, "", params);
+    return type_access::compound(name == "seq" ? type_kind::seq : type_kind::opt, "", params);
   }
 
   constexpr type read_tensor(const dtype& element) {
-    if (in_.accept('*')) return in_.expect(']'), type::unranked(element);
+    if (in_.accept('*')) {
+      in_.expect(']');
+      return type::unranked(element);
+    }
     shape dims;
     for (bool first = true; in_.next_item(']', first);) {
       if (dims.size() == limits::rank)
@@ -209,7 +235,11 @@ class type_reader {
     for (bool first = true; in_.next_item('}', first);) {
       if (integers.size() + floats.size() == limits::values)
         in_.fail_at(start, errc::limit, "a type carries at most ", limits::values, " elements");
-      is_float ? floats.push_back(in_.real()) : integers.push_back(read_dim());
+      if (is_float) {
+        floats.push_back(in_.real());
+      } else {
+        integers.push_back(read_dim());
+      }
     }
     const size_t count = integers.size() + floats.size();
     if (!tensor.is_static() || tensor.element_count() != count)

@@ -10,14 +10,18 @@ namespace detail {
 // Reads from the scanner's position and stops right after the value.
 class attribute_reader {
  public:
-  constexpr explicit attribute_reader(scanner& in) : in_(in) {}
+  constexpr explicit attribute_reader(scanner& in OPSIG_DETAIL_VIEWED) : in_(in) {}
 
   // Only lists and maps recurse, so their frames hold as little as they can.
   constexpr void read(attribute& out) {
     const char next = in_.peek();
     if (next != '[' && next != '{') return read_single(out);
     if (!in_.enter()) return;
-    next == '[' ? read_list(out) : read_map(out);
+    if (next == '[') {
+      read_list(out);
+    } else {
+      read_map(out);
+    }
     in_.leave();
   }
 
@@ -85,7 +89,8 @@ class attribute_reader {
     for (size_t id = 1; id < builtin_dtype_count; ++id) close.consider(dtype_rows[id].name);
     for (const std::string_view known : {"true", "false", "unset", "inf", "nan"}) close.consider(known);
     text advice;
-    close ? advice << close : advice << "a string goes in double quotes";
+    advice << close;
+    if (!close) advice << "a string goes in double quotes";
     in_.fail_at(start, errc::syntax, named(name.substr(0, limits::name)), " is not an attribute value; ",
                 advice.view());
   }
@@ -112,12 +117,17 @@ class attribute_reader {
     const std::string_view name = in_.identifier();
     for (size_t i = 1; i < sizeof attr_kind_names / sizeof attr_kind_names[0]; ++i)
       if (name == attr_kind_names[i]) return static_cast<attr_kind>(i);
-    if (name != "list") return in_.move_to(start), in_.fail_expecting("a kind, such as float"), attr_kind::unset;
+    if (name != "list") {
+      in_.move_to(start);
+      in_.fail_expecting("a kind, such as float");
+      return attr_kind::unset;
+    }
     if (!in_.expect('<') || !in_.enter()) return attr_kind::unset;
     const attr_kind item = read_kind();
     in_.leave();
     if (in_.expect('>') && can_be_listed(item)) return list_kind(item);
-    return fail_item(start, item), attr_kind::unset;
+    fail_item(start, item);
+    return attr_kind::unset;
   }
 
   OPSIG_DETAIL_COLD constexpr void fail_item(size_t position, attr_kind item) {
@@ -175,7 +185,10 @@ class attribute_reader {
   }
 
   OPSIG_DETAIL_NOINLINE constexpr void read_entry_name(attribute& name) {
-    if (in_.peek() == '"') return void(name = in_.string().view());
+    if (in_.peek() == '"') {
+      name = in_.string().view();
+      return;
+    }
     if (!starts_identifier(in_.ahead())) in_.fail_expecting("the name of an entry");
     name = in_.identifier();
   }

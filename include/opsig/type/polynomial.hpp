@@ -22,7 +22,8 @@ struct word_range {
 constexpr int compare_words(word_range a, word_range b) {
   for (size_t i = 0; i < a.size() && i < b.size(); ++i)
     if (a.first[i] != b.first[i]) return static_cast<uint64_t>(a.first[i]) < static_cast<uint64_t>(b.first[i]) ? -1 : 1;
-  return a.size() == b.size() ? 0 : a.size() < b.size() ? -1 : 1;
+  if (a.size() == b.size()) return 0;
+  return a.size() < b.size() ? -1 : 1;
 }
 
 constexpr word atom_header(atom_kind kind, size_t size, size_t split) {
@@ -48,6 +49,12 @@ struct monomial {
   word_range atoms;
   size_t degree;
 };
+
+// The order of terms: the highest degree first.
+constexpr int compare_monomials(const monomial& a, const monomial& b) {
+  if (a.degree != b.degree) return a.degree > b.degree ? -1 : 1;
+  return compare_words(a.atoms, b.atoms);
+}
 
 constexpr word term_header(size_t degree, size_t size) { return static_cast<word>(uint64_t{degree} << 32 | size); }
 
@@ -88,7 +95,9 @@ class monomial_builder {
     words_.append(factor.at, factor.size());
     ++degree_;
   }
-  [[nodiscard]] constexpr monomial view() const { return {{words_.begin(), words_.end()}, degree_}; }
+  [[nodiscard]] constexpr monomial view() const OPSIG_DETAIL_VIEWED {
+    return {{words_.begin(), words_.end()}, degree_};
+  }
 
  private:
   buffer<word, 16> words_;
@@ -97,14 +106,22 @@ class monomial_builder {
 
 enum class merge_mode : uint8_t { product, shared, difference };
 
+// Negative where the next atom in order is `x` of `a`, positive where it is `y` of `b`, and 0 where they are the same.
+constexpr int compare_next(const monomial& a, atom x, const monomial& b, atom y) {
+  if (x.at == a.atoms.last) return 1;
+  if (y.at == b.atoms.last) return -1;
+  return compare_words(x.words(), y.words());
+}
+
 // One walk over two sorted products gives their product, their shared factors, or what only `a` has.
 constexpr monomial_builder merge_monomials(const monomial& a, const monomial& b, merge_mode mode) {
   monomial_builder out;
   atom x{a.atoms.first};
   atom y{b.atoms.first};
   while (x.at != a.atoms.last || y.at != b.atoms.last) {
-    const int order = x.at == a.atoms.last ? 1 : y.at == b.atoms.last ? -1 : compare_words(x.words(), y.words());
-    if (order <= 0 && (mode == merge_mode::product || (order == 0) == (mode == merge_mode::shared))) out.append(x);
+    const int order = compare_next(a, x, b, y);
+    if (order < 0 && mode != merge_mode::shared) out.append(x);
+    if (order == 0 && mode != merge_mode::difference) out.append(x);
     if (order >= 0 && mode == merge_mode::product) out.append(y);
     if (order <= 0) x.at += x.size();
     if (order >= 0) y.at += y.size();
@@ -120,7 +137,7 @@ class polynomial {
   constexpr polynomial() {}  // NOLINT(modernize-use-equals-default): "= default" would zero the buffer
   constexpr explicit polynomial(word_range terms) { words_.append(terms.first, terms.size()); }
 
-  [[nodiscard]] constexpr word_range view() const { return {words_.begin(), words_.end()}; }
+  [[nodiscard]] constexpr word_range view() const OPSIG_DETAIL_VIEWED { return {words_.begin(), words_.end()}; }
   [[nodiscard]] constexpr bool lost() const { return lost_; }
   constexpr void lose() { lost_ = true; }
 
@@ -129,8 +146,7 @@ class polynomial {
     size_t at = 0;
     while (at != words_.size()) {
       const term t{words_.data() + at};
-      const int order = t.degree() != factors.degree ? (t.degree() > factors.degree ? -1 : 1)
-                                                     : compare_words(t.factors().atoms, factors.atoms);
+      const int order = compare_monomials(t.factors(), factors);
       const auto size = static_cast<size_t>(t.end() - t.at);
       if (order > 0) break;
       if (order == 0) {

@@ -20,7 +20,11 @@ OPSIG_DETAIL_COLD constexpr void print_atom(text& out, atom factor, bool in_prod
     print_symbol_word(out, *factor.at);
   } else if (factor.kind() == atom_kind::name) {
     const text name = unpack_chars(factor.at + 1, factor.split());
-    is_identifier(name) ? out << name.view() : out << quoted{name};
+    if (is_identifier(name)) {
+      out << name.view();
+    } else {
+      out << quoted{name};
+    }
   } else if (factor.kind() == atom_kind::quotient) {
     out << (in_product ? "(" : "");
     print_division_operand(out, factor.left(), false);
@@ -40,7 +44,8 @@ OPSIG_DETAIL_COLD constexpr void print_term(text& out, term t, bool first) {
   // The magnitude of INT64_MIN does not read back, so that one keeps its sign.
   const bool subtracted = t.coefficient() < 0 && t.coefficient() != INT64_MIN;
   const int64_t shown = subtracted ? -t.coefficient() : t.coefficient();
-  out << (first ? (subtracted ? "-" : "") : (subtracted ? " - " : " + "));
+  if (first && subtracted) out << '-';
+  if (!first) out << (subtracted ? " - " : " + ");
   separator times("*");
   if (shown != 1 || t.degree() == 0) out << times() << shown;
   each_atom(t.factors(), [&](atom factor) {
@@ -52,13 +57,15 @@ OPSIG_DETAIL_COLD constexpr void print_term(text& out, term t, bool first) {
 constexpr void print_polynomial(text& out, word_range terms) {
   if (terms.empty()) out << '0';
   bool first = true;
-  for (int negative = 0; negative < 2; ++negative) {
+  const auto print_terms = [&](bool negative) {
     each_term(terms, [&](term t) {
-      if ((t.coefficient() < 0) != (negative == 1)) return;
+      if ((t.coefficient() < 0) != negative) return;
       print_term(out, t, first);
       first = false;
     });
-  }
+  };
+  print_terms(false);
+  print_terms(true);
 }
 
 }  // namespace opsig::detail

@@ -11,6 +11,13 @@ class shape;
 
 namespace detail {
 
+// `sorted` has `count` words, and room for one more.
+constexpr void insert_sorted(word* sorted, size_t count, word w) {
+  size_t at = count;
+  for (; at != 0 && sorted[at - 1] > w; --at) sorted[at] = sorted[at - 1];
+  sorted[at] = w;
+}
+
 // Dims as words, without a copy. `base` is the array that pooled words refer to.
 struct dim_span {
   const word* words;
@@ -21,19 +28,22 @@ struct dim_span {
   [[nodiscard]] constexpr dim_span slice(size_t from, size_t count) const { return {words + from, count, base}; }
 
   [[nodiscard]] OPSIG_DETAIL_NOINLINE constexpr dim product() const {
-    // Numbers and short symbols make a single term, which can be written down directly.
-    word term[2 + 8]{1};
+    // Numbers and short symbols make a single term, which can be written down directly: the coefficient, the header,
+    // and the symbols in order.
+    constexpr size_t max_degree = 8;
+    word term[2 + max_degree]{1};
     size_t degree = 0;
     bool simple = true;
     for (size_t i = 0; i != size; ++i) {
       const word w = words[i];
       if (w == 0) return 0;  // an empty tensor never overflows
       if (w >= least_plain_word) {
-        simple = simple && checked_mul(term[0], w, term[0]);
-      } else if ((simple = simple && tag_of(w) == word_tag::symbol && degree != 8)) {
-        size_t at = 2 + degree++;
-        for (; at != 2 && term[at - 1] > w; --at) term[at] = term[at - 1];
-        term[at] = w;
+        if (!checked_mul(term[0], w, term[0])) simple = false;
+      } else if (tag_of(w) == word_tag::symbol && degree != max_degree) {
+        insert_sorted(term + 2, degree, w);
+        ++degree;
+      } else {
+        simple = false;
       }
     }
     if (simple && degree == 0) return term[0];
@@ -51,7 +61,9 @@ struct dim_store {
   buffer<word, N> words;
   buffer<word, 2 * N> pool;
 
-  [[nodiscard]] constexpr dim_span span() const { return {words.data(), words.size(), pool.data()}; }
+  [[nodiscard]] constexpr dim_span span() const OPSIG_DETAIL_VIEWED {
+    return {words.data(), words.size(), pool.data()};
+  }
   [[nodiscard]] constexpr dim get(size_t i) const { return dim_access::load(words[i], pool.data()); }
   constexpr void set(size_t i, const dim& d) { words[i] = dim_access::store(d, pool); }
   OPSIG_DETAIL_INLINE constexpr void push_back(const dim& d) { *words.extend(1) = dim_access::store(d, pool); }
@@ -102,7 +114,10 @@ class shape : public detail::indexed<shape> {
   constexpr dim operator[](size_t i) const { return i < size() ? store_.get(i) : dim(); }
 
   constexpr void push_back(const dim& d) { store_.push_back(d); }
-  constexpr void append(const shape& more) { this == &more ? append(shape(more)) : store_.append(more.store_.span()); }
+  constexpr void append(const shape& more) {
+    if (this == &more) return append(shape(more));
+    store_.append(more.store_.span());
+  }
   // These three do nothing past the end.
   constexpr void set(size_t i, const dim& d) {
     if (i < size()) store_.set(i, d);
@@ -155,8 +170,8 @@ class shape : public detail::indexed<shape> {
 namespace detail {
 
 struct shape_access {
-  static constexpr dim_span span(const shape& dims) { return dims.store_.span(); }
-  static constexpr dim_store<16>& store(shape& dims) { return dims.store_; }
+  static constexpr dim_span span(const shape& dims OPSIG_DETAIL_VIEWED) { return dims.store_.span(); }
+  static constexpr dim_store<16>& store(shape& dims OPSIG_DETAIL_VIEWED) { return dims.store_; }
   static constexpr shape make(dim_span dims) {
     shape out;
     out.store_.append(dims);

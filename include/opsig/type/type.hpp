@@ -106,13 +106,12 @@ class type {
 
   // Elements that the type cannot carry (the wrong count or kind, or over the limit) are left out.
   [[nodiscard]] constexpr type with_values(const opsig::shape& elements) const {
-    const detail::dim_span given = detail::shape_access::span(elements);
-    bool any_known = given.size == 0;
-    for (size_t i = 0; i != given.size; ++i)
-      any_known = any_known || detail::tag_of(given.words[i]) != detail::word_tag::special;
-    const bool integral = view().category() >= dtype_class::boolean && view().category() <= dtype_class::unsigned_int;
-    if (!any_known || !integral || !carries(given.size)) return without_values();
-    return with_integers(given);
+    const detail::dim_span integers = detail::shape_access::span(elements);
+    bool any_known = integers.size == 0;
+    for (size_t i = 0; i != integers.size; ++i)
+      any_known = any_known || detail::tag_of(integers.words[i]) != detail::word_tag::special;
+    if (!any_known || !is_integral() || !carries(integers.size)) return without_values();
+    return with_integers(integers);
   }
   [[nodiscard]] constexpr type with_float_values(array_view<double> elements) const {
     if (!carries(elements.size()) || !is_float()) return without_values();
@@ -136,7 +135,7 @@ class type {
   friend constexpr bool operator==(const type& a, const type& b) { return a.words_ == b.words_; }
   constexpr void print(text& out) const {
     // On its own, a parameter would read as a dtype, an integer or a string.
-    const bool parameter = kind() >= type_kind::element;
+    const bool parameter = detail::is_only_parameter(kind());
     out << (parameter ? "param(" : "");
     view().print(out);
     out << (parameter ? ")" : "");
@@ -149,8 +148,14 @@ class type {
   constexpr type(detail::word flags, const dtype& element, detail::dim_span dims, size_t value_count = 0) {
     detail::write_tensor(words_, flags, element, dims, value_count);
   }
-  [[nodiscard]] constexpr detail::type_view view() const { return {words_.data(), words_.size()}; }
+  [[nodiscard]] constexpr detail::type_view view() const OPSIG_DETAIL_VIEWED { return {words_.data(), words_.size()}; }
   [[nodiscard]] constexpr bool is_float() const { return view().category() == dtype_class::floating; }
+  [[nodiscard]] constexpr bool is_integral() const {
+    const dtype_class category = view().category();
+    return category == dtype_class::boolean || category == dtype_class::signed_int ||
+           category == dtype_class::unsigned_int;
+  }
+  // A type that was moved from becomes the unknown type, so that every type has a header.
   constexpr void revive() {
     if (words_.empty()) *words_.extend(1) = detail::unknown_type_header;
   }
@@ -158,18 +163,18 @@ class type {
     return count <= limits::values && is_static() && is_valid() && element_count() == count;
   }
 
-  [[nodiscard]] constexpr type with_integers(detail::dim_span given) const {
-    type out(detail::ranked_tensor | detail::values_flag, element(), view().dims(), given.size);
+  [[nodiscard]] constexpr type with_integers(detail::dim_span integers) const {
+    type out(detail::ranked_tensor | detail::values_flag, element(), view().dims(), integers.size);
     const size_t first = 1 + rank();
-    for (size_t i = 0; i != given.size; ++i) {
-      const detail::word w = given.words[i];
+    for (size_t i = 0; i != integers.size; ++i) {
+      const detail::word w = integers.words[i];
       const detail::word_tag tag = detail::tag_of(w);
-      out.words_[first + i] = tag == detail::word_tag::pooled
-                                  ? detail::pooled_word(out.words_.size(), detail::pooled_size(w))
-                              : tag == detail::word_tag::special ? detail::unknown_word
-                                                                 : w;
-      if (tag == detail::word_tag::pooled)
-        out.words_.append(given.base + detail::pooled_offset(w), detail::pooled_size(w));
+      if (tag == detail::word_tag::pooled) {
+        out.words_[first + i] = detail::pooled_word(out.words_.size(), detail::pooled_size(w));
+        out.words_.append(integers.base + detail::pooled_offset(w), detail::pooled_size(w));
+      } else {
+        out.words_[first + i] = tag == detail::word_tag::special ? detail::unknown_word : w;
+      }
     }
     return out;
   }
@@ -178,11 +183,14 @@ class type {
   static constexpr type compound(type_kind kind, std::string_view name, array_view<type> params) {
     type out;
     const bool fits = name.size() <= detail::max_stored_name && params.size() <= detail::max_stored_count;
-    if (!fits) return out.words_[0] = detail::malformed_flag, out;
+    if (!fits) {
+      out.words_[0] = detail::malformed_flag;
+      return out;
+    }
     out.words_[0] = detail::type_header(kind, 0, params.size(), name.size());
     detail::pack_chars(out.words_, name);
-    for (const type& given : params) {
-      const type param = given.without_values();
+    for (const type& stated : params) {
+      const type param = stated.without_values();
       if (!param.is_valid()) out.words_[0] |= detail::malformed_flag;
       out.words_.push_back(static_cast<detail::word>(param.words_.size()));
       out.words_.append(param.words_.data(), param.words_.size());
@@ -196,7 +204,7 @@ class type {
 namespace detail {
 
 struct type_access {
-  static constexpr type_view view(const type& t) { return t.view(); }
+  static constexpr type_view view(const type& t OPSIG_DETAIL_VIEWED) { return t.view(); }
   static constexpr type make(type_view view) { return type(view); }
   static constexpr type borrow(const word* words, size_t size) {
     type out;

@@ -27,6 +27,10 @@ enum class type_kind : std::uint8_t {
 
 namespace detail {
 
+constexpr bool is_only_parameter(type_kind kind) {
+  return kind == type_kind::element || kind == type_kind::integer || kind == type_kind::string;
+}
+
 inline constexpr size_t inline_type_words = 14;
 using type_words = buffer<word, inline_type_words>;
 
@@ -55,7 +59,10 @@ struct type_view {
   [[nodiscard]] constexpr size_t count() const { return static_cast<size_t>(words[0] >> 16 & 65'535); }
   [[nodiscard]] constexpr size_t value_count() const { return static_cast<size_t>(words[0] >> 32 & 255); }
   [[nodiscard]] constexpr size_t name_size() const { return static_cast<size_t>(words[0] >> 40); }
-  [[nodiscard]] constexpr bool has_params() const { return kind() >= type_kind::seq && kind() <= type_kind::custom; }
+  [[nodiscard]] constexpr bool has_params() const {
+    const type_kind own = kind();
+    return own == type_kind::seq || own == type_kind::opt || own == type_kind::map || own == type_kind::custom;
+  }
 
   [[nodiscard]] constexpr dim_span dims() const { return {words + 1, count(), words}; }
   [[nodiscard]] constexpr dim_span values() const { return {words + 1 + count(), value_count(), words}; }
@@ -109,7 +116,7 @@ struct type_view {
         out << "map";
         break;
       case type_kind::custom:
-        is_dotted_name(name()) ? out << '!' << name().view() : out << '!' << quoted{name()};
+        print_custom_name(out);
     }
     for (size_t i = 0; i < count(); ++i) {
       out << (i == 0 ? "<" : ", ");
@@ -121,6 +128,16 @@ struct type_view {
  private:
   [[nodiscard]] OPSIG_DETAIL_NOINLINE constexpr dtype user_element() const { return dtype::named(name()); }
 
+  constexpr void print_custom_name(text& out) const {
+    const text spelling = name();
+    out << '!';
+    if (is_dotted_name(spelling)) {
+      out << spelling.view();
+    } else {
+      out << quoted{spelling};
+    }
+  }
+
   // An integer parameter that could be read as a type or a string goes in parentheses.
   constexpr void print_integer(text& out) const {
     const text spelling = text() << dims()[0];
@@ -131,13 +148,21 @@ struct type_view {
 
   constexpr void print_tensor(text& out) const {
     out << element();
-    has(ranked_flag) ? out << shape_access::make(dims()) : out << "[*]";
+    if (has(ranked_flag)) {
+      out << shape_access::make(dims());
+    } else {
+      out << "[*]";
+    }
     if (!has(values_flag)) return;
     separator comma;
     out << '{';
     for (size_t i = 0; i < value_count(); ++i) {
       out << comma();
-      element().is_float() ? out << double_of(static_cast<uint64_t>(values().words[i])) : out << values()[i];
+      if (element().is_float()) {
+        out << double_of(static_cast<uint64_t>(values().words[i]));
+      } else {
+        out << values()[i];
+      }
     }
     out << '}';
   }
@@ -178,10 +203,16 @@ constexpr void write_tensor(type_words& out, word flags, const dtype& element, d
   }
   out.clear();
   word* to = out.extend(1 + dims.size + value_count);
-  word signs = 0;
-  for (size_t i = 0; i < dims.size; ++i) signs |= to[1 + i] = keep_scalar(dims.words[i]);
+  word all_bits = 0;
+  for (size_t i = 0; i < dims.size; ++i) {
+    const word w = keep_scalar(dims.words[i]);
+    to[1 + i] = w;
+    all_bits |= w;
+  }
   to[0] = flags | type_header({}, id_of(element), dims.size, 0) | static_cast<word>(value_count) << 32;
-  if (signs < 0 || id_of(element) == user_dtype_id) finish_tensor(out, element, dims);
+  // Every word but that of a valid constant is negative.
+  const bool all_constant = all_bits >= 0;
+  if (!all_constant || id_of(element) == user_dtype_id) finish_tensor(out, element, dims);
 }
 
 inline constexpr word ranked_tensor = word(type_kind::tensor) | ranked_flag;

@@ -40,13 +40,17 @@ inline constexpr char symbol_alphabet[] = " 0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ
 
 constexpr bool fits_symbol_word(std::string_view name) { return name.size() <= 10 && is_identifier(name); }
 
+// The position of an identifier's character in symbol_alphabet.
+constexpr int symbol_code(char c) {
+  if (c <= '9') return c - '0' + 1;
+  if (c <= 'Z') return c - 'A' + 11;
+  if (c == '_') return 37;
+  return c - 'a' + 38;
+}
+
 constexpr word symbol_word(std::string_view name) {
   uint64_t packed = 0;
-  for (const char c : name)
-    packed = packed << 6 | static_cast<uint64_t>(c <= '9'   ? c - '0' + 1
-                                                 : c <= 'Z' ? c - 'A' + 11
-                                                 : c == '_' ? 37
-                                                            : c - 'a' + 38);
+  for (const char c : name) packed = packed << 6 | static_cast<uint64_t>(symbol_code(c));
   return tagged(word_tag::symbol, packed << (60 - 6 * name.size()));
 }
 

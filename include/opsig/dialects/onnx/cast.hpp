@@ -34,8 +34,11 @@ constexpr void infer_cast_by_name(rule_context& c) {
     dtype element;
   } names[] = {{"FLOAT16", f16}, {"FLOAT", f32}, {"DOUBLE", f64}, {"BOOL", boolean}, {"INT8", i8},    {"INT16", i16},
                {"INT32", i32},   {"INT64", i64}, {"UINT8", u8},   {"UINT16", u16},   {"UINT32", u32}, {"UINT64", u64}};
-  for (const auto& [name, element] : names)
-    if (string_attr(c, "to") == name) return c.set_element(0, element), fold_cast(c);
+  for (const auto& [name, element] : names) {
+    if (string_attr(c, "to") != name) continue;
+    c.set_element(0, element);
+    return fold_cast(c);
+  }
   c.fail("'to' is ", c.attr("to"), ", which names no type that this version casts to");
 }
 

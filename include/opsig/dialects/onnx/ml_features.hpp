@@ -17,7 +17,10 @@ constexpr void infer_feature_extractor(rule_context& c) {
 constexpr void infer_cast_map(rule_context& c) {
   const std::string_view to = string_attr(c, "cast_to");
   const dim length = string_attr(c, "map_form") == "SPARSE" ? dim(int_attr(c, "max_map")) : dim();
-  c.set_result(0, type::tensor(to == "TO_FLOAT" ? f32 : to == "TO_INT64" ? i64 : string, {1, length}));
+  dtype element = string;
+  if (to == "TO_FLOAT") element = f32;
+  if (to == "TO_INT64") element = i64;
+  c.set_result(0, type::tensor(element, {1, length}));
 }
 
 constexpr void infer_strings_for_ints(rule_context& c) {

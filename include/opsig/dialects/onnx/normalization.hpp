@@ -11,9 +11,10 @@ constexpr void check_batch_normalization(rule_context& c) {
   const type& scale = c.input(1);
   if (!data.has_rank() || !scale.has_rank()) return;
   if (data.rank() == 0) return c.fail("X must have a batch axis, but it is ", data);
-  if (scale.rank() == 1)
-    return void(
-        c.require(scale.dim(0), relation::equal, data.rank() == 1 ? dim(1) : data.dim(1), "the length of scale"));
+  if (scale.rank() == 1) {
+    c.require(scale.dim(0), relation::equal, data.rank() == 1 ? dim(1) : data.dim(1), "the length of scale");
+    return;
+  }
   if (flag(c, "spatial")) return c.fail("scale must have one entry for each channel, but it is ", scale);
   c.same(scale.shape(), data.shape().slice(1), "the shape of scale");
 }

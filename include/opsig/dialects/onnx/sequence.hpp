@@ -27,18 +27,22 @@ constexpr void infer_concat_from_sequence(rule_context& c) {
   shape dims = item.shape();
   const bool stacks = flag(c, "new_axis");
   const size_t axis = c.axis(int_attr(c, "axis"), item.rank() + (stacks ? 1 : 0));
-  stacks ? dims.insert(axis, dim()) : dims.set(axis, dim());
+  if (stacks) {
+    dims.insert(axis, dim());
+  } else {
+    dims.set(axis, dim());
+  }
   c.set_shape(0, dims);
 }
 
 // The size that all the parts have, if they have one.
-constexpr dim part_size(rule_context& c, const type& split, const dim& whole) {
+constexpr dim part_size(rule_context& c, const type& split, const dim& total) {
   if (!split.has_rank() || !c.require(split.rank(), relation::less_equal, 1, "the rank of split")) return {};
   const shape sizes = split.values();
   if (split.rank() == 0) {
     if (!c.require(sizes[0], relation::greater, 0, "split")) return {};
-    if (surely(whole, relation::less_equal, sizes[0])) return whole;
-    return whole % sizes[0] == 0 ? sizes[0] : dim();
+    if (surely(total, relation::less_equal, sizes[0])) return total;
+    return total % sizes[0] == 0 ? sizes[0] : dim();
   }
   if (!split.has_values()) return {};
   dim common = sizes[0];
@@ -46,7 +50,7 @@ constexpr dim part_size(rule_context& c, const type& split, const dim& whole) {
     c.require(size, relation::greater_equal, 0, "a size in split");
     if (size != common) common = dim();
   }
-  c.require(sizes.sum(), relation::equal, whole, "the sum of split");
+  c.require(sizes.sum(), relation::equal, total, "the sum of split");
   return common;
 }
 
@@ -57,14 +61,19 @@ constexpr void infer_split_to_sequence(rule_context& c) {
   const dim size = split.is_none() ? dim(1) : part_size(c, split, input.dim(axis));
   if (!input.has_rank()) return;
   shape dims = input.shape();
-  split.is_none() && !flag(c, "keepdims") ? dims.erase(axis) : dims.set(axis, size);
+  if (split.is_none() && !flag(c, "keepdims")) {
+    dims.erase(axis);
+  } else {
+    dims.set(axis, size);
+  }
   c.set_result(0, type::seq(input.with_shape(dims)));
 }
 
 constexpr void infer_optional(rule_context& c) {
   const attr_view stated = c.attr("type");
   if (!c.input("input").is_none()) return;
-  stated ? c.set_result(0, type::opt(stated.as<type>())) : c.fail("an empty optional needs the attribute 'type'");
+  if (!stated) return c.fail("an empty optional needs the attribute 'type'");
+  c.set_result(0, type::opt(stated.as<type>()));
 }
 
 constexpr void infer_has_element(rule_context& c) {

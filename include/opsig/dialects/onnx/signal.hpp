@@ -12,6 +12,12 @@ constexpr dim size_operand(rule_context& c, std::string_view name, int64_t least
   return c.require(size, relation::greater_equal, least, name) ? size : dim();
 }
 
+constexpr dim dft_axis(const rule_context& c) {
+  if (c.find_attr("axis")) return int_attr(c, "axis");
+  const type& operand = c.inputs()[2];
+  return operand.is_none() ? dim(-2) : scalar_of(operand);
+}
+
 constexpr void infer_dft(rule_context& c) {
   const type& input = c.input("input");
   const bool halves = flag(c, "onesided") && !flag(c, "inverse");
@@ -22,12 +28,13 @@ constexpr void infer_dft(rule_context& c) {
   if (!input.has_rank()) return;
   const size_t last = input.rank() - 1;
   if (halves || restores) c.require(input.dim(last), relation::equal, halves ? 1 : 2, "the last axis, when onesided");
-  const dim axis = c.find_attr("axis") ? int_attr(c, "axis") : c.inputs()[2].is_none() ? -2 : scalar_of(c.inputs()[2]);
+  const dim axis = dft_axis(c);
   shape dims = input.shape();
   if (axis.is_constant() || last == 1) {
     const size_t at = c.axis(axis.value_or(0), input.rank());
     if (at == last) return c.fail("the last axis holds the parts of a complex number, so it cannot be transformed");
-    const dim size = has_length ? length : restores ? 2 * (dims[at] - 1) : dims[at];
+    const dim implied = restores ? 2 * (dims[at] - 1) : dims[at];
+    const dim size = has_length ? length : implied;
     dims.set(at, halves ? size / 2 + 1 : size);
   } else if (has_length || halves || restores) {
     dims = shape::filled(input.rank());

@@ -19,7 +19,7 @@ constexpr void infer_string_normalizer(rule_context& c) {
 constexpr void infer_tf_idf(rule_context& c) {
   const type& x = c.input("X");
   dim width = 0;
-  for (const int64_t index : ints_attr(c, "ngram_indexes")) width = max(width, dim(index) + 1);
+  for (const int64_t index : ints_attr(c, "ngram_indexes")) width = (max)(width, dim(index) + 1);
   if (x.rank() > 2) return c.fail("X must be one sequence or a batch of them, but it is ", x);
   if (x.has_rank()) c.set_shape(0, x.rank() == 2 ? shape{x.dim(0), width} : shape{width});
 }

@@ -35,13 +35,14 @@ constexpr void require_single(rule_context& c, const type& operand, std::string_
 // NumPy's broadcasting in one direction only.
 constexpr void require_into(rule_context& c, const type& operand, const shape& target, std::string_view name) {
   if (operand.rank() > target.size()) return c.fail(name, " is ", operand, ", which does not broadcast into ", target);
-  for (size_t i = 0, at = target.size() - operand.rank(); i < operand.rank(); ++i, ++at)
-    c.require(operand.dim(i), relation::broadcasts_into, target[at], name);
+  const size_t skipped = target.size() - operand.rank();
+  for (size_t i = 0; i < operand.rank(); ++i)
+    c.require(operand.dim(i), relation::broadcasts_into, target[skipped + i], name);
 }
 
 // A list of integers, some or all of which may be unknown.
 struct list_argument {
-  bool given = false;
+  bool present = false;
   dim length = 0;
   shape items{};  // empty unless is_sized()
 
@@ -52,7 +53,7 @@ struct list_argument {
 constexpr list_argument list_of(const type& operand) {
   list_argument found;
   if (operand.is_none()) return found;
-  found.given = true;
+  found.present = true;
   found.length = operand.element_count();
   if (operand.has_values()) {
     found.items = operand.values();
@@ -67,7 +68,7 @@ constexpr list_argument list_of(const rule_context& c, std::string_view name, si
   const attr_view value = c.find_attr(name);
   if (!value) return list_of(c.inputs()[position]);
   list_argument found;
-  found.given = true;
+  found.present = true;
   found.length = value.size();
   for (const int64_t item : value.as<int_list>()) found.items.push_back(item);
   return found;
@@ -80,13 +81,13 @@ class axis_list {
   constexpr explicit axis_list(size_t rank) {
     for (size_t i = 0; i < rank && i < limits::rank; ++i) add(i);
   }
-  // Rejects the call if one of `given`, which are constants, is out of range or, unless that is allowed, repeated.
-  constexpr axis_list(rule_context& c, const shape& given, size_t rank, std::string_view name = "axes",
+  // Rejects the call if one of `stated`, which are constants, is out of range or, unless that is allowed, repeated.
+  constexpr axis_list(rule_context& c, const shape& stated, size_t rank, std::string_view name = "axes",
                       bool may_repeat = false) {
     if (rank > limits::rank) c.fail("a tensor has at most ", limits::rank, " dimensions, not ", rank);
-    for (size_t i = 0; i < given.size() && c.ok(); ++i) {
-      const size_t axis = c.axis(given[i].value(), rank, name);
-      if (contains(axis) && !may_repeat) c.fail(name, " names axis ", axis, " twice: ", given);
+    for (size_t i = 0; i < stated.size() && c.ok(); ++i) {
+      const size_t axis = c.axis(stated[i].value(), rank, name);
+      if (contains(axis) && !may_repeat) c.fail(name, " names axis ", axis, " twice: ", stated);
       if (c.ok() && !contains(axis)) add(axis);
     }
   }
@@ -108,7 +109,7 @@ class axis_list {
 
 // The axes that an argument names, or all if it is left out. The argument must be static.
 constexpr axis_list axes_or_all(rule_context& c, const list_argument& axes, size_t rank) {
-  return axes.given ? axis_list(c, axes.items, rank) : axis_list(rank);
+  return axes.present ? axis_list(c, axes.items, rank) : axis_list(rank);
 }
 
 // For a result of which only the rank is known.

@@ -7,9 +7,8 @@ namespace opsig::onnx::detail {
 
 // The size of one head, of `heads` packed into `width`.
 constexpr dim head_size(rule_context& c, const dim& width, const dim& heads, std::string_view name) {
-  return c.require(width % heads, relation::equal, 0, text("the width of ") << name << " modulo its heads")
-             ? width / heads
-             : dim();
+  if (!c.require(width % heads, relation::equal, 0, text("the width of ") << name << " modulo its heads")) return {};
+  return width / heads;
 }
 
 // [batch, heads, length, head size]. Runtimes ignore the attribute where the operand has a heads axis.
@@ -80,12 +79,12 @@ constexpr void check_linear_attention(rule_context& c) {
 
 constexpr void check_flex_modifiers(rule_context& c) {
   for (const std::string_view name : {"score_mod", "prob_mod"}) {
-    const array_view<region_type> given = c.regions(name);
-    if (given.empty()) continue;
-    if (given[0].arguments.size() != 1 || given[0].results.size() != 1)
+    const array_view<region_type> stated = c.regions(name);
+    if (stated.empty()) continue;
+    if (stated[0].arguments.size() != 1 || stated[0].results.size() != 1)
       return c.fail(name, " must have one argument and one result");
     const type scores = type::tensor({}, {c.bound_dim("N"), c.bound_dim("H"), c.bound_dim("L"), c.bound_dim("S")});
-    c.same(given[0].results[0], c.same(given[0].arguments[0], scores, "the modifier's argument"), "its result");
+    c.same(stated[0].results[0], c.same(stated[0].arguments[0], scores, "the modifier's argument"), "its result");
   }
 }
 

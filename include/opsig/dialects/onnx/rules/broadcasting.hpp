@@ -10,7 +10,10 @@ constexpr void check_legacy_broadcast(rule_context& c) {
   const type& a = c.input(0);
   const type& b = c.input(1);
   if (!a.has_rank() || !b.has_rank()) return;
-  if (!flag(c, "broadcast")) return void(c.same(b.shape(), a.shape(), "without broadcast, the second operand's shape"));
+  if (!flag(c, "broadcast")) {
+    c.same(b.shape(), a.shape(), "without broadcast, the second operand's shape");
+    return;
+  }
   const bool placed = c.find_attr("axis") && b.element_count() != 1;
   const size_t end = placed ? c.axis(int_attr(c, "axis"), a.rank()) + b.rank() : a.rank();
   if (end > a.rank()) return c.fail(b, " does not fit into ", a, " at axis ", int_attr(c, "axis"));

@@ -26,13 +26,13 @@ constexpr dim truncated(const dim& cell) {
   return static_cast<int64_t>(real_of(cell));
 }
 constexpr dim rounded_down(double number) {
-  const dim whole = truncated(std::bit_cast<int64_t>(number));
-  return whole.is_constant() && static_cast<double>(whole.value()) > number ? whole - 1 : whole;
+  const dim integer = truncated(std::bit_cast<int64_t>(number));
+  return integer.is_constant() && static_cast<double>(integer.value()) > number ? integer - 1 : integer;
 }
 constexpr dim rounded_up(double number) { return -rounded_down(-number); }
 
 // The element of a tensor that has just one, as an integer even if it is a float.
-constexpr dim whole_scalar_of(const type& operand) {
+constexpr dim integer_scalar_of(const type& operand) {
   return operand.element().is_float() && operand.value_count() == 1 ? truncated(cell_at(operand, 0))
                                                                     : scalar_of(operand);
 }
@@ -87,7 +87,7 @@ constexpr void keep_cells(rule_context& c) {
 constexpr size_t extent(const type& tensor, size_t axis) { return static_cast<size_t>(tensor.dim(axis).value_or(1)); }
 constexpr size_t stride(const type& tensor, size_t axis) {
   size_t product = 1;
-  while (++axis < tensor.rank()) product *= extent(tensor, axis);
+  for (size_t inner = axis + 1; inner < tensor.rank(); ++inner) product *= extent(tensor, inner);
   return product;
 }
 constexpr size_t coordinate(const type& tensor, size_t index, size_t axis) {

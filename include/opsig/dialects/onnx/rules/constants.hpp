@@ -5,6 +5,14 @@
 
 namespace opsig::onnx::detail {
 
+constexpr int64_t sign_extended(std::uint64_t bits, size_t bytes) {
+  const size_t unused = 64 - 8 * bytes;
+  return static_cast<int64_t>(bits << unused) >> unused;
+}
+
+// Infinities and NaNs have every bit of the exponent set.
+constexpr bool is_finite_f32(std::uint64_t bits) { return (bits >> 23 & 0xff) != 0xff; }
+
 // An element of a tensor attribute: from its type if that carries them, and otherwise from its bytes.
 constexpr dim stored_cell(const tensor& value, size_t i) {
   if (value.type.has_values()) return cell_at(value.type, i);
@@ -12,19 +20,20 @@ constexpr dim stored_cell(const tensor& value, size_t i) {
   const size_t width = element == boolean ? 1 : static_cast<size_t>(element.bits()) / 8;
   if (width == 0 || width > 8 || value.type.element_count() * width != value.data.size()) return {};
   std::uint64_t bits = 0;
-  for (size_t byte = width; byte-- != 0;) bits = bits << 8 | static_cast<unsigned char>(value.data[i * width + byte]);
+  for (size_t byte = 0; byte < width; ++byte)
+    bits |= std::uint64_t{static_cast<unsigned char>(value.data[i * width + byte])} << 8 * byte;
   if (element == boolean) return bits != 0;
   if (element.category() == dtype_class::unsigned_int) return bits;
-  if (element.is_integer() || element == f64) return static_cast<int64_t>(bits << (64 - 8 * width)) >> (64 - 8 * width);
-  if (element != f32 || (bits >> 23 & 0xff) == 0xff) return {};
+  if (element.is_integer() || element == f64) return sign_extended(bits, width);
+  if (element != f32 || !is_finite_f32(bits)) return {};
   return std::bit_cast<int64_t>(static_cast<double>(std::bit_cast<float>(static_cast<std::uint32_t>(bits))));
 }
 
 constexpr void set_constant(rule_context& c, attr_view value) {
   if (value.kind() == attr_kind::tensor) {
-    const auto whole = value.as<tensor>();
-    c.set_result(0, whole.type);
-    if (!whole.type.has_values()) set_cells(c, 0, [&](size_t i) { return stored_cell(whole, i); });
+    const auto constant = value.as<tensor>();
+    c.set_result(0, constant.type);
+    if (!constant.type.has_values()) set_cells(c, 0, [&](size_t i) { return stored_cell(constant, i); });
     return;
   }
   c.set_shape(0, shape::filled(is_list(value.kind()) ? 1 : 0, value.size()));
@@ -58,14 +67,14 @@ constexpr void infer_constant(rule_context& c) {
 }
 
 constexpr void infer_constant_of_shape(rule_context& c) {
-  const attr_view given = c.attr("value");
-  const auto value = given.as<tensor>();
+  const attr_view stated = c.attr("value");
+  const auto value = stated.as<tensor>();
   require_single(c, value.type, "value");
-  c.set_element(0, given ? value.type.element() : f32);
+  c.set_element(0, stated ? value.type.element() : f32);
   const list_argument dims = list_of(c.input(0));
   if (!dims.is_sized() || !c.ok()) return;
   c.set_shape(0, dims.items);
-  const dim cell = given ? stored_cell(value, 0) : dim(0);
+  const dim cell = stated ? stored_cell(value, 0) : dim(0);
   set_cells(c, 0, [&](size_t /*index*/) { return cell; });
 }
 
@@ -76,8 +85,8 @@ constexpr dim float_range_length(const dim& start, const dim& limit, const dim& 
   if (!is_moderate(start) || !is_moderate(limit) || !is_moderate(delta)) return {};
   const double distance = real_of(limit) - real_of(start);
   const dim narrow = float_cell(distance, element == f64 ? f64 : f32);
-  const dim count = max(rounded_up(distance / real_of(delta)), 0);
-  return narrow.is_constant() && max(rounded_up(real_of(narrow) / real_of(delta)), 0) == count ? count : dim();
+  const dim count = (max)(rounded_up(distance / real_of(delta)), 0);
+  return narrow.is_constant() && (max)(rounded_up(real_of(narrow) / real_of(delta)), 0) == count ? count : dim();
 }
 
 constexpr void infer_range(rule_context& c) {
@@ -88,14 +97,14 @@ constexpr void infer_range(rule_context& c) {
   const dim delta = cell_at(c.input(2), 0);
   if (delta == 0 || (element.is_float() && delta == INT64_MIN)) return c.fail("delta must not be 0");
   if (element.is_float()) return c.set_shape(0, {float_range_length(start, limit, delta, element)});
-  const dim count = max(ceil_div(limit - start, delta), 0);
+  const dim count = (max)(ceil_div(limit - start, delta), 0);
   c.set_shape(0, {count.is_valid() ? count : dim()});
   set_cells(c, 0, [&](size_t i) { return start + delta * i; });
 }
 
 constexpr void infer_one_hot(rule_context& c) {
   require_single(c, c.input(1), "depth");
-  const dim depth = whole_scalar_of(c.input(1));
+  const dim depth = integer_scalar_of(c.input(1));
   c.require(depth, relation::greater_equal, 0, "depth");
   if (!c.input(0).has_rank()) return;
   shape dims = c.input(0).shape();

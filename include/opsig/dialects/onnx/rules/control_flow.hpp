@@ -50,7 +50,7 @@ constexpr type stacked(rule_context& c, const type& item, const dim& count, int6
 // Runtimes stop on the body's condition even where the call gives none, so it must be known to hold.
 constexpr dim trip_count(const type& limit, const type& cond, const type& body_cond) {
   const dim start = cond.is_none() ? dim(1) : scalar_of(cond);
-  const dim most = max(scalar_of(limit), 0);
+  const dim most = (max)(scalar_of(limit), 0);
   if (start == 0 || most == 0) return 0;
   return start == 1 && scalar_of(body_cond) == 1 ? most : dim();
 }

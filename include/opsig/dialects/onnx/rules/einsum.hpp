@@ -95,7 +95,8 @@ constexpr void infer_einsum(rule_context& c) {
   size_t terms = 0;
   for (size_t begin = 0, end = 0; end <= arrow && c.ok(); ++end) {
     if (end != arrow && equation[end] != ',') continue;
-    labels.bind({c, equation.substr(begin, end - begin)}, c.input(terms++));
+    labels.bind({c, equation.substr(begin, end - begin)}, c.input(terms));
+    ++terms;
     begin = end + 1;
   }
   if (terms != c.inputs().size())

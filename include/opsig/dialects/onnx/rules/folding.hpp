@@ -10,7 +10,7 @@ enum class unary_operation : std::uint8_t { negate, magnitude, sign, rectify, ro
 
 // ONNX divides integers toward zero, where `dim` rounds down.
 constexpr dim divide_toward_zero(const dim& a, const dim& b) {
-  if (surely(b, relation::greater_equal, 0)) return max(a, 0) / b - max(-a, 0) / b;
+  if (surely(b, relation::greater_equal, 0)) return (max)(a, 0) / b - (max)(-a, 0) / b;
   return surely(b, relation::less, 0) ? -divide_toward_zero(a, -b) : dim();
 }
 
@@ -27,13 +27,13 @@ constexpr dim fold_integers(const rule_context& c, operation op, const dim& a, c
     case operation::modulo:
       return flag(c, "fmod") ? a - b * divide_toward_zero(a, b) : a % b;
     case operation::minimum:
-      return min(a, b);
+      return (min)(a, b);
     case operation::maximum:
-      return max(a, b);
+      return (max)(a, b);
     case operation::both:
       return a * b;
     case operation::either:
-      return a == 1 || b == 1 ? dim(1) : max(a, b);
+      return a == 1 || b == 1 ? dim(1) : (max)(a, b);
     case operation::differ:
       break;
   }
@@ -90,10 +90,16 @@ constexpr dim square_root(double number) {
   return static_cast<double>(root * root) == number ? dim(root) : dim();
 }
 
+// -1, 0 or 1 as `a` is below, at or above `b`.
+constexpr int order_of(double a, double b) {
+  if (a < b) return -1;
+  return a > b ? 1 : 0;
+}
+
 constexpr dim fold_float(unary_operation op, const dim& cell, const dtype& element) {
   if (!is_moderate(cell)) return {};
   const double number = real_of(cell);
-  const auto whole = [&](const dim& result) {
+  const auto as_cell = [&](const dim& result) {
     return result.is_constant() ? float_cell(static_cast<double>(result.value()), element) : dim();
   };
   switch (op) {
@@ -102,15 +108,15 @@ constexpr dim fold_float(unary_operation op, const dim& cell, const dtype& eleme
     case unary_operation::magnitude:
       return cell.value() & INT64_MAX;
     case unary_operation::sign:
-      return whole(number < 0 ? -1 : number > 0 ? 1 : 0);
+      return as_cell(order_of(number, 0));
     case unary_operation::rectify:
       return number < 0 ? dim(0) : cell;
     case unary_operation::round_down:
-      return whole(rounded_down(number));
+      return as_cell(rounded_down(number));
     case unary_operation::round_up:
-      return whole(rounded_up(number));
+      return as_cell(rounded_up(number));
     default:
-      return whole(square_root(number));
+      return as_cell(square_root(number));
   }
 }
 
@@ -119,11 +125,11 @@ constexpr dim fold_integer(unary_operation op, const dim& number) {
     case unary_operation::negate:
       return -number;
     case unary_operation::magnitude:
-      return max(number, -number);
+      return (max)(number, -number);
     case unary_operation::sign:
-      return min(max(number, -1), 1);
+      return (min)((max)(number, -1), 1);
     case unary_operation::rectify:
-      return max(number, 0);
+      return (max)(number, 0);
     case unary_operation::invert:
       return 1 - number;
     default:
@@ -148,7 +154,7 @@ constexpr void fold_unary(rule_context& c) {
 constexpr dim compare_cells(const dim& a, relation how, const dim& b, const dtype& element) {
   if (element.is_float()) {
     if (!is_moderate(a) || !is_moderate(b)) return {};
-    return surely(real_of(a) < real_of(b) ? -1 : real_of(a) > real_of(b) ? 1 : 0, how, 0);
+    return surely(order_of(real_of(a), real_of(b)), how, 0);
   }
   const truth verdict = compare(a, how, b);
   return verdict == truth::maybe ? dim() : dim(verdict == truth::yes);

@@ -13,6 +13,13 @@ namespace opsig::onnx::detail {
 
 inline constexpr dtype_set features = f32 | f64 | index_ints;
 
+// The name tells floats from integers, since a list of integers serves as either.
+constexpr type table_type(attr_view value, std::string_view name) {
+  if (value.kind() == attr_kind::tensor) return value.as<tensor>().type;
+  if (value.kind() == attr_kind::strings) return type::tensor(string, {value.size()});
+  return type::tensor(name.ends_with("floats") ? f32 : i64, {value.size()});
+}
+
 // The one of these attributes that is set, as a vector. An empty list counts only where there is no other.
 constexpr type table_in(rule_context& c, std::initializer_list<std::string_view> names) {
   type found;
@@ -21,9 +28,7 @@ constexpr type table_in(rule_context& c, std::initializer_list<std::string_view>
     choices << (choices.empty() ? "" : ", ") << name;
     const attr_view value = c.find_attr(name);
     if (!value) continue;
-    const dtype element = value.kind() == attr_kind::strings ? string : name.ends_with("floats") ? f32 : i64;
-    const type table =
-        value.kind() == attr_kind::tensor ? value.as<tensor>().type : type::tensor(element, {value.size()});
+    const type table = table_type(value, name);
     if (found.is_unknown() || found.element_count() == 0) {
       found = table;
     } else if (table.element_count() != 0) {
@@ -40,6 +45,9 @@ constexpr type class_labels(rule_context& c) {
 }
 
 // A vector of features is one example.
-constexpr dim example_count(const type& x) { return x.rank() == 1 ? dim(1) : x.rank() == 2 ? x.dim(0) : dim(); }
+constexpr dim example_count(const type& x) {
+  if (x.rank() == 1) return 1;
+  return x.rank() == 2 ? x.dim(0) : dim();
+}
 
 }  // namespace opsig::onnx::detail

@@ -36,11 +36,16 @@ constexpr void infer_reduction(rule_context& c) {
   }
 }
 
+constexpr dim reduction_of_nothing(operation op) {
+  if (op == operation::add) return 0;
+  return op == operation::multiply ? dim(1) : dim();
+}
+
 constexpr void reduce_cells(rule_context& c, operation op) {
   const type& data = c.input(0);
-  const list_argument given = list_of(c, "axes", 1);
-  if (!given.is_static()) return;
-  const axis_list axes = reduced_axes(c, given);
+  const list_argument stated = list_of(c, "axes", 1);
+  if (!stated.is_static()) return;
+  const axis_list axes = reduced_axes(c, stated);
   const auto destination = [&](size_t from) {
     size_t index = 0;
     for (size_t axis = 0; axis < data.rank(); ++axis)
@@ -55,8 +60,7 @@ constexpr void reduce_cells(rule_context& c, operation op) {
     else
       totals.set(to, fold_cells(c, op, totals[to], cell_at(data, from), data.element()));
   }
-  const dim of_nothing = op == operation::add ? dim(0) : op == operation::multiply ? dim(1) : dim();
-  set_cells(c, 0, [&](size_t i) { return totals.size() == 0 ? of_nothing : totals[i]; });
+  set_cells(c, 0, [&](size_t i) { return totals.size() == 0 ? reduction_of_nothing(op) : totals[i]; });
 }
 
 // Integers only: a sum of floats depends on the order that the runtime chooses.

@@ -9,7 +9,10 @@ constexpr void infer_shape(rule_context& c) {
   const type& data = c.input(0);
   if (!data.has_rank()) return c.set_shape(0, {dim()});
   const auto rank = static_cast<int64_t>(data.rank());
-  const auto clamped = [&](int64_t at) { return static_cast<size_t>(at < -rank ? 0 : at < 0 ? at + rank : at); };
+  const auto clamped = [&](int64_t at) {
+    if (at < -rank) return size_t{0};
+    return static_cast<size_t>(at < 0 ? at + rank : at);
+  };
   const shape dims = data.shape().slice(clamped(int_attr(c, "start")), clamped(c.find_attr("end").value_or(rank)));
   c.set_result(0, type::tensor(i64, {dims.size()}).with_values(dims));
 }
@@ -47,8 +50,9 @@ constexpr dim remaining_dim(rule_context& c, const type& data, const shape& dims
 constexpr void complete_dims(rule_context& c, const type& data, shape& dims) {
   size_t open = SIZE_MAX;
   for (size_t i = 0; i < dims.size(); ++i) {
-    if (dims[i].is_known() ? !surely(dims[i], relation::greater, 0) : open != SIZE_MAX) return;
-    if (!dims[i].is_known()) open = i;
+    if (surely(dims[i], relation::greater, 0)) continue;
+    if (dims[i].is_known() || open != SIZE_MAX) return;
+    open = i;
   }
   if (open != SIZE_MAX) dims.set(open, remaining_dim(c, data, dims, open, 0));
 }
@@ -57,7 +61,7 @@ constexpr void infer_reshape(rule_context& c) {
   const type& data = c.input(0);
   list_argument target = list_of(c, "shape", 1);
   shape& dims = target.items;
-  if (!target.given || !target.is_sized()) return;
+  if (!target.present || !target.is_sized()) return;
   if (dims.size() > limits::rank) return c.set_shape(0, dims);
   const bool allow_zero = flag(c, "allowzero");
   size_t wildcard = SIZE_MAX;
@@ -91,9 +95,9 @@ constexpr void infer_reshape(rule_context& c) {
 
 constexpr void infer_flatten(rule_context& c) {
   const type& data = c.input(0);
-  const int64_t given = int_attr(c, "axis");
-  if (!data.has_rank()) return c.set_shape(0, {given == 0 ? dim(1) : dim(), dim()});
-  const size_t axis = given == static_cast<int64_t>(data.rank()) ? data.rank() : c.axis(given, data.rank());
+  const int64_t stated = int_attr(c, "axis");
+  if (!data.has_rank()) return c.set_shape(0, {stated == 0 ? dim(1) : dim(), dim()});
+  const size_t axis = stated == static_cast<int64_t>(data.rank()) ? data.rank() : c.axis(stated, data.rank());
   const shape dims = data.shape();
   c.set_shape(0, {dims.slice(0, axis).product(), dims.slice(axis).product()});
   keep_cells(c);
@@ -114,12 +118,12 @@ constexpr void squeeze_all(rule_context& c, bool axes_are_empty) {
 
 constexpr void infer_squeeze(rule_context& c) {
   const type& data = c.input(0);
-  const list_argument given = list_of(c, "axes", 1);
+  const list_argument stated = list_of(c, "axes", 1);
   if (!data.has_rank()) return;
-  if (given.length == 0) {
-    squeeze_all(c, given.given);
-  } else if (given.is_static()) {
-    const axis_list axes(c, given.items, data.rank(), "axes", true);
+  if (stated.length == 0) {
+    squeeze_all(c, stated.present);
+  } else if (stated.is_static()) {
+    const axis_list axes(c, stated.items, data.rank(), "axes", true);
     shape dims;
     for (size_t i = 0; i < data.rank(); ++i) {
       if (axes.contains(i))
@@ -128,7 +132,7 @@ constexpr void infer_squeeze(rule_context& c) {
         dims.push_back(data.dim(i));
     }
     c.set_shape(0, dims);
-  } else if (given.length == 1 && data.rank() != 0) {
+  } else if (stated.length == 1 && data.rank() != 0) {
     set_rank(c, 0, data.rank() - 1);
   }
   keep_cells(c);
@@ -136,25 +140,33 @@ constexpr void infer_squeeze(rule_context& c) {
 
 constexpr void infer_unsqueeze(rule_context& c) {
   const type& data = c.input(0);
-  const list_argument given = list_of(c, "axes", 1);
-  if (!data.has_rank() || !given.is_sized()) return;
-  const size_t rank = data.rank() + given.items.size();
-  if (!given.is_static()) return set_rank(c, 0, rank);
-  const axis_list axes(c, given.items, rank);
+  const list_argument stated = list_of(c, "axes", 1);
+  if (!data.has_rank() || !stated.is_sized()) return;
+  const size_t rank = data.rank() + stated.items.size();
+  if (!stated.is_static()) return set_rank(c, 0, rank);
+  const axis_list axes(c, stated.items, rank);
   shape dims;
-  for (size_t i = 0, next = 0; i < rank; ++i) dims.push_back(axes.contains(i) ? dim(1) : data.dim(next++));
+  size_t next = 0;
+  for (size_t i = 0; i < rank; ++i) {
+    if (axes.contains(i)) {
+      dims.push_back(1);
+    } else {
+      dims.push_back(data.dim(next));
+      ++next;
+    }
+  }
   c.set_shape(0, dims);
   keep_cells(c);
 }
 
 constexpr void infer_transpose(rule_context& c) {
   const type& data = c.input(0);
-  const attr_view given = c.find_attr("perm");
-  if (!given && !data.has_rank()) return;
-  const auto perm = given.as<int_list>();
+  const attr_view stated = c.find_attr("perm");
+  if (!stated && !data.has_rank()) return;
+  const auto perm = stated.as<int_list>();
   const size_t rank = data.has_rank() ? data.rank() : perm.size();
-  const auto origin = [&](size_t i) { return given ? static_cast<size_t>(perm[i]) : rank - 1 - i; };
-  bool permutes = !given || (perm.size() == rank && rank <= limits::rank);
+  const auto origin = [&](size_t i) { return stated ? static_cast<size_t>(perm[i]) : rank - 1 - i; };
+  bool permutes = !stated || (perm.size() == rank && rank <= limits::rank);
   std::uint64_t seen = 0;
   shape dims;
   for (size_t i = 0; i < rank && permutes; ++i) {
@@ -163,7 +175,7 @@ constexpr void infer_transpose(rule_context& c) {
     seen |= std::uint64_t{1} << axis % 64;
     dims.push_back(data.dim(axis));
   }
-  if (!permutes) return c.fail("perm must name each of the ", rank, " axes once, but it is ", given);
+  if (!permutes) return c.fail("perm must name each of the ", rank, " axes once, but it is ", stated);
   c.set_shape(0, dims);
   if (!data.has_values()) return;
   set_cells(c, 0, [&](size_t index) {
@@ -203,12 +215,12 @@ constexpr void infer_tile(rule_context& c) {
 // Version 1 repeats along one axis, and takes that and the count as floats.
 constexpr void infer_tile_along_axis(rule_context& c) {
   const type& data = c.input(0);
-  const dim given = whole_scalar_of(c.input(2));
+  const dim stated = integer_scalar_of(c.input(2));
   if (!data.has_rank()) return;
-  if (!given.is_constant()) return set_rank(c, 0, data.rank());
+  if (!stated.is_constant()) return set_rank(c, 0, data.rank());
   shape dims = data.shape();
-  const size_t axis = c.axis(given.value(), data.rank());
-  dims.set(axis, dims[axis] * whole_scalar_of(c.input(1)));
+  const size_t axis = c.axis(stated.value(), data.rank());
+  dims.set(axis, dims[axis] * integer_scalar_of(c.input(1)));
   c.set_shape(0, dims);
 }
 

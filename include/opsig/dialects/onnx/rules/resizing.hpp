@@ -12,7 +12,10 @@ inline constexpr int64_t exact_in_f32 = int64_t{1} << 24;
 constexpr dim scaled(rule_context& c, const dim& extent, const dim& scale_cell) {
   if (!is_moderate(scale_cell)) return {};
   const double scale = real_of(scale_cell);
-  if (scale <= 0) return c.fail("a scale must be above 0, but one is ", scale), dim();
+  if (scale <= 0) {
+    c.fail("a scale must be above 0, but one is ", scale);
+    return {};
+  }
   if (scale > 0x1p62) return {};
   for (int64_t denominator = 1; denominator <= 1024; denominator *= 2) {
     const double numerator = scale * static_cast<double>(denominator);
@@ -52,13 +55,15 @@ constexpr void resize(rule_context& c, const type& scales, const type& sizes) {
   const bool by_scales = surely(scale_count, relation::greater, 0) || wanted.length == 0;
   const bool by_sizes = surely(wanted.length, relation::greater, 0) || scale_count == 0;
   if (by_scales && by_sizes) return c.fail("exactly one of scales and sizes must be given");
-  const list_argument given = list_of(c, "axes", SIZE_MAX);
-  const dim length = by_scales ? scale_count : by_sizes ? wanted.length : dim();
-  if (!data.has_rank() && (given.given || !length.is_constant() || length.value() > int64_t{limits::rank})) return;
+  const list_argument stated = list_of(c, "axes", SIZE_MAX);
+  dim length;
+  if (by_scales) length = scale_count;
+  if (by_sizes) length = wanted.length;
+  if (!data.has_rank() && (stated.present || !length.is_constant() || length.value() > int64_t{limits::rank})) return;
 
   shape dims = shape::filled(data.has_rank() ? data.rank() : static_cast<size_t>(length.value()));
   if (data.has_rank()) dims = data.shape();
-  const axis_list axes = axes_or_all(c, given, dims.size());
+  const axis_list axes = axes_or_all(c, stated, dims.size());
   c.require(length, relation::equal, axes.size(), by_scales ? "the length of scales" : "the length of sizes");
   for (const dim& size : wanted.items) c.require(size, relation::greater_equal, 0, "an entry of sizes");
   const std::string_view policy = string_attr(c, "keep_aspect_ratio_policy");
@@ -66,11 +71,10 @@ constexpr void resize(rule_context& c, const type& scales, const type& sizes) {
   const bool cropped = string_attr(c, "coordinate_transformation_mode") == "tf_crop_and_resize";
   if (by_sizes && !policy.empty() && policy != "stretch") {
     keep_aspect_ratio(dims, axes, wanted.items, policy == "not_larger");
+  } else if (by_scales && !cropped) {
+    for (size_t i = 0; i < axes.size(); ++i) dims.set(axes[i], scaled(c, dims[axes[i]], cell_at(scales, i)));
   } else {
-    for (size_t i = 0; i < axes.size(); ++i)
-      dims.set(axes[i], by_sizes                ? wanted.items[i]
-                        : by_scales && !cropped ? scaled(c, dims[axes[i]], cell_at(scales, i))
-                                                : dim());
+    for (size_t i = 0; i < axes.size(); ++i) dims.set(axes[i], by_sizes ? wanted.items[i] : dim());
   }
   c.set_shape(0, dims);
 }
@@ -79,10 +83,10 @@ constexpr void infer_resize(rule_context& c) { resize(c, c.input(2), c.input(3))
 constexpr void infer_resize_by_scales(rule_context& c) { resize(c, c.input(1), type::none()); }
 
 constexpr void infer_upsample_by_attribute(rule_context& c) {
-  const auto given = c.attr("scales").as<float_list>();
+  const auto stated = c.attr("scales").as<float_list>();
   double scales[limits::rank]{};
-  for (size_t i = 0; i < given.size(); ++i) scales[i] = given[i];
-  resize(c, type::tensor(f32, {given.size()}).with_float_values({scales, given.size()}), type::none());
+  for (size_t i = 0; i < stated.size(); ++i) scales[i] = stated[i];
+  resize(c, type::tensor(f32, {stated.size()}).with_float_values({scales, stated.size()}), type::none());
 }
 
 constexpr void infer_upsample_image(rule_context& c) {

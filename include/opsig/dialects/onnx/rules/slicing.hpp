@@ -19,9 +19,14 @@ constexpr void concat_cells(rule_context& c) {
   for (const type& each : c.inputs())
     if (!each.dim(axis).is_constant()) return;
   set_cells(c, 0, [&](size_t /*index*/) {
-    for (; taken == block(); taken = 0)
-      if (++part == c.inputs().size()) part = 0, ++round;
-    return cell_at(c.input(part), round * block() + taken++);
+    while (taken == block()) {
+      taken = 0;
+      part = (part + 1) % c.inputs().size();
+      if (part == 0) ++round;
+    }
+    const size_t from = round * block() + taken;
+    ++taken;
+    return cell_at(c.input(part), from);
   });
 }
 
@@ -45,7 +50,7 @@ constexpr void infer_concat_with_optional_axis(rule_context& c) {
 }
 
 // The size of each part along the axis; it also settles how many there are.
-constexpr shape split_sizes(rule_context& c, const dim& whole) {
+constexpr shape split_sizes(rule_context& c, const dim& total) {
   const list_argument sizes = list_of(c, "split", 1);
   const attr_view parts = c.find_attr("num_outputs");
   const bool uneven = c.op().since() >= 18;
@@ -56,13 +61,13 @@ constexpr shape split_sizes(rule_context& c, const dim& whole) {
   if (!c.ok() || c.result_count() == 0) return {};
   if (!parts && sizes.length != 0) {
     for (const dim& size : sizes.items) c.require(size, relation::greater_equal, 0, "an entry of split");
-    if (sizes.is_sized()) c.require(sizes.items.sum(), relation::equal, whole, "the sum of split");
+    if (sizes.is_sized()) c.require(sizes.items.sum(), relation::equal, total, "the sum of split");
     return sizes.items;
   }
-  if (!uneven) c.require(whole % c.result_count(), relation::equal, 0, "the dimension modulo the number of results");
-  const dim each = uneven ? ceil_div(whole, count) : whole / c.result_count();
+  if (!uneven) c.require(total % c.result_count(), relation::equal, 0, "the dimension modulo the number of results");
+  const dim each = uneven ? ceil_div(total, count) : total / c.result_count();
   shape equal = shape::filled(c.result_count(), each);
-  if (uneven) equal.set(equal.size() - 1, whole - each * (count - 1));
+  if (uneven) equal.set(equal.size() - 1, total - each * (count - 1));
   return equal;
 }
 
@@ -72,10 +77,11 @@ constexpr void infer_split(rule_context& c) {
   const shape sizes = split_sizes(c, data.dim(axis));
   shape dims = data.shape();
   dim offset = 0;
-  for (size_t i = 0; i < c.result_count() && data.has_rank(); offset += sizes[i++]) {
+  for (size_t i = 0; i < c.result_count() && data.has_rank(); ++i) {
     dims.set(axis, sizes[i]);
     c.set_shape(i, dims);
     select_cells(c, i, [&](size_t along, size_t at) { return along == axis ? offset + at : dim(at); });
+    offset += sizes[i];
   }
 }
 
@@ -85,6 +91,11 @@ constexpr dim slice_position(const dim& bound, const dim& extent) {
   if (bound.value_or(0) <= -INT64_MAX) return -1;
   if (bound == extent || surely(bound, relation::greater_equal, 0)) return bound;
   return surely(bound, relation::less, 0) ? bound + extent : dim();
+}
+
+constexpr int64_t saturated_magnitude(int64_t value) {
+  if (value == INT64_MIN) return INT64_MAX;
+  return value < 0 ? -value : value;
 }
 
 struct axis_slice {
@@ -99,12 +110,12 @@ constexpr axis_slice slice_axis(const dim& extent, const dim& start, const dim& 
   const dim to = slice_position(end, extent);
   // Only the clamps that can matter are applied, which keeps a symbolic count simple.
   const bool forward = step.value() > 0;
-  const dim first = forward ? max(from, 0) : min(max(from, 0), extent - 1);
-  dim distance = forward ? min(to, extent) - first : first - max(to, -1);
+  const dim first = forward ? (max)(from, 0) : (min)((max)(from, 0), extent - 1);
+  dim distance = forward ? (min)(to, extent) - first : first - (max)(to, -1);
   if (forward && to == extent && surely(start, relation::less, 0) && start.value_or(0) > -INT64_MAX)
-    distance = min(-start, extent);
-  const int64_t pace = forward ? step.value() : step.value() == INT64_MIN ? INT64_MAX : -step.value();
-  const dim count = (max(distance, 0) - 1) / pace + 1;
+    distance = (min)(-start, extent);
+  const int64_t pace = saturated_magnitude(step.value());
+  const dim count = ((max)(distance, 0) - 1) / pace + 1;
   return {first, count.is_valid() ? count : dim()};
 }
 
@@ -112,23 +123,23 @@ constexpr void infer_slice(rule_context& c) {
   const type& data = c.input(0);
   const list_argument starts = list_of(c, "starts", 1);
   const list_argument ends = list_of(c, "ends", 2);
-  const list_argument given = list_of(c, "axes", 3);
+  const list_argument stated = list_of(c, "axes", 3);
   const list_argument steps = list_of(c.input(4));
   dim length = c.same(ends.length, starts.length, "the length of ends");
-  if (given.given) length = c.same(given.length, length, "the length of axes");
-  if (steps.given) length = c.same(steps.length, length, "the length of steps");
+  if (stated.present) length = c.same(stated.length, length, "the length of axes");
+  if (steps.present) length = c.same(steps.length, length, "the length of steps");
   for (const dim& step : steps.items) c.require(step, relation::not_equal, 0, "a step");
   if (!data.has_rank()) return;
   c.require(length, relation::less_equal, data.rank(), "the number of sliced axes");
-  if (!given.is_static() || !length.is_constant() || !c.ok()) return set_rank(c, 0, data.rank());
+  if (!stated.is_static() || !length.is_constant() || !c.ok()) return set_rank(c, 0, data.rank());
 
-  const axis_list axes = axes_or_all(c, given, data.rank());
+  const axis_list axes = axes_or_all(c, stated, data.rank());
   shape dims = data.shape();
   shape firsts = shape::filled(data.rank(), 0);
   shape paces = shape::filled(data.rank(), 1);
   for (size_t i = 0; i < static_cast<size_t>(length.value()) && c.ok(); ++i) {
     const size_t axis = axes[i];
-    if (steps.given) paces.set(axis, steps.items[i]);
+    if (steps.present) paces.set(axis, steps.items[i]);
     const axis_slice cut = slice_axis(dims[axis], starts.items[i], ends.items[i], paces[axis]);
     firsts.set(axis, cut.first);
     dims.set(axis, cut.count);
@@ -140,11 +151,12 @@ constexpr void infer_slice(rule_context& c) {
 constexpr void infer_pad(rule_context& c) {
   const type& data = c.input(0);
   const list_argument pads = list_of(c, c.op().since() == 1 ? "paddings" : "pads", 1);
-  const list_argument given = list_of(c.input(3));
+  const list_argument stated = list_of(c.input(3));
   if (!data.has_rank()) return;
-  c.require(pads.length, relation::equal, 2 * (given.given ? given.length : dim(data.rank())), "the length of pads");
-  if (!given.is_static()) return set_rank(c, 0, data.rank());
-  const axis_list axes = axes_or_all(c, given, data.rank());
+  c.require(pads.length, relation::equal, 2 * (stated.present ? stated.length : dim(data.rank())),
+            "the length of pads");
+  if (!stated.is_static()) return set_rank(c, 0, data.rank());
+  const axis_list axes = axes_or_all(c, stated, data.rank());
   shape dims = data.shape();
   for (size_t i = 0; i < axes.size(); ++i)
     dims.set(axes[i], dims[axes[i]] + pads.items[i] + pads.items[axes.size() + i]);

@@ -13,6 +13,12 @@ constexpr void auto_padded(op_def& op) {
   op.attr("auto_pad", "NOTSET", one_of("NOTSET", "VALID", "SAME_UPPER", "SAME_LOWER"));
 }
 
+// Whether all are in [0, 2^31). A negative or larger one has a bit set above those.
+template <class... Numbers>
+constexpr bool fit_31_bits(Numbers... numbers) {
+  return (numbers | ...) >> 31 == 0;
+}
+
 // The attributes that place a window, checked against the number of spatial axes. An empty list counts as unset.
 class window_layout {
  public:
@@ -23,8 +29,8 @@ class window_layout {
         dilations_(per_axis(c, "dilations", axes)),
         pads_(per_axis(c, "pads", 2 * axes)) {
     const std::string_view mode = string_attr(c, "auto_pad");
-    if (mode.empty() || mode[0] == 'N') return;
-    valid_ = mode[0] == 'V';
+    if (mode.empty() || mode.starts_with('N')) return;  // the declaration allows only NOTSET, VALID and SAME_*
+    valid_ = mode.starts_with('V');
     same_ = !valid_;
     // The specification forbids both at once. Exporters write them for pools all the same, and runtimes ignore pads.
     for (const int64_t pad : pads_)
@@ -64,7 +70,7 @@ class window_layout {
     const int64_t before = pads_[i];
     const int64_t after = pads_[axes_ + i];
     const int64_t spread = dilation(i);
-    if (!same_ && !round_up && (length | taps | before | after | spread) >> 31 == 0) [[likely]] {
+    if (!same_ && !round_up && fit_31_bits(length, taps, before, after, spread)) [[likely]] {
       const int64_t room = length + before + after - (taps - 1) * spread - 1;
       if (room >= 0) return room / stride(i) + 1;
     }
@@ -91,11 +97,16 @@ class window_layout {
 
 // The number of spatial axes, from whichever argument shows it; 0 if none does, or the call is rejected.
 constexpr size_t spatial_axes(rule_context& c, const type& data, const type& weights) {
-  if (data.has_rank() && weights.has_rank() && data.rank() != weights.rank())
-    return c.fail("the weights ", weights, " must have the rank of the input ", data), 0;
+  if (data.has_rank() && weights.has_rank() && data.rank() != weights.rank()) {
+    c.fail("the weights ", weights, " must have the rank of the input ", data);
+    return 0;
+  }
   const type& ranked = data.has_rank() ? data : weights;
   if (!ranked.has_rank()) return ints_attr(c, "kernel_shape").size();
-  if (ranked.rank() < 3) return c.fail(ranked, " has no spatial axis after the first two"), 0;
+  if (ranked.rank() < 3) {
+    c.fail(ranked, " has no spatial axis after the first two");
+    return 0;
+  }
   return ranked.rank() - 2;
 }
 
@@ -228,9 +239,9 @@ constexpr void infer_max_unpool(rule_context& c) {
   const window_layout layout(c, axes);
   const list_argument wanted = list_of(c.input(2));
   shape dims;
-  if (wanted.given) c.require(wanted.length, relation::equal, 2 + axes, "the length of output_shape");
+  if (wanted.present) c.require(wanted.length, relation::equal, 2 + axes, "the length of output_shape");
   for (size_t i = 0; i < 2 + axes; ++i) {
-    if (wanted.given)
+    if (wanted.present)
       dims.push_back(wanted.items[i]);
     else
       dims.push_back(i < 2 ? data.dim(i) : layout.along(i - 2, layout.kernel(i - 2)).extent(data.dim(i)));
