@@ -9,8 +9,10 @@ namespace {
 using namespace opsig::literals;
 using opsig::errc;
 
-static_assert(opsig::buildable_ir_node<linked::node> && opsig::mutable_ir_node<linked::node>);
-static_assert(opsig::buildable_ir_node<flat::node> && opsig::mutable_ir_node<flat::node>);
+static_assert(opsig::buildable_ir_node<linked::node>);
+static_assert(opsig::mutable_ir_node<linked::node>);
+static_assert(opsig::buildable_ir_node<flat::node>);
+static_assert(opsig::mutable_ir_node<flat::node>);
 static_assert(!opsig::ir_node<linked::graph>);
 
 struct fixture {

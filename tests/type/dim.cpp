@@ -65,28 +65,44 @@ dim substitute(const dim& expression, const binding& values) {
 }  // namespace
 
 TEST_CASE("equal expressions have one form") {
-  OPSIG_CHECK_BOTH(reduces("1 + S + S", "2*S + 1") && reduces("-N + 5", "5 - N") && reduces("N - N", "0"));
-  OPSIG_CHECK_BOTH(reduces("(A + B) * (A - B)", "A*A - B*B") && reduces("T * B", "B*T"));
-  OPSIG_CHECK_BOTH(reduces("(H + 6 - 7) / 2 + 1", "(H + 1) / 2") && reduces("((H + 1) / 2 + 1) / 2", "(H + 3) / 4"));
-  OPSIG_CHECK_BOTH(reduces("(2*N + 1) % 2", "1") && reduces("(4*N + 2) / 8", "N / 2") &&
-                   reduces("N / 2 * 2", "2*(N / 2)"));
-  OPSIG_CHECK_BOTH(reduces("min(N, N + 1)", "N") && reduces("max(0, N)", "N") && reduces("min(8, N)", "min(N, 8)"));
-  OPSIG_CHECK_BOTH(reduces("min(min(N, 8), N)", "min(N, 8)") && reduces("min(N, 9223372036854775807)", "N"));
-  OPSIG_CHECK_BOTH(reduces("? + 1", "?") && reduces("? * 0", "0") && reduces("\"batch size\" * 2", "2*\"batch size\""));
+  OPSIG_CHECK_BOTH(reduces("1 + S + S", "2*S + 1"));
+  OPSIG_CHECK_BOTH(reduces("-N + 5", "5 - N"));
+  OPSIG_CHECK_BOTH(reduces("N - N", "0"));
+  OPSIG_CHECK_BOTH(reduces("(A + B) * (A - B)", "A*A - B*B"));
+  OPSIG_CHECK_BOTH(reduces("T * B", "B*T"));
+  OPSIG_CHECK_BOTH(reduces("(H + 6 - 7) / 2 + 1", "(H + 1) / 2"));
+  OPSIG_CHECK_BOTH(reduces("((H + 1) / 2 + 1) / 2", "(H + 3) / 4"));
+  OPSIG_CHECK_BOTH(reduces("(2*N + 1) % 2", "1"));
+  OPSIG_CHECK_BOTH(reduces("(4*N + 2) / 8", "N / 2"));
+  OPSIG_CHECK_BOTH(reduces("N / 2 * 2", "2*(N / 2)"));
+  OPSIG_CHECK_BOTH(reduces("min(N, N + 1)", "N"));
+  OPSIG_CHECK_BOTH(reduces("max(0, N)", "N"));
+  OPSIG_CHECK_BOTH(reduces("min(8, N)", "min(N, 8)"));
+  OPSIG_CHECK_BOTH(reduces("min(min(N, 8), N)", "min(N, 8)"));
+  OPSIG_CHECK_BOTH(reduces("min(N, 9223372036854775807)", "N"));
+  OPSIG_CHECK_BOTH(reduces("? + 1", "?"));
+  OPSIG_CHECK_BOTH(reduces("? * 0", "0"));
+  OPSIG_CHECK_BOTH(reduces("\"batch size\" * 2", "2*\"batch size\""));
 }
 
 TEST_CASE("division cancels exactly") {
   OPSIG_CHECK_BOTH(reduces("16*B*T / (16*B)", "T"));
   OPSIG_CHECK_BOTH(reduces("(B*T + B*P) / (T + P)", "B"));
-  OPSIG_CHECK_BOTH(reduces("6*B*T / (4*B)", "T + T / 2") && reduces("2*A*B / (4*B*C)", "A / (2*C)"));
+  OPSIG_CHECK_BOTH(reduces("6*B*T / (4*B)", "T + T / 2"));
+  OPSIG_CHECK_BOTH(reduces("2*A*B / (4*B*C)", "A / (2*C)"));
 }
 
 TEST_CASE("arithmetic is checked") {
-  OPSIG_CHECK_BOTH(!(dim(INT64_MAX) + 1).is_valid() && !(dim(INT64_MIN) / -1).is_valid() &&
-                   !dim(UINT64_MAX).is_valid());
-  OPSIG_CHECK_BOTH(!(dim::symbol("N") / 0).is_valid() && !((dim(1) % 0) * 0).is_valid() && dim(INT64_MIN) % -1 == 0);
-  OPSIG_CHECK_BOTH(dim(-7) / 2 == -4 && dim(-7) % 2 == 1 && opsig::ceil_div(7, 2) == 4 &&
-                   opsig::ceil_div(INT64_MAX, 2) == dim(1) + INT64_MAX / 2);
+  OPSIG_CHECK_BOTH(!(dim(INT64_MAX) + 1).is_valid());
+  OPSIG_CHECK_BOTH(!(dim(INT64_MIN) / -1).is_valid());
+  OPSIG_CHECK_BOTH(!dim(UINT64_MAX).is_valid());
+  OPSIG_CHECK_BOTH(!(dim::symbol("N") / 0).is_valid());
+  OPSIG_CHECK_BOTH(!((dim(1) % 0) * 0).is_valid());
+  OPSIG_CHECK_BOTH(dim(INT64_MIN) % -1 == 0);
+  OPSIG_CHECK_BOTH(dim(-7) / 2 == -4);
+  OPSIG_CHECK_BOTH(dim(-7) % 2 == 1);
+  OPSIG_CHECK_BOTH(opsig::ceil_div(7, 2) == 4);
+  OPSIG_CHECK_BOTH(opsig::ceil_div(INT64_MAX, 2) == dim(1) + INT64_MAX / 2);
   // N may be 0, so this is not provably an overflow.
   OPSIG_CHECK_BOTH(dim::symbol("N") * INT64_MAX * 2 == dim());
   OPSIG_CHECK_BOTH(opsig::shape{INT64_MAX, 2, 0}.product() == 0);
@@ -110,8 +126,8 @@ TEST_CASE("comparison proves what it can and no more") {
   OPSIG_CHECK_BOTH(compare(read("2*K"), relation::equal, read("2*L + 1")) == truth::no);
   OPSIG_CHECK_BOTH(compare(read("K"), relation::equal, read("2*K")) == truth::maybe);
   OPSIG_CHECK_BOTH(compare(read("?"), relation::equal, read("?")) == truth::maybe);
-  OPSIG_CHECK_BOTH(compare(read("K + 1"), relation::greater, 0) == truth::yes &&
-                   compare(read("K"), relation::less, 0) == truth::no);
+  OPSIG_CHECK_BOTH(compare(read("K + 1"), relation::greater, 0) == truth::yes);
+  OPSIG_CHECK_BOTH(compare(read("K"), relation::less, 0) == truth::no);
   OPSIG_CHECK_BOTH(compare(read("K"), relation::broadcasts_with, read("K + 1")) == truth::maybe);
 }
 
@@ -135,4 +151,16 @@ TEST_CASE("simplification and comparison hold under every binding tried") {
     }
   }
   CHECK(compared > 500);
+}
+
+TEST_CASE("each relation has its own spelling") {
+  using opsig::detail::spelling;
+  OPSIG_CHECK_BOTH(spelling(relation::equal) == "==");
+  OPSIG_CHECK_BOTH(spelling(relation::not_equal) == "!=");
+  OPSIG_CHECK_BOTH(spelling(relation::less) == "<");
+  OPSIG_CHECK_BOTH(spelling(relation::less_equal) == "<=");
+  OPSIG_CHECK_BOTH(spelling(relation::greater) == ">");
+  OPSIG_CHECK_BOTH(spelling(relation::greater_equal) == ">=");
+  OPSIG_CHECK_BOTH(spelling(relation::broadcasts_with) == "broadcasts with");
+  OPSIG_CHECK_BOTH(spelling(relation::broadcasts_into) == "broadcasts into");
 }

@@ -38,15 +38,21 @@ constexpr opsig::text size_complaint(const attribute& value) {
 }  // namespace
 
 TEST_CASE("types read back as they print") {
-  OPSIG_CHECK_BOTH(is_canonical("f32[2, 3]") && is_canonical("f32[]") && is_canonical("f32[*]") && is_canonical("?") &&
-                   is_canonical("?[2]"));
-  OPSIG_CHECK_BOTH(is_canonical("f32[N, 2*S + 1, ?, (H + 1) / 2, min(batch_size_long, 8)]") && is_canonical("none"));
-  OPSIG_CHECK_BOTH(is_canonical("seq<opt<f32[?]>>") && is_canonical("map<i64, f32[]>") &&
-                   is_canonical("acme.posit16[N + 1, 3]"));
-  OPSIG_CHECK_BOTH(is_canonical("!token") &&
-                   is_canonical(R"(!gpu.ptr<f32, "shared", 4, N, (n), seq<i8[2]>, acme.posit16>)"));
-  OPSIG_CHECK_BOTH(is_canonical("i64[2, 2]{B, ?, -1, -9223372036854775808}") && is_canonical("f32[]{0.5}") &&
-                   is_canonical("i64[0]{}"));
+  OPSIG_CHECK_BOTH(is_canonical("f32[2, 3]"));
+  OPSIG_CHECK_BOTH(is_canonical("f32[]"));
+  OPSIG_CHECK_BOTH(is_canonical("f32[*]"));
+  OPSIG_CHECK_BOTH(is_canonical("?"));
+  OPSIG_CHECK_BOTH(is_canonical("?[2]"));
+  OPSIG_CHECK_BOTH(is_canonical("f32[N, 2*S + 1, ?, (H + 1) / 2, min(batch_size_long, 8)]"));
+  OPSIG_CHECK_BOTH(is_canonical("none"));
+  OPSIG_CHECK_BOTH(is_canonical("seq<opt<f32[?]>>"));
+  OPSIG_CHECK_BOTH(is_canonical("map<i64, f32[]>"));
+  OPSIG_CHECK_BOTH(is_canonical("acme.posit16[N + 1, 3]"));
+  OPSIG_CHECK_BOTH(is_canonical("!token"));
+  OPSIG_CHECK_BOTH(is_canonical(R"(!gpu.ptr<f32, "shared", 4, N, (n), seq<i8[2]>, acme.posit16>)"));
+  OPSIG_CHECK_BOTH(is_canonical("i64[2, 2]{B, ?, -1, -9223372036854775808}"));
+  OPSIG_CHECK_BOTH(is_canonical("f32[]{0.5}"));
+  OPSIG_CHECK_BOTH(is_canonical("i64[0]{}"));
   OPSIG_CHECK_BOTH(" f32 [ N,\n\t3, ] "_t == "f32[N, 3]"_t);
 }
 
@@ -66,12 +72,17 @@ TEST_CASE("a literal needs no heap, however long") {
 }
 
 TEST_CASE("a type's parts are safe to ask for") {
-  OPSIG_CHECK_BOTH("f32[2, N]"_t.rank() == 2 && !"f32[2, N]"_t.is_static() && "f32[2, 3]"_t.element_count() == 6);
-  OPSIG_CHECK_BOTH("seq<f32[2]>"_t.dim(0) == opsig::dim() && !"!token"_t.element() && "f32[2]"_t.param(0).is_unknown());
+  OPSIG_CHECK_BOTH("f32[2, N]"_t.rank() == 2);
+  OPSIG_CHECK_BOTH(!"f32[2, N]"_t.is_static());
+  OPSIG_CHECK_BOTH("f32[2, 3]"_t.element_count() == 6);
+  OPSIG_CHECK_BOTH("seq<f32[2]>"_t.dim(0) == opsig::dim());
+  OPSIG_CHECK_BOTH(!"!token"_t.element());
+  OPSIG_CHECK_BOTH("f32[2]"_t.param(0).is_unknown());
   OPSIG_CHECK_BOTH(type::custom("ptr", {type::param_of(f32), type::param_of("shared")}) == R"(!ptr<f32, "shared">)"_t);
-  OPSIG_CHECK_BOTH("i64[2]"_t.with_values({1, 2, 3}) == "i64[2]"_t && "i64[1]{7}"_t.without_values() == "i64[1]"_t);
-  OPSIG_CHECK_BOTH(!type::tensor(f32, {2, -1}).is_valid() &&
-                   !type::seq(type::tensor(f32, opsig::shape::filled(65, 1))).is_valid());
+  OPSIG_CHECK_BOTH("i64[2]"_t.with_values({1, 2, 3}) == "i64[2]"_t);
+  OPSIG_CHECK_BOTH("i64[1]{7}"_t.without_values() == "i64[1]"_t);
+  OPSIG_CHECK_BOTH(!type::tensor(f32, {2, -1}).is_valid());
+  OPSIG_CHECK_BOTH(!type::seq(type::tensor(f32, opsig::shape::filled(65, 1))).is_valid());
 }
 
 TEST_CASE("a malformed type gets its cause and column") {
@@ -93,12 +104,18 @@ TEST_CASE("a malformed type gets its cause and column") {
 TEST_CASE("element types, their sets and promotion") {
   constexpr dtype posit = dtype::named("acme.posit16");
   OPSIG_CHECK_BOTH(to_text(posit | f32 | dtype::named("a.b") | f16) == "f16|f32|a.b|acme.posit16");
-  OPSIG_CHECK_BOTH(any.contains(posit) && !floats.contains(posit) && !dtype::named("posit16") &&
-                   posit != dtype::named("other.posit16"));
-  OPSIG_CHECK_BOTH(promote(i8, i32) == i32 && promote(u8, i8) == i16 && promote(i64, f16) == f16 &&
-                   promote(boolean, u8) == u8);
-  OPSIG_CHECK_BOTH(promote(f16, bf16) == f32 && promote(f64, c64) == c128 && !promote(u64, i64) &&
-                   !promote(posit, f32));
+  OPSIG_CHECK_BOTH(any.contains(posit));
+  OPSIG_CHECK_BOTH(!floats.contains(posit));
+  OPSIG_CHECK_BOTH(!dtype::named("posit16"));
+  OPSIG_CHECK_BOTH(posit != dtype::named("other.posit16"));
+  OPSIG_CHECK_BOTH(promote(i8, i32) == i32);
+  OPSIG_CHECK_BOTH(promote(u8, i8) == i16);
+  OPSIG_CHECK_BOTH(promote(i64, f16) == f16);
+  OPSIG_CHECK_BOTH(promote(boolean, u8) == u8);
+  OPSIG_CHECK_BOTH(promote(f16, bf16) == f32);
+  OPSIG_CHECK_BOTH(promote(f64, c64) == c128);
+  OPSIG_CHECK_BOTH(!promote(u64, i64));
+  OPSIG_CHECK_BOTH(!promote(posit, f32));
   for (const dtype& a : any.members()) {
     REQUIRE(dtype::named(a.name()) == a);
     for (const dtype& b : any.members()) REQUIRE(promote(a, b) == promote(b, a));
@@ -113,12 +130,14 @@ TEST_CASE("attributes of every kind hold and print their values") {
   OPSIG_CHECK_BOTH(to_text(attribute(opsig::tensor{"u8[2]"_t, "\x01z"})) == R"(tensor(u8[2], b"\x01z"))");
   OPSIG_CHECK_BOTH(to_text(attribute::map_of({{"a", 1}, {"b c", attribute::map_of({})}}),
                            attribute::list_of(attr_kind::floats)) == R"({a = 1, "b c" = {}}list<float>[])");
-  OPSIG_CHECK_BOTH(attribute{{1}, {2, 3}}.as<list<list<int>>>()[1][1] == 3 &&
-                   attribute{1, 2}.as<list<double>>()[1] == 2.0);
-  OPSIG_CHECK_BOTH(attribute("a").as<int>() == 0 && attribute(1).as<list<int>>().empty() &&
-                   attribute{1}.as<list<int>>()[5] == 0);
-  OPSIG_CHECK_BOTH(attribute(0.0) != attribute(-0.0) && attribute(1) != attribute(1.0) &&
-                   !attribute::list_of(attr_kind::integers, {"a"}));
+  OPSIG_CHECK_BOTH(attribute{{1}, {2, 3}}.as<list<list<int>>>()[1][1] == 3);
+  OPSIG_CHECK_BOTH(attribute{1, 2}.as<list<double>>()[1] == 2.0);
+  OPSIG_CHECK_BOTH(attribute("a").as<int>() == 0);
+  OPSIG_CHECK_BOTH(attribute(1).as<list<int>>().empty());
+  OPSIG_CHECK_BOTH(attribute{1}.as<list<int>>()[5] == 0);
+  OPSIG_CHECK_BOTH(attribute(0.0) != attribute(-0.0));
+  OPSIG_CHECK_BOTH(attribute(1) != attribute(1.0));
+  OPSIG_CHECK_BOTH(!attribute::list_of(attr_kind::integers, {"a"}));
   CHECK(attribute(std::vector<std::int64_t>{INT64_MIN, 1}).as<list<std::int64_t>>()[0] == INT64_MIN);
   CHECK(attribute(std::vector<std::string>{"a", "b"}) == attribute{"a", "b"});
   CHECK(to_text(attribute(std::vector<bool>{true, false})) == "[true, false]");
@@ -126,9 +145,12 @@ TEST_CASE("attributes of every kind hold and print their values") {
 
 TEST_CASE("an integer read into a narrower type never wraps") {
   constexpr std::int64_t wild = (std::int64_t{1} << 32) + 1;
-  OPSIG_CHECK_BOTH(attribute(wild).as<int>() == INT32_MAX && attribute(-wild).as<std::int16_t>() == INT16_MIN);
-  OPSIG_CHECK_BOTH(attribute{wild, wild}.as<list<int>>()[1] == INT32_MAX && attribute(-1).as<std::uint8_t>() == 0);
-  OPSIG_CHECK_BOTH(attribute(UINT64_MAX).as<std::uint64_t>() == UINT64_MAX && attribute(true).as<bool>());
+  OPSIG_CHECK_BOTH(attribute(wild).as<int>() == INT32_MAX);
+  OPSIG_CHECK_BOTH(attribute(-wild).as<std::int16_t>() == INT16_MIN);
+  OPSIG_CHECK_BOTH(attribute{wild, wild}.as<list<int>>()[1] == INT32_MAX);
+  OPSIG_CHECK_BOTH(attribute(-1).as<std::uint8_t>() == 0);
+  OPSIG_CHECK_BOTH(attribute(UINT64_MAX).as<std::uint64_t>() == UINT64_MAX);
+  OPSIG_CHECK_BOTH(attribute(true).as<bool>());
 }
 
 TEST_CASE("attributes read back into the containers that made them") {
@@ -144,7 +166,8 @@ TEST_CASE("there is no list of what cannot be listed") {
   STATIC_REQUIRE(opsig::attr_kind_of<int[2][2]> == attr_kind::integer_lists);
   STATIC_REQUIRE(opsig::attr_kind_of<double[2][2]> == attr_kind::unset);
   STATIC_REQUIRE(opsig::attr_kind_of<opsig::dim[2]> == attr_kind::unset);
-  OPSIG_CHECK_BOTH(!attribute::list_of(attr_kind{35}) && opsig::kind_name(attr_kind{12}) == "?");
+  OPSIG_CHECK_BOTH(!attribute::list_of(attr_kind{35}));
+  OPSIG_CHECK_BOTH(opsig::kind_name(attr_kind{12}) == "?");
 }
 
 TEST_CASE("the data of a tensor has a size that its type can have") {
@@ -195,4 +218,16 @@ TEST_CASE("data of a wrong size is found in lists and maps, and explained") {
   };
   CHECK(size_complaint(in_maps(right)).empty());
   CHECK(size_complaint(in_maps(wrong)) == "expected 2 bytes of data for u8[2], found 1 byte");
+}
+
+TEST_CASE("each element type of the dsl is the one of its name") {
+#define NAMED(...) std::pair(std::string(#__VA_ARGS__), std::vector{__VA_ARGS__})
+  const auto [names, elements] =
+      NAMED(f16, bf16, f32, f64, i8, i16, i32, i64, u8, u16, u32, u64, c64, c128, c32, string, i2, i4, u1, u2, u4,
+            f8e4m3fn, f8e4m3fnuz, f8e5m2, f8e5m2fnuz, f8e8m0, f6e2m3, f6e3m2, f4e2m1, f4e1m2, hif8, hif4, qi8, qi16,
+            qi32, qu8, qu16, resource, variant, string_ref, dual, dual_sub_i8, dual_sub_u8);
+#undef NAMED
+  CHECK(std::string(to_text(attribute(elements))) == "[" + names + "]");
+  CHECK(boolean.name() == "bool");
+  CHECK(any.members().size() == elements.size() + 1);
 }
