@@ -115,7 +115,8 @@ TEST_CASE("a text can take a part of itself while it grows") {
     for (int i = 0; i < times; ++i) out << out;
     return out;
   };
-  OPSIG_CHECK_BOTH(doubled(9).size() == 1024 && doubled(9).view().ends_with("babab"));
+  OPSIG_CHECK_BOTH(doubled(9).size() == 1024);
+  OPSIG_CHECK_BOTH(doubled(9).view().ends_with("babab"));
   OPSIG_CHECK_BOTH(opsig::code_name(opsig::errc{200}) == "?");
 }
 
