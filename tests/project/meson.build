@@ -1,4 +1,9 @@
 test('layout', python, args: files('layout.py'), suite: 'project')
+test('strict build', python, args: files('strict_build.py'), suite: 'project')
+foreach name : ['spellings', 'dangling']
+  test(name, python, args: files(name + '.py'), suite: ['project', 'once'])
+endforeach
+test('slips', executable('slip_tests', 'dangling.cpp', 'misuse.cpp', dependencies: test_dep), suite: 'project')
 
 # GCC evaluates constant expressions differently under UBSan, and CI sanitizes only with Clang.
 if cpp.get_id() == 'gcc' and not sanitized
