@@ -41,9 +41,15 @@ static double open_and_find(void) {
   return microseconds() - start;
 }
 
-static double open_after_the_library(void) { return open_empty(), open_and_find(); }
+static double open_after_the_library(void) {
+  open_empty();
+  return open_and_find();
+}
 
-static double open_static(void) { return plugin_path = static_path, open_and_find(); }
+static double open_static(void) {
+  plugin_path = static_path;
+  return open_and_find();
+}
 
 static void name_one_op(int channel) {
   opsig_storage storage = OPSIG_STORAGE(memory, sizeof memory);
@@ -60,12 +66,17 @@ static void in_new_process(double (*way)(void), void* answer, size_t size) {
   int ends[2];
   require(pipe(ends) == 0);
   if (fork() == 0) {
-    const double taken = way == NULL ? 0 : way();
-    way == NULL ? name_one_op(ends[1]) : require(write(ends[1], &taken, sizeof taken) > 0);
+    if (way == NULL) {
+      name_one_op(ends[1]);
+    } else {
+      const double taken = way();
+      require(write(ends[1], &taken, sizeof taken) > 0);
+    }
     _exit(0);
   }
   close(ends[1]);
-  require(read(ends[0], answer, size) > 0 && wait(NULL) > 0);
+  require(read(ends[0], answer, size) > 0);
+  require(wait(NULL) > 0);
   close(ends[0]);
 }
 

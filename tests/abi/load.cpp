@@ -1,4 +1,5 @@
 #include <cstdlib>
+#include <filesystem>
 #include <opsig/abi/load.hpp>
 #include <opsig/type/parse_attribute.hpp>
 
@@ -31,20 +32,20 @@ std::string everything_about(const inference& outcome) {
   return std::string(out.view());
 }
 
-// The sample plugin, with the view of one op spoilt on its way out.
-struct spoilt_plugin : opsig_plugin {
-  using spoiler = void (*)(opsig_op&);
+// The sample plugin, with the view of one op altered on its way out.
+struct altered_plugin : opsig_plugin {
+  using alteration = void (*)(opsig_op&);
 
-  explicit spoilt_plugin(spoiler how) : opsig_plugin(*opsig_get_plugin()), spoil(how) {
+  explicit altered_plugin(alteration how) : opsig_plugin(*opsig_get_plugin()), alter(how) {
     op_at = [](const opsig_plugin* self, size_t index, opsig_storage* storage, const opsig_op** out) {
       const opsig_status status = opsig_get_plugin()->op_at(self, index, storage, out);
       if (status == OPSIG_OK && (*out)->name == std::string_view("t.nn.pool"))
-        static_cast<const spoilt_plugin*>(self)->spoil(const_cast<opsig_op&>(**out));
+        static_cast<const altered_plugin*>(self)->alter(const_cast<opsig_op&>(**out));
       return status;
     };
   }
 
-  spoiler spoil;
+  alteration alter;
 };
 
 template <class Field>
@@ -98,7 +99,7 @@ TEST_CASE("a plugin's engine answers as a direct call does", "[file]") {
   CHECK_THAT(answer("t.source", {.results = {f16}, .result_count = 2}), ContainsSubstring("a declared type for each"));
   CHECK_THAT(answer("t.int", {.attrs = {{{"flag\0x", 6}, true}}}), ContainsSubstring("there is no attribute"));
   CHECK(answer("t.int", {.attrs = {{"none", std::vector<int64_t>(10'000, 7)}}}) == "()");
-  // The refusal quotes the value, which shows that it arrived whole.
+  // The refusal quotes the value, which shows that it arrived intact.
   for (const char* value : {"{a = [[1], []], b = {c = b\"\\xff\"}}", "[f32, acme.posit]", "tensor(u8[1], b\"a\")",
                             "[-0.0, nan]", "list<string>[]", "[true, false]", "seq<f32[N]>"})
     CHECK_THAT(answer("t.int", {.attrs = {{"big", *parse_attribute(value)}}}), ContainsSubstring(value));
@@ -115,6 +116,26 @@ TEST_CASE("one plugin can be loaded twice", "[file]") {
     REQUIRE(plugin_loader(other).load(plugin_path()));
   }
   CHECK(table.view().find("t.nothing")->infer(call{}));
+}
+
+TEST_CASE("a rebuilt file is another plugin") {
+  std::string folder = std::filesystem::temp_directory_path() / "opsig-XXXXXX";
+  REQUIRE(mkdtemp(folder.data()) != nullptr);
+  const std::string path = folder + "/plugin.so";
+  op_table table;
+  plugin_loader loader(table);
+  std::filesystem::copy_file(plugin_path(), path);
+  CHECK(loader.load(path));
+  CHECK(loader.load(path));
+  std::filesystem::remove(path);
+  std::filesystem::copy_file(plugin_path(), path);
+  CHECK_THAT(spelt(loader.load(path)), ContainsSubstring("is already in"));
+  std::filesystem::remove_all(folder);
+}
+
+TEST_CASE("a NUL does not cut a path short") {
+  op_table table;
+  CHECK_THAT(spelt(plugin_loader(table).load(plugin_path() + '\0' + ".old")), EndsWith("its path holds a NUL"));
 }
 
 TEST_CASE("one collision keeps all of a plugin out") {
@@ -151,7 +172,7 @@ TEST_CASE("a table of functions that cannot be used is refused") {
 }
 
 TEST_CASE("a malformed view is refused, and nothing is added") {
-  const std::pair<spoilt_plugin::spoiler, const char*> cases[] = {
+  const std::pair<altered_plugin::alteration, const char*> cases[] = {
       {[](opsig_op& op) { op.name = nullptr; }, "its name is null"},
       {[](opsig_op& op) { op.name = ""; }, "malformed op name"},
       {[](opsig_op& op) { op.struct_size = 16; }, "struct_size"},
@@ -171,11 +192,11 @@ TEST_CASE("a malformed view is refused, and nothing is added") {
       {[](opsig_op& op) { first(&first(op.attrs).default_value).kind = OPSIG_VT_FLOAT; }, "is not of its kind"},
       {[](opsig_op& op) { first(first(op.attrs).constraints).kind = "odd"; }, "unknown kind 'odd'"},
   };
-  for (const auto& [spoil, reason] : cases) CHECK_THAT(refusal_of(spoilt_plugin(spoil)), ContainsSubstring(reason));
+  for (const auto& [alter, reason] : cases) CHECK_THAT(refusal_of(altered_plugin(alter)), ContainsSubstring(reason));
 }
 
 TEST_CASE("a later plugin may have larger structs and more traits") {
-  const spoilt_plugin later([](opsig_op& op) {
+  const altered_plugin later([](opsig_op& op) {
     op.struct_size += 8;
     op.traits |= 1U << 4;
   });

@@ -2,7 +2,9 @@
 
 import os
 import pty
+import re
 import shutil
+import subprocess
 from pathlib import Path
 
 from command import SAMPLE, CommandTest, opsig
@@ -60,16 +62,30 @@ class BadPlugins(CommandTest):
         self.assert_refused("it is a directory", str(self.folder))
 
     def test_truncated(self):
-        whole = Path(SAMPLE).read_bytes()
+        intact = Path(SAMPLE).read_bytes()
         self.assert_refused("the file is empty", self.file("cut.so", b""))
-        for size in [3, 40, 100, 4096, len(whole) // 2, len(whole) - 1]:
-            self.assert_refused("the file is truncated", self.file("cut.so", whole[:size]))
+        for size in [3, 40, 100, 4096, len(intact) // 2, len(intact) - 1]:
+            self.assert_refused("the file is truncated", self.file("cut.so", intact[:size]))
 
     def test_truncated_without_section_headers(self):
         start = bytearray(Path(SAMPLE).read_bytes()[:8192])
         start[40:48] = bytes(8)
         start[60:62] = bytes(2)
         self.assert_refused("the file is truncated", self.file("cut.so", start))
+
+    def test_zeros_in_place_of_a_part(self):
+        intact = Path(SAMPLE).read_bytes()
+        half, size = len(intact) // 2, len(intact)
+        for start, end in [(100, size), (half, size), (size - 4096, size), (0x1000, 0x3000)]:
+            path = self.file("zeros.so", intact[:start] + bytes(end - start) + intact[end:])
+            self.assert_refused("the file is truncated or damaged", path)
+
+    def test_damage_that_only_running_shows(self):
+        intact = Path(SAMPLE).read_bytes()
+        sections = subprocess.check_output(["readelf", "--sections", "--wide", SAMPLE], text=True)
+        start, size = (int(number, 16) for number in re.search(r" \.text +\w+ +\w+ (\w+) (\w+)", sections).groups())
+        path = self.file("garbled.so", intact[:start] + b"\xff" * size + intact[start + size :])
+        self.assert_refused("it crashed while it was read", path)
 
     def test_foreign(self):
         self.assert_refused("it is not a shared object", self.file("text.so", "int main() {}\n" * 20))

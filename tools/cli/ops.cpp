@@ -1,5 +1,8 @@
 #include "ops.hpp"
 
+#include <unistd.h>
+
+#include <csignal>
 #include <opsig/abi/load.hpp>
 #include <opsig/abi/spellings.hpp>
 
@@ -7,6 +10,36 @@
 #include "console.hpp"
 
 namespace opsig::cli {
+namespace {
+
+// No check of a file sees damage to its constants or to a few bytes of its code. So while this lives, a crash ends the
+// command as any unusable plugin does, with a message that names the file.
+class crash_report {
+ public:
+  explicit crash_report(const std::string& path) {
+    message =
+        "opsig: error: " + visible(path) +
+        ": cannot load the plugin: it crashed while it was read; if the file is damaged, copy or build it again\n";
+    for (const int number : signals) earlier_[number] = std::signal(number, report_and_exit);
+  }
+  crash_report(const crash_report&) = delete;
+  crash_report& operator=(const crash_report&) = delete;
+  ~crash_report() {
+    for (const auto& [number, handler] : earlier_) std::signal(number, handler);
+  }
+
+ private:
+  static void report_and_exit(int /*number*/) {
+    [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, message.data(), message.size());
+    _exit(static_cast<int>(status::unusable));
+  }
+
+  static constexpr int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
+  static inline std::string message;
+  std::map<int, void (*)(int)> earlier_;
+};
+
+}  // namespace
 
 struct loaded_ops::tables {
   op_table plugins;
@@ -19,6 +52,7 @@ loaded_ops::loaded_ops(const paths& plugins) : tables_(std::make_unique<tables>(
   tables_->has_plugins = !plugins.empty();
   plugin_loader loader(tables_->plugins);
   for (const std::string& path : plugins) {
+    const crash_report on_crash(path);
     const std::vector<diagnostic> errors = loader.load(path).errors();
     std::string lines;
     for (size_t i = 0; i < errors.size() && i < shown; ++i) lines += visible(to_text(errors[i])) + '\n';

@@ -56,10 +56,12 @@ inline result<op_batch> read_plugin(const plugin_ptr& plugin) {
 class plugin_loader {
  public:
   // What is loaded must not collide with `others` either.
-  explicit plugin_loader(op_table& into, registry_view others = {}) : table_(into), others_(others) {}
+  explicit plugin_loader(op_table& into OPSIG_DETAIL_VIEWED, registry_view others = {})
+      : table_(into), others_(others) {}
 
-  // To load the same file again does nothing. Every error has the path as its place.
+  // To load the same file again does nothing; a rebuilt one is another plugin. Every error has the path as its place.
   batch_result load(const std::string& path) {
+    if (path.find('\0') != std::string::npos) return refusal("its path holds a NUL", path);
     const auto library = std::shared_ptr<opsig_library>(new opsig_library{}, [](opsig_library* opened) {
       opsig_close(opened);
       delete opened;

@@ -3,71 +3,17 @@
 #define OPSIG_ABI_OPEN_H
 
 #include <dlfcn.h>
-#include <errno.h>
+#include <opsig/abi/file_checks.h>
+#include <opsig/abi/opened_files.h>
 #include <opsig/abi/opsig.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-
-#ifdef __ELF__
-#include <link.h>
-#endif
 
 typedef struct opsig_library {
   void* handle;
   const opsig_plugin* plugin;
   char error[512]; /* why opsig_open failed; it does not repeat the path */
 } opsig_library;
-
-#ifdef __ELF__
-static inline int opsig_detail_is_other_machine(const ElfW(Ehdr) * header) {
-  const uint16_t one = 1;
-  if (header->e_ident[EI_CLASS] != (sizeof(void*) == 8 ? ELFCLASS64 : ELFCLASS32)) return 1;
-  if (header->e_ident[EI_DATA] != (*(const unsigned char*)&one == 1 ? ELFDATA2LSB : ELFDATA2MSB)) return 1;
-#if defined(__x86_64__)
-  return header->e_machine != EM_X86_64;
-#elif defined(__aarch64__)
-  return header->e_machine != EM_AARCH64;
-#else
-  return 0;
-#endif
-}
-
-/* The loader maps a file without looking at its size, so a truncated one would end the process with SIGBUS. */
-static inline const char* opsig_detail_elf_fault(FILE* file, uint64_t size) {
-  const char* const truncated = "the file is truncated; copy or build it again";
-  ElfW(Ehdr) header;
-  ElfW(Phdr) segment;
-  const size_t got = fread(&header, 1, sizeof header, file);
-  if (got == 0) return "the file is empty";
-  if (memcmp(header.e_ident, ELFMAG, got < SELFMAG ? got : SELFMAG) != 0) return "it is not a shared object";
-  if (got < sizeof header) return truncated;
-  if (opsig_detail_is_other_machine(&header)) return "it was built for another kind of machine";
-  if (header.e_type != ET_DYN) return "it is not a shared object; link it with -shared";
-  if (header.e_shoff > size || (uint64_t)header.e_shnum * header.e_shentsize > size - header.e_shoff) return truncated;
-  if (header.e_phoff > size || fseek(file, (long)header.e_phoff, SEEK_SET) != 0) return truncated;
-  for (size_t i = 0; i < header.e_phnum; ++i)
-    if (fread(&segment, sizeof segment, 1, file) != 1 ||
-        (segment.p_filesz != 0 && (segment.p_offset > size || segment.p_filesz > size - segment.p_offset)))
-      return truncated;
-  return NULL;
-}
-#endif
-
-static inline const char* opsig_detail_file_fault(const char* path) {
-  struct stat status;
-  if (stat(path, &status) != 0) return strerror(errno);
-  if (!S_ISREG(status.st_mode)) return S_ISDIR(status.st_mode) ? "it is a directory" : "it is not a regular file";
-#ifdef __ELF__
-  FILE* file = fopen(path, "rb");
-  if (file == NULL) return strerror(errno);
-  const char* fault = opsig_detail_elf_fault(file, (uint64_t)status.st_size);
-  (void)fclose(file);
-  return fault;
-#else
-  return NULL;
-#endif
-}
 
 /* Whether this header can use the table. If not, it writes the reason. */
 static inline int opsig_check_plugin(const opsig_plugin* plugin, char* error, size_t error_size) {
@@ -86,7 +32,7 @@ static inline int opsig_check_plugin(const opsig_plugin* plugin, char* error, si
 
 /* Answers that are in the caller's storage stay valid. Harmless after a failed opsig_open. */
 static inline void opsig_close(opsig_library* library) {
-  if (library->handle != NULL) (void)dlclose(library->handle);
+  if (library->handle != NULL) opsig_detail_unload(library->handle);
   library->handle = NULL;
   library->plugin = NULL;
 }
@@ -97,17 +43,39 @@ static inline opsig_status opsig_detail_refuse(opsig_library* library, const cha
   return OPSIG_FAILED;
 }
 
-/* `path` names a file: the loader's search path plays no part. As with any shared object, its code may run. */
+/* The loader's last error, without the name of the file at its start. */
+static inline const char* opsig_detail_loader_fault(const char* name) {
+  const char* message = dlerror();
+  const size_t size = strlen(name);
+  if (message == NULL) return "the dynamic loader refused it";
+  if (strncmp(message, name, size) != 0 || strncmp(message + size, ": ", 2) != 0) return message;
+  return message + size + 2;
+}
+
+/* Sets `*handle`, or says why it cannot. */
+static inline const char* opsig_detail_load(const char* path, void** handle) {
+  struct stat status;
+  if (path == NULL) return "the path is null";
+  const char* fault = opsig_detail_file_fault(path, &status);
+  if (fault != NULL) return fault;
+  if (opsig_detail_was_modified_in_place(&status))
+    return "it was modified in place after this process loaded it; restart the program";
+  opsig_detail_opened_file* file = opsig_detail_prepare(path, &status);
+  if (file == NULL) return "there is not enough memory";
+  *handle = dlopen(file->name, RTLD_NOW | RTLD_LOCAL);
+  if (*handle == NULL) return opsig_detail_loader_fault(file->name);
+  opsig_detail_set_handle(file, *handle);
+  return NULL;
+}
+
+/* Opens the file that `path` names now: neither the loader's search path nor an earlier file of that name plays a part.
+ * As with any shared object, its code may run. */
 static inline opsig_status opsig_open(const char* path, opsig_library* library) {
-  char local[2 + 256];
   opsig_entry_point entry;
   library->handle = NULL;
   library->error[0] = '\0';
-  const char* fault = path == NULL ? "the path is null" : opsig_detail_file_fault(path);
+  const char* fault = opsig_detail_load(path, &library->handle);
   if (fault != NULL) return opsig_detail_refuse(library, fault);
-  if (strchr(path, '/') == NULL && snprintf(local, sizeof local, "./%.255s", path) > 0) path = local;
-  library->handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-  if (library->handle == NULL) return opsig_detail_refuse(library, dlerror());
   void* symbol = dlsym(library->handle, OPSIG_ENTRY_POINT);
   if (symbol == NULL)
     return opsig_detail_refuse(library,
