@@ -25,16 +25,29 @@ static const opsig_op* find(const char* name, int32_t version) {
 
 static void fields_are_in_definition_order(void) {
   const opsig_op* op = find("t.reference", OPSIG_NEWEST);
-  CHECK(op->input_count == 3 && op->inputs[0]->kind == 0 && op->inputs[1]->kind == 1 && op->inputs[2]->kind == 2);
-  CHECK(op->output_count == 3 && op->outputs[0]->kind == 0 && op->outputs[1]->kind == 1 && op->outputs[2]->kind == 2);
-  CHECK(op->attr_count == 2 && !op->attrs[0]->is_required && op->attrs[1]->is_required);
+  CHECK(op->input_count == 3);
+  CHECK(op->inputs[0]->kind == 0);
+  CHECK(op->inputs[1]->kind == 1);
+  CHECK(op->inputs[2]->kind == 2);
+  CHECK(op->output_count == 3);
+  CHECK(op->outputs[0]->kind == 0);
+  CHECK(op->outputs[1]->kind == 1);
+  CHECK(op->outputs[2]->kind == 2);
+  CHECK(op->attr_count == 2);
+  CHECK(!op->attrs[0]->is_required);
+  CHECK(op->attrs[1]->is_required);
   SAME(op->inputs[1]->name, "bias");
   SAME(op->attrs[0]->name, "z_attr");
   SAME(op->attrs[0]->type, "VT_INT");
   SAME(op->attrs[1]->name, "a_attr");
   SAME(op->attrs[1]->type, "VT_FLOAT");
   op = find("t.nothing", OPSIG_NEWEST);
-  CHECK(op->input_count == 0 && !op->inputs && !op->attrs && !op->outputs && !op->regions && !op->notes);
+  CHECK(op->input_count == 0);
+  CHECK(!op->inputs);
+  CHECK(!op->attrs);
+  CHECK(!op->outputs);
+  CHECK(!op->regions);
+  CHECK(!op->notes);
   SAME(op->doc, "");
 }
 
@@ -44,16 +57,21 @@ static void the_rest_of_the_signature_is_there(void) {
   SAME(op->outputs[0]->pattern, "T[N, C, L / size]");
   SAME(op->conditions[0], "C % groups == 0");
   SAME(op->attrs[1]->constraints[0]->kind, "between");
-  CHECK(op->attrs[1]->constraints[0]->value->integers[1] == 8 && op->attrs[0]->default_value->integer == 2);
+  CHECK(op->attrs[1]->constraints[0]->value->integers[1] == 8);
+  CHECK(op->attrs[0]->default_value->integer == 2);
   op = find("t.add_", OPSIG_NEWEST);
   CHECK(op->traits == (OPSIG_TRAIT_COMMUTATIVE | OPSIG_TRAIT_WRITES));
   SAME(op->type_vars[2]->promoted_from[1], "B");
   SAME(op->outputs[0]->in_place_of, "a");
   op = find("t.if", OPSIG_NEWEST);
-  CHECK(op->has_rule && op->region_count == 2 && op->regions[1]->kind == OPSIG_INPUT_VARIADIC);
+  CHECK(op->has_rule);
+  CHECK(op->region_count == 2);
+  CHECK(op->regions[1]->kind == OPSIG_INPUT_VARIADIC);
   op = find("t.int", OPSIG_NEWEST);
-  CHECK(op->attrs[6]->default_value->count == 2 && memcmp(op->attrs[6]->default_value->bytes, "\0\xff", 2) == 0);
-  CHECK(op->attrs[11]->default_value->items[1]->integers[0] == 3 && op->attrs[12]->default_value->integers == NULL);
+  CHECK(op->attrs[6]->default_value->count == 2);
+  CHECK(memcmp(op->attrs[6]->default_value->bytes, "\0\xff", 2) == 0);
+  CHECK(op->attrs[11]->default_value->items[1]->integers[0] == 3);
+  CHECK(op->attrs[12]->default_value->integers == NULL);
   SAME(op->attrs[9]->type, "VT_LIST_FLOAT");
   SAME(op->attrs[11]->type, "VT_LIST_LIST_INT");
   SAME(op->attrs[13]->type, "VT_NAMED_ATTRS");
@@ -63,15 +81,22 @@ static void the_rest_of_the_signature_is_there(void) {
 static void spellings_and_versions_are_listed(void) {
   const opsig_entries* entries = NULL;
   const opsig_aliases* aliases = NULL;
-  CHECK(find("legacy.trunc", 3)->since == 1 && find("legacy.trunc", OPSIG_NEWEST)->deprecated_in == 5);
-  CHECK(plugin->list(plugin, "legacy", &storage, &entries) == OPSIG_OK && entries->count == 3);
-  CHECK(entries->items[0]->removed_in == 3 && entries->items[1]->since == 4);
+  CHECK(find("legacy.trunc", 3)->since == 1);
+  CHECK(find("legacy.trunc", OPSIG_NEWEST)->deprecated_in == 5);
+  CHECK(plugin->list(plugin, "legacy", &storage, &entries) == OPSIG_OK);
+  CHECK(entries->count == 3);
+  CHECK(entries->items[0]->removed_in == 3);
+  CHECK(entries->items[1]->since == 4);
   SAME(entries->items[1]->spelling, "legacy.trunc");
   SAME(entries->items[1]->name, "t.old.trunc");
-  CHECK(plugin->list(plugin, "t", &storage, &entries) == OPSIG_OK && entries->count == plugin->op_count(plugin));
-  CHECK(plugin->list(plugin, "t.n", &storage, &entries) == OPSIG_OK && entries->items == NULL);
-  CHECK(plugin->versions(plugin, "t.old.trunc", &storage, &entries) == OPSIG_OK && entries->count == 2);
-  CHECK(plugin->aliases(plugin, &storage, &aliases) == OPSIG_OK && aliases->count == 1);
+  CHECK(plugin->list(plugin, "t", &storage, &entries) == OPSIG_OK);
+  CHECK(entries->count == plugin->op_count(plugin));
+  CHECK(plugin->list(plugin, "t.n", &storage, &entries) == OPSIG_OK);
+  CHECK(entries->items == NULL);
+  CHECK(plugin->versions(plugin, "t.old.trunc", &storage, &entries) == OPSIG_OK);
+  CHECK(entries->count == 2);
+  CHECK(plugin->aliases(plugin, &storage, &aliases) == OPSIG_OK);
+  CHECK(aliases->count == 1);
   SAME(aliases->items[0]->to, "t.old");
 }
 
@@ -94,7 +119,9 @@ static void a_failure_leaves_the_output_untouched(void) {
 static void small_storage_learns_the_size(void) {
   const opsig_op* op = NULL;
   opsig_storage small = OPSIG_STORAGE(NULL, 0);
-  CHECK(plugin->find(plugin, "t.int", OPSIG_NEWEST, &small, &op) == OPSIG_NO_ROOM && op == NULL && small.used == 0);
+  CHECK(plugin->find(plugin, "t.int", OPSIG_NEWEST, &small, &op) == OPSIG_NO_ROOM);
+  CHECK(op == NULL);
+  CHECK(small.used == 0);
   char* block = malloc(small.needed + 1);
   opsig_storage unaligned = OPSIG_STORAGE(block + 1, small.needed);
   CHECK(plugin->find(plugin, "t.int", OPSIG_NEWEST, &unaligned, &op) == OPSIG_OK);
@@ -112,10 +139,13 @@ static void calls_are_inferred(void) {
   CHECK(plugin->infer(plugin, "t.nn.matmul", OPSIG_NEWEST, &call, &storage, &done) == OPSIG_OK);
   SAME(done->results[0]->text, "f32[B, 2, 10]");
   SAME(done->results[0]->dims[0], "B");
-  CHECK(done->results[0]->rank == 3 && done->output_groups[0] == 1 && done->assumption_count == 1);
+  CHECK(done->results[0]->rank == 3);
+  CHECK(done->output_groups[0] == 1);
+  CHECK(done->assumption_count == 1);
   SAME(done->assumptions[0]->right, "64");
 
-  call.input_count = call.attr_count = 1;
+  call.input_count = 1;
+  call.attr_count = 1;
   CHECK(plugin->infer(plugin, "t.nn.pool", OPSIG_NEWEST, &call, &storage, &done) == OPSIG_BAD_ARGUMENT);
   call.attrs = attrs;
   CHECK(plugin->infer(plugin, "t.nn.pool", OPSIG_NEWEST, &call, &storage, &done) == OPSIG_FAILED);
@@ -134,6 +164,26 @@ static void calls_are_inferred(void) {
   CHECK(plugin->infer(plugin, "t.nn.pool", OPSIG_NEWEST, &call, &storage, &done) == OPSIG_BAD_ARGUMENT);
 }
 
+static opsig_status infer_with_tensor(const char* type, size_t size) {
+  const opsig_value weights = {.struct_size = sizeof weights,
+                               .kind = OPSIG_VT_TENSOR,
+                               .name = "weights",
+                               .type = type,
+                               .count = size,
+                               .bytes = "123456789"};
+  const opsig_value* attrs[] = {&weights};
+  const opsig_call call = {.struct_size = sizeof call, .attr_count = 1, .attrs = attrs};
+  const opsig_inference* done = NULL;
+  return plugin->infer(plugin, "t.int", OPSIG_NEWEST, &call, &storage, &done);
+}
+
+static void a_tensor_has_the_size_of_its_type(void) {
+  CHECK(infer_with_tensor("f32[2]", 8) == OPSIG_OK);
+  CHECK(infer_with_tensor("f32[2]", 9) == OPSIG_FAILED);
+  CHECK(infer_with_tensor("f32[2]", 3) == OPSIG_FAILED);
+  SAME(storage.error->message, "t.int: attribute 'weights': expected 8 bytes of data for f32[2], found 3 bytes");
+}
+
 static void a_later_caller_may_have_larger_structs(void) {
   struct {
     opsig_call call;
@@ -141,31 +191,47 @@ static void a_later_caller_may_have_larger_structs(void) {
   } larger = {{.struct_size = sizeof larger}, 0};
   const opsig_inference* done = NULL;
   CHECK(plugin->infer(plugin, "t.nothing", OPSIG_NEWEST, &larger.call, &storage, &done) == OPSIG_OK);
-  CHECK(done->result_count == 0 && done->results == NULL);
+  CHECK(done->result_count == 0);
+  CHECK(done->results == NULL);
 }
 
 /* Released binaries rely on these. A new member goes after the last one, which so never moves. */
 static void no_member_has_moved(void) {
   if (sizeof(void*) != 8) return;
-  CHECK(offsetof(opsig_value, items) == 72 && offsetof(opsig_type, dims) == 32);
-  CHECK(offsetof(opsig_diagnostic, note) == 64 && offsetof(opsig_input, min_count) == 32);
-  CHECK(offsetof(opsig_output, origin) == 56 && offsetof(opsig_region, min_count) == 24);
-  CHECK(offsetof(opsig_constraint, text) == 24 && offsetof(opsig_attr, is_required) == 64);
-  CHECK(offsetof(opsig_type_var, promoted_from) == 40 && offsetof(opsig_note, value) == 16);
-  CHECK(offsetof(opsig_op, has_rule) == 164 && offsetof(opsig_entry, removed_in) == 28);
-  CHECK(offsetof(opsig_entries, items) == 16 && offsetof(opsig_alias, to) == 16);
-  CHECK(offsetof(opsig_aliases, items) == 16 && offsetof(opsig_region_type, results) == 32);
-  CHECK(offsetof(opsig_call, region_groups) == 112 && offsetof(opsig_assumption, right) == 24);
-  CHECK(offsetof(opsig_inference, assumptions) == 48 && offsetof(opsig_storage, error) == 40);
-  CHECK(offsetof(opsig_plugin, parse_type) == 80 && offsetof(opsig_tensor, byte_count) == 40);
-  CHECK(offsetof(opsig_context, fail) == 80 && offsetof(opsig_implementation, release) == 40);
+  CHECK(offsetof(opsig_value, items) == 72);
+  CHECK(offsetof(opsig_type, dims) == 32);
+  CHECK(offsetof(opsig_diagnostic, note) == 64);
+  CHECK(offsetof(opsig_input, min_count) == 32);
+  CHECK(offsetof(opsig_output, origin) == 56);
+  CHECK(offsetof(opsig_region, min_count) == 24);
+  CHECK(offsetof(opsig_constraint, text) == 24);
+  CHECK(offsetof(opsig_attr, is_required) == 64);
+  CHECK(offsetof(opsig_type_var, promoted_from) == 40);
+  CHECK(offsetof(opsig_note, value) == 16);
+  CHECK(offsetof(opsig_op, has_rule) == 164);
+  CHECK(offsetof(opsig_entry, removed_in) == 28);
+  CHECK(offsetof(opsig_entries, items) == 16);
+  CHECK(offsetof(opsig_alias, to) == 16);
+  CHECK(offsetof(opsig_aliases, items) == 16);
+  CHECK(offsetof(opsig_region_type, results) == 32);
+  CHECK(offsetof(opsig_call, region_groups) == 112);
+  CHECK(offsetof(opsig_assumption, right) == 24);
+  CHECK(offsetof(opsig_inference, assumptions) == 48);
+  CHECK(offsetof(opsig_storage, error) == 40);
+  CHECK(offsetof(opsig_plugin, parse_type) == 80);
+  CHECK(offsetof(opsig_tensor, byte_count) == 40);
+  CHECK(offsetof(opsig_context, fail) == 80);
+  CHECK(offsetof(opsig_implementation, release) == 40);
   CHECK(offsetof(opsig_host, unbind) == 24);
+  CHECK(offsetof(opsig_host, near_miss) == 32);
 }
 
 int main(int argc, char** argv) {
   opsig_library library;
   CHECK(argc == 2);
-  CHECK(opsig_open(argv[0], &library) == OPSIG_FAILED && library.plugin == NULL && library.error[0] != '\0');
+  CHECK(opsig_open(argv[0], &library) == OPSIG_FAILED);
+  CHECK(library.plugin == NULL);
+  CHECK(library.error[0] != '\0');
   CHECK(opsig_open(argv[1], &library) == OPSIG_OK);
   plugin = library.plugin;
   fields_are_in_definition_order();
@@ -174,6 +240,7 @@ int main(int argc, char** argv) {
   a_failure_leaves_the_output_untouched();
   small_storage_learns_the_size();
   calls_are_inferred();
+  a_tensor_has_the_size_of_its_type();
   a_later_caller_may_have_larger_structs();
   no_member_has_moved();
 

@@ -27,7 +27,8 @@ struct recorder {
     return {sizeof(opsig_implementation),
             this,
             [](void* self, opsig_context* context, const opsig_op* op, void** instance) {
-              return logged(*instance = self, "create ").on_create(context, op);
+              *instance = self;
+              return logged(self, "create ").on_create(context, op);
             },
             [](void*, void* instance) { logged(instance, "destroy "); },
             [](void* instance, opsig_context* context, const opsig_op* op) {
@@ -42,6 +43,20 @@ opsig_status allocate(opsig_context* context, size_t index, const char* element,
   return context->allocate_output(context, index, element, dims.size(), dims.data(), &data);
 }
 
+opsig_status fail_with(opsig_context* context, const char* message) {
+  context->fail(context, message);
+  return OPSIG_FAILED;
+}
+
+std::string near_misses_after_binding(std::string_view name) {
+  recorder any;
+  implementations all(sample_ops());
+  REQUIRE(all.bind(name, any.callbacks()));
+  std::string warnings;
+  for (const diagnostic& warning : all.near_misses()) warnings += spelt(warning);
+  return warnings;
+}
+
 }  // namespace
 
 TEST_CASE("execute gets the inputs, the attributes with their defaults, and the view") {
@@ -53,7 +68,10 @@ TEST_CASE("execute gets the inputs, the attributes with their defaults, and the 
     CHECK(context->attrs[2]->bytes == std::string("max"));
     CHECK(context->output_types[0]->text == std::string("f32[1, 1, 1]"));
     const opsig_tensor& x = *context->inputs[0];
-    CHECK((x.element == std::string("f32") && x.rank == 3 && x.dims[2] == 4 && x.byte_count == 16));
+    CHECK(x.element == std::string("f32"));
+    REQUIRE(x.rank == 3);
+    CHECK(x.dims[2] == 4);
+    CHECK(x.byte_count == 16);
     const int64_t dims[] = {1, 1, 1};
     void* y = nullptr;
     REQUIRE(context->allocate_output(context, 0, "f32", 3, dims, &y) == OPSIG_OK);
@@ -90,6 +108,51 @@ TEST_CASE("an op without a declaration runs with a null view") {
   CHECK((*outputs)[0].data.size() == 3);
 }
 
+TEST_CASE("a name that resembles a declared one is a near miss") {
+  CHECK(near_misses_after_binding("pool") ==
+        "pool: it has no declaration, so its implementation gets no metadata and no checks; did you mean 't.nn.pool'?");
+  for (const char* name : {"nn.pool", "other.t.nn.pool", "Pool", "t.nn.Pool", "t.nn.pol", "t.nn_pool"})
+    CHECK_THAT(near_misses_after_binding(name), EndsWith("did you mean 't.nn.pool'?"));
+  CHECK_THAT(near_misses_after_binding("legacy.trunk"), EndsWith("did you mean 'legacy.trunc'?"));
+  for (const char* name : {"t.nn.pool", "legacy.trunc", "t.old.gone", "my.custom", "t.nn.softmax", "t.nn"})
+    CHECK(near_misses_after_binding(name).empty());
+}
+
+TEST_CASE("a near miss still runs, and is named where the op itself has no implementation") {
+  recorder pool;
+  implementations all(sample_ops());
+  REQUIRE(all.bind("pool", pool.callbacks()));
+  CHECK(all.create("pool")->execute({}));
+  CHECK_THAT(spelt(all.create("t.nn.pool").error()), EndsWith("there is one for 'pool', which has no declaration"));
+  CHECK_THAT(spelt(all.create("t.zip").error()), EndsWith("bind one"));
+  all.unbind("pool");
+  CHECK(all.near_misses().empty());
+}
+
+TEST_CASE("C hears of a near miss through the host") {
+  implementations all(sample_ops());
+  const opsig_host* host = all.host();
+  const size_t length = near_misses_after_binding("pool").size();
+  char start[5];
+  CHECK(host->near_miss(host, "pool", nullptr, 0) == length);
+  CHECK(host->near_miss(host, "pool", start, sizeof start) == length);
+  CHECK(start == std::string("pool"));
+  CHECK(host->near_miss(host, "t.nn.pool", start, sizeof start) == 0);
+  CHECK(start == std::string());
+  CHECK(host->near_miss(host, nullptr, start, sizeof start) == 0);
+}
+
+TEST_CASE("an attribute's tensor has the size of its type, with or without a declaration") {
+  recorder any;
+  implementations all(sample_ops());
+  for (const char* name : {"t.int", "my.custom"}) {
+    REQUIRE(all.bind(name, any.callbacks()));
+    CHECK(all.create(name, {{"weights", tensor{*parse_type("u8[2]"), "ab"}}}));
+    CHECK(spelt(all.create(name, {{"weights", tensor{*parse_type("u8[2]"), "a"}}}).error()) ==
+          name + std::string(": attribute 'weights': expected 2 bytes of data for u8[2], found 1 byte"));
+  }
+}
+
 TEST_CASE("an instance outlives its binding and its host") {
   recorder nothing;
   instance kept;
@@ -117,7 +180,8 @@ TEST_CASE("an instance outlives its binding and its host") {
 TEST_CASE("an alias stands for its op, and the version picks the view") {
   recorder trunc;
   trunc.on_create = [&](opsig_context*, const opsig_op* op) {
-    return trunc.log += std::to_string(op->since), OPSIG_OK;
+    trunc.log += std::to_string(op->since);
+    return OPSIG_OK;
   };
   implementations all(sample_ops());
   CHECK(*all.bind("legacy.trunc", trunc.callbacks()) == "t.old.trunc");
@@ -138,7 +202,7 @@ TEST_CASE("a failure carries its reason") {
     return spelt(all.create("f")->execute({}, {*parse_type("f32[N, ?]")}).error());
   };
   using context = opsig_context*;
-  CHECK(reason([](context c) -> opsig_status { return c->fail(c, "no luck"), OPSIG_FAILED; }) == "f: no luck");
+  CHECK(reason([](context c) { return fail_with(c, "no luck"); }) == "f: no luck");
   CHECK(reason([](context) { return 7; }) == "f: the implementation failed with status 7");
   CHECK(reason([](context) { return 0; }) == "f: the implementation did not give output 0");
   CHECK(reason([](context) -> int { throw std::runtime_error("oops"); }) == "f: an exception was thrown: oops");
@@ -148,7 +212,7 @@ TEST_CASE("a failure carries its reason") {
   CHECK_THAT(reason([](context c) { return allocate(c, 0, "f32", {INT64_MAX, 2}); }), EndsWith("is too large"));
 
   faulty.log.clear();
-  faulty.on_create = [](opsig_context* c, const opsig_op*) { return c->fail(c, "no device"), OPSIG_FAILED; };
+  faulty.on_create = [](opsig_context* c, const opsig_op*) { return fail_with(c, "no device"); };
   CHECK(spelt(all.create("f").error()) == "f: no device");
   CHECK(faulty.log == "create ");
 }

@@ -9,33 +9,38 @@ namespace opsig::detail::abi {
 // Owns what a `call` only refers to.
 class received_call {
  public:
-  received_call(reader& in, const opsig_call& given) : attrs_(in.named_values(given.attrs, given.attr_count)) {
-    const auto regions = in.structs(given.regions, given.region_count, "regions");
-    const size_t declared = given.has_result_count != 0 && given.results != nullptr ? given.result_count : 0;
-    add_types(in, given.inputs, given.input_count, "inputs");
-    add_types(in, given.results, declared, "results");
+  received_call(reader& in, const opsig_call& source) : attrs_(in.named_values(source.attrs, source.attr_count)) {
+    const auto regions = in.structs(source.regions, source.region_count, "regions");
+    const size_t declared = source.has_result_count != 0 && source.results != nullptr ? source.result_count : 0;
+    add_types(in, source.inputs, source.input_count, "inputs");
+    add_types(in, source.results, declared, "results");
     for (const opsig_region_type* region : regions) {
       add_types(in, region->arguments, region->argument_count, "a region's arguments");
       add_types(in, region->results, region->result_count, "a region's results");
     }
+    in.check_tensors(attrs_);
     if (!in.ok()) return;
     size_t used = 0;
-    const auto next = [&](size_t count) { return type_range(types_.data() + (used += count) - count, count); };
-    call_.inputs = next(given.input_count);
+    const auto next = [&](size_t count) {
+      const type_range taken(types_.data() + used, count);
+      used += count;
+      return taken;
+    };
+    call_.inputs = next(source.input_count);
     call_.results = next(declared);
     for (const opsig_region_type* region : regions)
       regions_.push_back({next(region->argument_count), next(region->result_count)});
     call_.attrs = attrs_;
     call_.regions = regions_;
-    if (given.has_result_count != 0) call_.result_count = given.result_count;
-    call_.input_groups = in.array(given.input_groups, given.input_group_count, "input groups");
-    call_.output_groups = in.array(given.output_groups, given.output_group_count, "output groups");
-    call_.region_groups = in.array(given.region_groups, given.region_group_count, "region groups");
+    if (source.has_result_count != 0) call_.result_count = source.result_count;
+    call_.input_groups = in.array(source.input_groups, source.input_group_count, "input groups");
+    call_.output_groups = in.array(source.output_groups, source.output_group_count, "output groups");
+    call_.region_groups = in.array(source.region_groups, source.region_group_count, "region groups");
   }
   received_call(const received_call&) = delete;
   received_call& operator=(const received_call&) = delete;
 
-  [[nodiscard]] const call& get() const { return call_; }
+  [[nodiscard]] const call& get() const OPSIG_DETAIL_VIEWED { return call_; }
 
  private:
   void add_types(reader& in, const char* const* spellings, size_t count, std::string_view what) {
@@ -49,7 +54,7 @@ class received_call {
   call call_;
 };
 
-inline const char* write_spelling(writer& out, const type& given) { return out.printed(given); }
+inline const char* write_spelling(writer& out, const type& source) { return out.printed(source); }
 
 inline const opsig_region_type* write_region_type(writer& out, const region_type& region) {
   auto made = sized<opsig_region_type>();
@@ -58,18 +63,18 @@ inline const opsig_region_type* write_region_type(writer& out, const region_type
   return out.object(made);
 }
 
-inline const opsig_call* write_call(writer& out, const call& given) {
+inline const opsig_call* write_call(writer& out, const call& source) {
   const auto copy = [](writer&, uint32_t size) { return size; };
   auto made = sized<opsig_call>();
-  made.results = out.each(made.result_count, given.results, write_spelling);
-  made.has_result_count = !given.results.empty() || given.result_count != call::any_count ? 1 : 0;
-  if (given.results.empty() && made.has_result_count != 0) made.result_count = given.result_count;
-  made.inputs = out.each(made.input_count, given.inputs, write_spelling);
-  made.attrs = out.each(made.attr_count, given.attrs, write_named_value);
-  made.regions = out.each(made.region_count, given.regions, write_region_type);
-  made.input_groups = out.each(made.input_group_count, given.input_groups, copy);
-  made.output_groups = out.each(made.output_group_count, given.output_groups, copy);
-  made.region_groups = out.each(made.region_group_count, given.region_groups, copy);
+  made.results = out.each(made.result_count, source.results, write_spelling);
+  made.has_result_count = !source.results.empty() || source.result_count != call::any_count ? 1 : 0;
+  if (source.results.empty() && made.has_result_count != 0) made.result_count = source.result_count;
+  made.inputs = out.each(made.input_count, source.inputs, write_spelling);
+  made.attrs = out.each(made.attr_count, source.attrs, write_named_value);
+  made.regions = out.each(made.region_count, source.regions, write_region_type);
+  made.input_groups = out.each(made.input_group_count, source.input_groups, copy);
+  made.output_groups = out.each(made.output_group_count, source.output_groups, copy);
+  made.region_groups = out.each(made.region_group_count, source.region_groups, copy);
   return out.object(made);
 }
 

@@ -5,6 +5,7 @@
 #include <opsig/abi/reader.hpp>
 #include <opsig/infer/call.hpp>
 #include <opsig/infer/unify.hpp>
+#include <opsig/type/tensor_size.hpp>
 #include <vector>
 
 namespace opsig {
@@ -14,26 +15,26 @@ struct tensor_data {
   opsig::type type = opsig::type::none();
   std::vector<char> data{};
 
-  [[nodiscard]] tensor view() const { return {type, {data.data(), data.size()}}; }
+  [[nodiscard]] tensor view() const OPSIG_DETAIL_VIEWED { return {type, {data.data(), data.size()}}; }
 };
 
 namespace detail::abi {
 
-// A bool takes a byte, and other elements of under eight bits are packed. Not constant where the size is not known.
+// Not constant where the size is not known.
 inline dim byte_count(const type& dense) {
-  const size_t bits = dense.element() == dsl::boolean ? 8 : dense.element().bits();
+  const int64_t bits = stored_bits(dense.element());
   if (bits == 0 || !dense.is_static()) return {};
   return (dense.element_count() * bits + 7) / 8;
 }
 
-inline const opsig_tensor* write_tensor(writer& out, const tensor& given) {
-  if (given.type.is_none()) return nullptr;
+inline const opsig_tensor* write_tensor(writer& out, const tensor& input) {
+  if (input.type.is_none()) return nullptr;
   auto made = sized<opsig_tensor>();
-  made.element = out.printed(given.type.element());
-  made.rank = given.type.rank();
-  made.dims = out.array(made.rank, [&](size_t i) { return given.type.dim(i).value(); });
-  made.data = given.data.data();
-  made.byte_count = given.data.size();
+  made.element = out.printed(input.type.element());
+  made.rank = input.type.rank();
+  made.dims = out.array(made.rank, [&](size_t i) { return input.type.dim(i).value(); });
+  made.data = input.data.data();
+  made.byte_count = input.data.size();
   return out.object(made);
 }
 
@@ -57,12 +58,12 @@ class execution {
   // Whether `callback(context)` succeeds and gives every output.
   template <class Callback>
   bool run(const Callback& callback) {
-    if (const opsig_status status = attempt([&] { return callback(&context_); }); status != OPSIG_OK)
-      return fail(to_text("the implementation failed with status ", status)), false;
-    for (size_t i = 0; i < outputs_.size(); ++i)
-      if (outputs_[i].type.is_none() && !expected_[i].is_none())
-        return fail(to_text("the implementation did not give output ", i)), false;
-    return true;
+    const opsig_status status = attempt([&] { return callback(&context_); });
+    if (status != OPSIG_OK) {
+      fail(to_text("the implementation failed with status ", status));
+      return false;
+    }
+    return require_outputs();
   }
   [[nodiscard]] diagnostic error() const { return diagnostic(errc::execution_failed, why_).in_op(context_.op_name); }
   [[nodiscard]] std::vector<tensor_data> outputs() && { return std::move(outputs_); }
@@ -80,6 +81,15 @@ class execution {
     return OPSIG_FAILED;
   }
 
+  bool require_outputs() {
+    for (size_t i = 0; i < outputs_.size(); ++i) {
+      if (!outputs_[i].type.is_none() || expected_[i].is_none()) continue;
+      fail(to_text("the implementation did not give output ", i));
+      return false;
+    }
+    return true;
+  }
+
   opsig_status allocate(size_t index, const char* element, size_t rank, const int64_t* dims, void** data) {
     const auto refuse = [&](const auto&... parts) { return fail(to_text("output ", index, ": ", parts...)); };
     if (index >= outputs_.size()) return refuse("the call has ", counted{outputs_.size(), "result"});
@@ -89,17 +99,18 @@ class execution {
     reader in(errc::execution_failed);
     shape extents;
     for (const int64_t extent : in.array(dims, rank, "dimensions")) extents.push_back(extent);
-    const type given = type::tensor(in.parsed_dtype(element), extents);
+    const type wanted = type::tensor(in.parsed_dtype(element), extents);
     if (!in.ok()) return refuse(in.error().message().view());
     type merged = expected_[index].without_values();
-    if (assumptions assumed; !given.is_valid() || !unify(merged, given, assumed))
-      return refuse("expected ", expected_[index], ", found ", given);
-    const dim size = byte_count(given);
-    if (!size.is_constant()) return refuse(given, size.is_valid() ? " has no size in bytes" : " is too large");
+    assumptions assumed;
+    if (!wanted.is_valid() || !unify(merged, wanted, assumed))
+      return refuse("expected ", expected_[index], ", found ", wanted);
+    const dim size = byte_count(wanted);
+    if (!size.is_constant()) return refuse(wanted, size.is_valid() ? " has no size in bytes" : " is too large");
     std::vector<char>& bytes = outputs_[index].data;
     bytes.reserve(1);  // so that an empty tensor has an address too
     bytes.resize(static_cast<size_t>(size.value()));
-    outputs_[index].type = given;
+    outputs_[index].type = wanted;
     *data = bytes.data();
     return OPSIG_OK;
   }

@@ -25,7 +25,7 @@ namespace detail::abi {
 template <class Answer>
 class request {
  public:
-  request(opsig_storage& storage, const Answer** out) : storage_(storage), out_(out) {}
+  request(opsig_storage& storage OPSIG_DETAIL_VIEWED, const Answer** out) : storage_(storage), out_(out) {}
 
   reader in{errc::bad_encoding};
 
@@ -53,13 +53,14 @@ class request {
 
 template <class Answer, class Body>
 opsig_status serve(const opsig_plugin* self, opsig_storage* storage, const Answer** out, Body body) noexcept {
-  if (!is_whole(storage)) return OPSIG_BAD_ARGUMENT;
+  if (!is_complete(storage)) return OPSIG_BAD_ARGUMENT;
   storage->error = nullptr;
   if (storage->used > storage->capacity || (storage->data == nullptr && storage->capacity != 0))
     return OPSIG_BAD_ARGUMENT;
   request<Answer> asked(*storage, out);
-  if (self == nullptr || out == nullptr)
-    return asked.in.refuse(self == nullptr ? "self" : "out", " is null"), asked.refuse();
+  if (self == nullptr) asked.in.refuse("self is null");
+  if (out == nullptr) asked.in.refuse("out is null");
+  if (!asked.in.ok()) return asked.refuse();
   const registry_view& ops = *static_cast<const registry_view*>(self->state);
   return guarded([&] { return body(ops, asked); },
                  [&](std::string_view what) { return asked.fail(diagnostic(errc::bad_rule, what)); });
@@ -140,14 +141,17 @@ inline opsig_status list_aliases(const opsig_plugin* self, opsig_storage* storag
   });
 }
 
-inline opsig_status infer_call(const opsig_plugin* self, const char* name, int32_t version, const opsig_call* given,
+inline opsig_status infer_call(const opsig_plugin* self, const char* name, int32_t version, const opsig_call* c_call,
                                opsig_storage* storage, const opsig_inference** out) noexcept {
   return serve(self, storage, out, [&](const registry_view& ops, request<opsig_inference>& asked) {
     const lookup found = ops.find(asked.in.string(name, "the name"), version);
-    if (!asked.in.check(given, "the call")) return asked.refuse();
+    if (!asked.in.check(c_call, "the call")) return asked.refuse();
     if (!found) return asked.fail(found.error());
-    const received_call args(asked.in, *given);
-    if (!asked.in.ok()) return asked.in.blame(found->name()), asked.refuse();
+    const received_call args(asked.in, *c_call);
+    if (!asked.in.ok()) {
+      asked.in.blame(found->name());
+      return asked.refuse();
+    }
     const op_view op = *found;
     inference outcome;
     call_state state(op, args.get(), outcome);
@@ -160,14 +164,15 @@ inline opsig_status parse_spelling(const opsig_plugin* self, const char* spellin
                                    const opsig_type** out) noexcept {
   return serve(self, storage, out, [&](const registry_view&, request<opsig_type>& asked) {
     const type parsed = asked.in.parsed_type(spelling);
-    return asked.in.ok() ? asked.answer([&](writer& to) { return write_type(to, parsed); }) : asked.refuse();
+    if (!asked.in.ok()) return asked.refuse();
+    return asked.answer([&](writer& to) { return write_type(to, parsed); });
   });
 }
 
 }  // namespace detail::abi
 
 // The C table for any ops, as for C code in the same program. `*ops` must outlive it.
-constexpr opsig_plugin as_plugin(const registry_view* ops) {
+constexpr opsig_plugin as_plugin(const registry_view* ops OPSIG_DETAIL_VIEWED) {
   namespace abi = detail::abi;
   return {sizeof(opsig_plugin), OPSIG_ABI_VERSION, OPSIG_VERSION,   ops,
           abi::op_count,        abi::op_at,        abi::find,       abi::list_spellings,

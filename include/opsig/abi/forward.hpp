@@ -9,16 +9,16 @@
 namespace opsig::detail::abi {
 
 // A code that a later version added counts as a plain rejection.
-inline diagnostic read_diagnostic(reader& in, const opsig_diagnostic& given) {
+inline diagnostic read_diagnostic(reader& in, const opsig_diagnostic& source) {
   errc code = errc::rejected;
   for (size_t i = 1; i < std::size(code_names); ++i)
-    if (in.string(given.code, "the code of a diagnostic") == code_names[i]) code = static_cast<errc>(i);
+    if (in.string(source.code, "the code of a diagnostic") == code_names[i]) code = static_cast<errc>(i);
   const auto part = [&](const char* chars) { return in.string(chars, "a part of a diagnostic"); };
-  diagnostic error(code, part(given.note));
-  error.in_op(part(given.op)).mismatch(part(given.expected), part(given.found));
+  diagnostic error(code, part(source.note));
+  error.in_op(part(source.op)).mismatch(part(source.expected), part(source.found));
   for (int kind = 0; kind <= static_cast<int>(field_kind::region); ++kind)
-    if (part(given.field_kind) == kind_name(static_cast<field_kind>(kind)))
-      error.in_field(static_cast<field_kind>(kind), part(given.field));
+    if (part(source.field_kind) == kind_name(static_cast<field_kind>(kind)))
+      error.in_field(static_cast<field_kind>(kind), part(source.field));
   return error;
 }
 
@@ -28,7 +28,7 @@ bool ask(reader& in, scratch& room, const Answer*& answer, Question question) {
   answer = nullptr;
   const opsig_status status = room.ask(question);
   if (status == OPSIG_OK) return in.check(answer, "its answer");
-  if (is_whole(room.error()))
+  if (is_complete(room.error()))
     in.fail(read_diagnostic(in, *room.error()));
   else
     in.refuse("it answered with status ", status, " and gave no reason");
@@ -43,11 +43,15 @@ inline dim read_dim(reader& in, const char* spelling) {
   return found;
 }
 
-inline void read_assumption(reader& in, const opsig_assumption& given, assumptions& into) {
-  const std::string_view name = in.string(given.relation, "the relation of an assumption");
-  for (size_t i = 0; i < std::size(relation_names); ++i)
-    if (name == relation_names[i])
-      return void(into.assume(read_dim(in, given.left), static_cast<relation>(i), read_dim(in, given.right)));
+inline void read_assumption(reader& in, const opsig_assumption& source, assumptions& into) {
+  const std::string_view name = in.string(source.relation, "the relation of an assumption");
+  for (size_t i = 0; i < std::size(relation_names); ++i) {
+    if (name != relation_names[i]) continue;
+    const dim left = read_dim(in, source.left);
+    const dim right = read_dim(in, source.right);
+    into.assume(left, static_cast<relation>(i), right);
+    return;
+  }
   in.refuse("an assumption has the unknown relation ", named(name));
 }
 
@@ -56,20 +60,29 @@ inline void read_inference(reader& in, const opsig_inference& answer, call_state
     s.results.push_back(in.parsed_type(next->text));
   for (const opsig_assumption* next : in.structs(answer.assumptions, answer.assumption_count, "assumptions"))
     read_assumption(in, *next, s.assumed);
-  if (answer.output_group_count > s.outputs.size) return void(in.refuse("there are more output groups than outputs"));
+  if (answer.output_group_count > s.outputs.size) {
+    in.refuse("there are more output groups than outputs");
+    return;
+  }
   s.output_starts.push_back(0);
   for (const uint32_t size : in.array(answer.output_groups, answer.output_group_count, "output groups"))
     s.output_starts.push_back(s.output_starts.back() + size);
 }
 
-inline void forward_call(const opsig_plugin& plugin, call_state& s) {
+// Rejects what the C structs cannot carry, as the plugin's engine would have.
+inline bool check_sendable(call_state& s) {
   // A name with a NUL in it would arrive as another.
-  for (const named_attr& given : s.args.attrs)
-    if (given.name.find('\0') != std::string_view::npos) return void(s.fail(unknown_attribute(s.record, given.name)));
-  if (!s.args.results.empty() && s.args.result_count != call::any_count && s.args.result_count != s.args.results.size())
-    return void(s.fail(errc::result_count,
-                       text("a declared type for each of ") << counted{s.args.result_count, "result"},
-                       text() << s.args.results.size()));
+  for (const named_attr& attr : s.args.attrs)
+    if (attr.name.find('\0') != std::string_view::npos) return s.fail(unknown_attribute(s.record, attr.name));
+  const size_t declared = s.args.results.size();
+  const size_t count = s.args.result_count;
+  if (declared == 0 || count == call::any_count || count == declared) return true;
+  return s.fail(errc::result_count, text("a declared type for each of ") << counted{count, "result"},
+                text() << declared);
+}
+
+inline void forward_call(const opsig_plugin& plugin, call_state& s) {
+  if (!check_sendable(s)) return;
   scratch question;
   scratch room;
   const opsig_call* sent = question.write([&](writer& out) { return write_call(out, s.args); });

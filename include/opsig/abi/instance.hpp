@@ -87,7 +87,7 @@ class instance {
     });
     abi::execution running(context, result_types);
     const auto callback = state_->bound->calls.execute;
-    if (!running.run([&](opsig_context* given) { return callback(state_->handle, given, state_->view); }))
+    if (!running.run([&](opsig_context* live) { return callback(state_->handle, live, state_->view); }))
       return running.error();
     return std::move(running).outputs();
   }

@@ -344,6 +344,9 @@ struct opsig_host {
   void* state;
   opsig_status (*bind)(const opsig_host* self, const char* op_name, const opsig_implementation* implementation);
   opsig_status (*unbind)(const opsig_host* self, const char* op_name);
+  /* Whether the name has no declaration but resembles one that has, as "AddCustom" does "ge.AddCustom". It gives the
+   * length of a sentence that says so, or 0, and writes as snprintf does. A host may lack it or leave it null. */
+  size_t (*near_miss)(const opsig_host* self, const char* op_name, char* sentence, size_t size);
 };
 
 #ifdef __cplusplus

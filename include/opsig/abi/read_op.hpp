@@ -11,7 +11,8 @@ namespace opsig::detail::abi {
 // What the builder checks, such as names and patterns, is left to it.
 class op_reader {
  public:
-  op_reader(reader& in, op_def& def) : in_(in), def_(def), clauses_(def_access::clauses(def)) {}
+  op_reader(reader& in OPSIG_DETAIL_VIEWED, op_def& def OPSIG_DETAIL_VIEWED)
+      : in_(in), def_(def), clauses_(def_access::clauses(def)) {}
 
   // Gives the origin of each output.
   std::vector<origin> read(const opsig_op& op) && {
@@ -32,14 +33,16 @@ class op_reader {
   }
 
  private:
-  std::string_view pattern_of(const char* given) { return in_.string(given, "a pattern"); }
+  std::string_view pattern_of(const char* spelling) { return in_.string(spelling, "a pattern"); }
 
   static dtype_set members_of(std::string_view set) {
     if (set == "any") return dsl::any;
     dtype_set members;
-    for (size_t begin = 0, end = 0; end < set.size(); begin = end + 1) {
-      end = set.find('|', begin);
-      members |= dtype::named(set.substr(begin, end - begin));
+    while (!set.empty()) {
+      const size_t bar = set.find('|');
+      members |= dtype::named(set.substr(0, bar));
+      if (bar == std::string_view::npos) break;
+      set.remove_prefix(bar + 1);
     }
     return members;
   }
@@ -48,14 +51,17 @@ class op_reader {
   void describe(const Field& field) {
     if (const auto doc = in_.string(field.doc, "the doc of a field"); !doc.empty()) clauses_.add_option(dsl::doc(doc));
   }
+  // Inputs and outputs number their kinds differently, but for the required one.
+  static arity arity_of(int32_t kind, int32_t variadic_kind) {
+    if (kind == OPSIG_INPUT_REQUIRED) return arity::required;
+    return kind == variadic_kind ? arity::variadic : arity::optional;
+  }
   // For a field that was added as a required one.
   template <class Field>
   void set_arity(const Field& field, std::string_view noun, int32_t variadic_kind) {
     if (field.kind < 0 || field.kind > 2)
       return in_.refuse(noun, ' ', named(in_.string(field.name, "a name")), " has the unknown kind ", field.kind);
-    const arity how = field.kind == 0               ? arity::required
-                      : field.kind == variadic_kind ? arity::variadic
-                                                    : arity::optional;
+    const arity how = arity_of(field.kind, variadic_kind);
     clauses_.items[clauses_.last].flags |= static_cast<uint8_t>(how);
     if (how == arity::variadic && field.min_count != 0)
       clauses_.add_option(dsl::min_count(static_cast<int64_t>(field.min_count)));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <opsig/abi/write_values.hpp>
+#include <opsig/type/tensor_size.hpp>
 
 // The size of a struct in the first release, whose last member was `member`. Shorter ones were never valid.
 #define OPSIG_DETAIL_SIZE_THROUGH(type, member) (offsetof(type, member) + sizeof(decltype(type::member)))
@@ -37,9 +38,10 @@ OPSIG_DETAIL_FIRST_SIZE(opsig_implementation, release);
 #undef OPSIG_DETAIL_FIRST_SIZE
 #undef OPSIG_DETAIL_SIZE_THROUGH
 
+// Whether it has every member that the first release had.
 template <class Struct>
-bool is_whole(const Struct* given) {
-  return given != nullptr && given->struct_size >= first_size<Struct>;
+bool is_complete(const Struct* source) {
+  return source != nullptr && source->struct_size >= first_size<Struct>;
 }
 
 // Keeps the first failure, and gives harmless values after it.
@@ -49,7 +51,7 @@ class reader {
   explicit reader(errc malformed) : malformed_(malformed) {}
 
   [[nodiscard]] bool ok() const { return ok_; }
-  [[nodiscard]] const diagnostic& error() const { return error_; }
+  [[nodiscard]] const diagnostic& error() const OPSIG_DETAIL_VIEWED { return error_; }
   [[nodiscard]] bool is_malformed() const { return !ok_ && error_.code() == malformed_; }
   void fail(const diagnostic& error) {
     if (ok_) error_ = error;
@@ -61,9 +63,9 @@ class reader {
     fail(diagnostic(malformed_, to_text(parts...)));
   }
 
-  std::string_view string(const char* given, std::string_view what) {
-    if (given == nullptr) refuse(what, " is null");
-    return given == nullptr ? "" : given;
+  std::string_view string(const char* source, std::string_view what) {
+    if (source == nullptr) refuse(what, " is null");
+    return source == nullptr ? "" : source;
   }
   template <class T>
   array_view<T> array(const T* items, size_t count, std::string_view what) {
@@ -72,19 +74,22 @@ class reader {
     return ok_ ? array_view<T>(items, count) : array_view<T>();
   }
   template <class Struct>
-  bool check(const Struct* given, std::string_view what) {
-    if (given == nullptr)
+  bool check(const Struct* source, std::string_view what) {
+    if (source == nullptr)
       refuse(what, " is null");
-    else if (!is_whole(given))
-      refuse("the struct_size of ", what, " is ", given->struct_size, ", not at least ", first_size<Struct>);
+    else if (!is_complete(source))
+      refuse("the struct_size of ", what, " is ", source->struct_size, ", not at least ", first_size<Struct>);
     return ok_;
   }
   // Empty unless every item can be read.
   template <class Struct>
   array_view<const Struct*> structs(const Struct* const* items, size_t count, std::string_view what) {
     const array_view<const Struct*> all = array(items, count, what);
-    for (const Struct* item : all)
-      if (!is_whole(item) && !check(item, text("one of the ") << what)) return {};
+    for (const Struct* item : all) {
+      if (is_complete(item)) continue;
+      check(item, text("one of the ") << what);
+      return {};
+    }
     return all;
   }
 
@@ -107,38 +112,39 @@ class reader {
     return found;
   }
 
-  attribute value(const opsig_value& given, size_t depth = 0) {
-    if (given.kind != OPSIG_VT_UNSET && !is_attr_kind(given.kind)) refuse("a value has the unknown kind ", given.kind);
+  attribute value(const opsig_value& source, size_t depth = 0) {
+    if (source.kind != OPSIG_VT_UNSET && !is_attr_kind(source.kind))
+      refuse("a value has the unknown kind ", source.kind);
     if (depth > limits::nesting)
       fail(diagnostic(errc::limit, text("values nest at most ") << limits::nesting << " deep"));
     if (!ok_) return {};
-    switch (static_cast<attr_kind>(given.kind)) {
+    switch (static_cast<attr_kind>(source.kind)) {
       case attr_kind::unset:
         return {};
       case attr_kind::boolean:
-        return given.integer != 0;
+        return source.integer != 0;
       case attr_kind::integer:
-        return given.integer;
+        return source.integer;
       case attr_kind::floating:
-        return given.real;
+        return source.real;
       case attr_kind::string:
-        return bytes_of(given);
+        return bytes_of(source);
       case attr_kind::dtype:
-        return parsed_dtype(given.type);
+        return parsed_dtype(source.type);
       case attr_kind::type:
-        return parsed_type(given.type);
+        return parsed_type(source.type);
       case attr_kind::bytes:
-        return bytes{bytes_of(given)};
+        return bytes{bytes_of(source)};
       case attr_kind::tensor:
-        return tensor{parsed_type(given.type), bytes_of(given)};
+        return tensor{parsed_type(source.type), bytes_of(source)};
       case attr_kind::map:
-        return attribute::map_of(named_values(given.items, given.count, depth + 1));
+        return attribute::map_of(named_values(source.items, source.count, depth + 1));
       case attr_kind::integers:
-        return array(given.integers, given.count, "integers");
+        return array(source.integers, source.count, "integers");
       case attr_kind::floats:
-        return array(given.reals, given.count, "floats");
+        return array(source.reals, source.count, "floats");
       default:
-        return list_value(given, depth);
+        return list_value(source, depth);
     }
   }
   buffer<named_attr, 4> named_values(const opsig_value* const* items, size_t count, size_t depth = 0) {
@@ -151,22 +157,32 @@ class reader {
     }
     return all;
   }
+  // For the attributes of a call. A plugin's defaults are taken as it declared them.
+  void check_tensors(array_view<named_attr> attrs) {
+    for (const named_attr& attr : attrs) {
+      if (!can_hold_tensors(attr.value.kind())) continue;
+      diagnostic wrong;
+      if (!check_tensor_sizes(attr.value, wrong)) fail(wrong.in_field(field_kind::attribute, attr.name));
+    }
+  }
 
  private:
   // Whatever its items, an array of this size fits in one attribute.
   static constexpr size_t max_count = size_t{1} << 27;
 
-  std::string_view bytes_of(const opsig_value& given) {
-    const array_view<char> all = array(given.bytes, given.count, "bytes");
+  std::string_view bytes_of(const opsig_value& source) {
+    const array_view<char> all = array(source.bytes, source.count, "bytes");
     return all.empty() ? "" : std::string_view(all.data(), all.size());
   }
-  attribute list_value(const opsig_value& given, size_t depth) {
+  attribute list_value(const opsig_value& source, size_t depth) {
     buffer<attribute, 4> items;
-    for (const opsig_value* item : structs(given.items, given.count, "items")) items.push_back(value(*item, depth + 1));
-    const auto kind = static_cast<attr_kind>(given.kind);
-    attribute whole = attribute::list_of(kind, items);
-    if (!whole) fail(diagnostic(errc::attribute_kind, text("an item does not belong in a ") << kind_name(kind).view()));
-    return whole;
+    for (const opsig_value* item : structs(source.items, source.count, "items"))
+      items.push_back(value(*item, depth + 1));
+    const auto kind = static_cast<attr_kind>(source.kind);
+    attribute joined = attribute::list_of(kind, items);
+    if (!joined)
+      fail(diagnostic(errc::attribute_kind, text("an item does not belong in a ") << kind_name(kind).view()));
+    return joined;
   }
 
   errc malformed_;

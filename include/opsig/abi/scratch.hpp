@@ -13,13 +13,14 @@ class scratch {
   scratch(const scratch&) = delete;
   scratch& operator=(const scratch&) = delete;
 
-  [[nodiscard]] const opsig_diagnostic* error() const { return storage_.error; }
+  [[nodiscard]] const opsig_diagnostic* error() const OPSIG_DETAIL_VIEWED { return storage_.error; }
 
   // `question` takes the storage and returns a status. That stays OPSIG_NO_ROOM only if no size will do.
   template <class Question>
   opsig_status ask(Question question) {
     for (int attempt = 0;; ++attempt) {
-      storage_.used = storage_.needed = 0;
+      storage_.used = 0;
+      storage_.needed = 0;
       storage_.error = nullptr;
       const opsig_status status = question(&storage_);
       if (status != OPSIG_NO_ROOM || attempt == max_attempts || storage_.needed > max_answer) return status;
@@ -29,11 +30,12 @@ class scratch {
 
   template <class Write>
   auto write(Write write_to) {
-    for (;; grow()) {
+    while (true) {
       storage_.used = 0;
       writer out(storage_);
       const auto written = write_to(out);
       if (out.commit(storage_)) return written;
+      grow();
     }
   }
 

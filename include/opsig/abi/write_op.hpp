@@ -32,11 +32,14 @@ inline const opsig_input* write_input(writer& out, const input_field& field) {
   return out.object(made);
 }
 
+inline int32_t output_kind(const output_field& field) {
+  if (field.is_variadic()) return OPSIG_OUTPUT_VARIADIC;
+  return field.is_optional() ? OPSIG_OUTPUT_OPTIONAL : OPSIG_OUTPUT_REQUIRED;
+}
+
 inline const opsig_output* write_output(writer& out, const output_field& field) {
   auto made = named_field<opsig_output>(out, field);
-  made.kind = field.is_variadic()   ? OPSIG_OUTPUT_VARIADIC
-              : field.is_optional() ? OPSIG_OUTPUT_OPTIONAL
-                                    : OPSIG_OUTPUT_REQUIRED;
+  made.kind = output_kind(field);
   made.pattern = out.printed(field.pattern());
   made.min_count = field.min_count();
   made.count = out.printed(field.count());
@@ -81,8 +84,8 @@ inline const opsig_type_var* write_type_var(writer& out, const type_var_field& f
 
 inline const char* write_condition(writer& out, const pattern& condition) { return out.printed(condition); }
 
-inline const opsig_note* write_note(writer& out, const note& given) {
-  return out.object(opsig_note{sizeof(opsig_note), out.string(given.key), out.string(given.value)});
+inline const opsig_note* write_note(writer& out, const note& source) {
+  return out.object(opsig_note{sizeof(opsig_note), out.string(source.key), out.string(source.value)});
 }
 
 inline const opsig_op* write_op(writer& out, const signature& op) {

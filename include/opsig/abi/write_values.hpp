@@ -82,19 +82,19 @@ inline const opsig_value* write_value(writer& out, attr_view value, std::string_
   return out.object(made);
 }
 
-inline const opsig_value* write_named_value(writer& out, const named_attr& given) {
-  return write_value(out, given.value, given.name);
+inline const opsig_value* write_named_value(writer& out, const named_attr& source) {
+  return write_value(out, source.value, source.name);
 }
 
-inline const opsig_type* write_type(writer& out, const type& given) {
+inline const opsig_type* write_type(writer& out, const type& source) {
   constexpr char kinds[][8] = {"unknown", "none",   "tensor",  "seq",     "opt",
                                "map",     "custom", "element", "integer", "string"};
   auto made = sized<opsig_type>();
-  made.rank = given.has_rank() ? static_cast<int32_t>(given.rank()) : -1;
-  made.text = out.printed(given);
-  made.kind = out.string(kinds[static_cast<size_t>(given.kind())]);
-  made.element = given.is_tensor() ? out.printed(given.element()) : out.string("");
-  made.dims = out.array(given.rank(), [&](size_t i) { return out.printed(given.dim(i)); });
+  made.rank = source.has_rank() ? static_cast<int32_t>(source.rank()) : -1;
+  made.text = out.printed(source);
+  made.kind = out.string(kinds[static_cast<size_t>(source.kind())]);
+  made.element = source.is_tensor() ? out.printed(source.element()) : out.string("");
+  made.dims = out.array(source.rank(), [&](size_t i) { return out.printed(source.dim(i)); });
   return out.object(made);
 }
 

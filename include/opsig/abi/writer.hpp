@@ -32,7 +32,9 @@ class writer {
 
   const char* string(std::string_view chars) {
     char* to = allocate<char>(chars.size() + 1);
-    if (to != nullptr) to[chars.copy(to, chars.size())] = '\0';
+    if (to == nullptr) return nullptr;
+    chars.copy(to, chars.size());
+    to[chars.size()] = '\0';
     return to;
   }
   template <printable T>
@@ -63,9 +65,14 @@ class writer {
   }
 
  private:
+  // The caller's memory may start anywhere, so it is the address that must be aligned, and not the offset.
+  [[nodiscard]] size_t padding_for(size_t alignment) const {
+    const size_t excess = (reinterpret_cast<std::uintptr_t>(base_) + end_) % alignment;
+    return (alignment - excess) % alignment;
+  }
   template <class T>
   T* allocate(size_t count) {
-    const size_t begin = end_ + (-(reinterpret_cast<std::uintptr_t>(base_) + end_) & (alignof(T) - 1));
+    const size_t begin = end_ + padding_for(alignof(T));
     end_ = begin + count * sizeof(T);
     return fits() ? static_cast<T*>(static_cast<void*>(base_ + begin)) : nullptr;
   }
