@@ -35,7 +35,10 @@ opsig::instance* test_create(const char* name, const char* attrs) {
   std::vector<opsig::named_attr> named;
   for (const auto [key, value] : map.as<opsig::attr_map>()) named.push_back({key, value});
   auto made = table().create(name, named);
-  if (!made) return report(made.error()), nullptr;
+  if (!made) {
+    report(made.error());
+    return nullptr;
+  }
   return new opsig::instance(std::move(*made));
 }
 

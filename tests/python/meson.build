@@ -6,11 +6,13 @@ faulty_plugin = shared_module(
   include_directories: '../../include',
   override_options: 'b_sanitize=none',
 )
+opener = shared_module('opener', 'opener.c', include_directories: '../../include', dependencies: dl_dep)
 
 python_env = environment(ctypes_env)
 python_env.prepend('PYTHONPATH', meson.project_source_root() / 'tools/python')
 python_env.set('OPSIG_TEST_PLUGIN', python_plugin.full_path())
 python_env.set('OPSIG_FAULTY_PLUGIN', faulty_plugin.full_path())
+python_env.set('OPSIG_OPENER', opener.full_path())
 python_env.set('OPSIG_NUMPY_HOST', numpy_host.full_path())
 
 test(
@@ -18,7 +20,7 @@ test(
   python,
   args: ['-m', 'unittest', 'discover', '--start-directory', meson.current_source_dir()],
   env: python_env,
-  depends: [python_plugin, faulty_plugin, numpy_host],
+  depends: [python_plugin, faulty_plugin, opener, numpy_host],
   suite: 'python',
 )
 

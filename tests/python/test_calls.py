@@ -3,6 +3,7 @@
 import copy
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from unittest import mock
 
 import numpy as np
 from plugin import TestCase, api, registry
@@ -158,6 +159,29 @@ class Attributes(TestCase):
         for code, name, value in [*cases, ("bad_encoding", "string", "\ud800")]:
             with self.subTest(code), self.fails(code, name):
                 odd.kinds(**{name: value})
+
+    def test_a_tensor_of_the_wrong_size(self):
+        short, long = Tensor("f32[1+1]", b"abc"), Tensor("f32[2]", bytes(9))
+        for name, value in [("tensor", short), ("tensor", long), ("tensors", [short]), ("maps", [{"a": {"b": long}}])]:
+            with self.fails("attribute_value", f"odd.kinds: attribute '{name}': expected 8 bytes of data for f32[2]"):
+                odd.kinds(**{name: value})
+
+    def test_the_package_and_the_engine_agree_on_the_size_of_a_tensor(self):
+        def outcome(tensor):
+            try:
+                return odd.kinds(tensor=tensor).type
+            except opsig.Error as error:
+                return error.diagnostic
+
+        elements = ["bool", "u1", "i4", "f6e2m3", "f8e4m3fn", "hif4", "qu16", "bf16", "f32", "c128"]
+        types = [element + shape for element in elements for shape in ["[]", "[3]", "[2, 0]", "[N, 3]", "[*]"]]
+        types += ["i64[1]{7}", "string[2]", "acme.f32[2]", "?[2]", "seq<f32[2]>", "?"]
+        tensors = [Tensor(text, bytes(size)) for text in types for size in (0, 1, 2, 3, 4, 8, 12, 16)]
+        with mock.patch.object(opsig._attributes, "_check_data_size"):
+            of_engine = list(map(outcome, tensors))
+        with mock.patch.object(opsig._to_c, "_put_bytes"):  # the engine gets no data, which fits any type
+            self.assertEqual(list(map(outcome, tensors)), of_engine)
+        self.assertGreater(len(set(of_engine)), 100)
 
     def test_a_call_keeps_its_own_copy(self):
         sizes = [1, 2]

@@ -3,6 +3,7 @@
 import ctypes
 import gc
 import sys
+import warnings
 import weakref
 
 import numpy as np
@@ -155,6 +156,29 @@ class Implementations(TestCase):
             host.bind("nn.matmul", dict)
         with self.fails("bad_plugin", "it is null"):
             opsig.Host(0)
+
+    def test_a_near_miss_warns_and_still_runs(self):
+        seen = []
+        with self.assertWarnsRegex(opsig.NearMissWarning, "matmul: it has no declaration.*'nn.matmul'") as caught:
+            self.assertEqual(self.outcome(lambda context, op: seen.append(op), "matmul"), "")
+        self.assertEqual((seen, caught.filename), ([None], __file__))
+
+    def test_other_names_do_not_warn(self):
+        with warnings.catch_warnings(action="error"):
+            for name in ["nn.matmul", "legacy.act.relu", "my.op"]:
+                self.bind(name, lambda: None)
+            with self.assertRaises(opsig.NearMissWarning):
+                host.bind("nn.matmull", lambda: None)
+        with self.fails("unknown_name", "no implementation to unbind"):
+            host.unbind("nn.matmull")
+
+    def test_a_host_of_the_first_release_has_no_near_misses(self):
+        table = opsig._c.Host.from_buffer_copy(opsig._c.Host.from_address(library.test_host()))
+        table.struct_size = opsig._c.Host.near_miss.offset
+        earlier = opsig.Host(ctypes.addressof(table))
+        with warnings.catch_warnings(action="error"):
+            earlier.bind("matmul", lambda: None)
+        earlier.unbind("matmul")
 
     def test_python_may_exit_with_a_class_still_bound(self):
         program = (

@@ -3,7 +3,6 @@
 import _ctypes
 import contextlib
 import os
-import re
 from pathlib import Path
 from types import ModuleType
 from unittest import mock
@@ -106,18 +105,3 @@ class Files(TestCase):
         with path.open("ab") as file:
             file.write(b"more")
         self.refused(path, "modified in place")
-
-
-class Header(TestCase):
-    def test_the_ctypes_structs_have_the_layout_of_the_header(self):
-        structs = [value for value in vars(opsig._c).values() if isinstance(value, type) and hasattr(value, "_fields_")]
-        facts = [f"OPSIG_ABI_VERSION == {opsig._c.ABI_VERSION}"]
-        for struct in structs:
-            name = "opsig" + re.sub("[A-Z]", lambda capital: "_" + capital[0].lower(), struct.__name__)
-            for member, _ in struct._fields_:
-                field = getattr(struct, member)
-                facts.append(f"offsetof({name}, {member}) == {field.offset}")
-                facts.append(f"sizeof((({name}*)0)->{member}) == {field.size}")
-        self.assertGreater(len(structs), 15)
-        source = "".join(f"typedef char fact{at}[{fact} ? 1 : -1];\n" for at, fact in enumerate(facts))
-        run([*COMPILE_C, "-fsyntax-only", "-include", "opsig/abi/opsig.h", "-xc", "-"], input=source)

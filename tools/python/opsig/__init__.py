@@ -6,12 +6,11 @@ nn.matmul("f32[N, 64]", "f32[64, 10]").type  # 'f32[N, 10]'
 """
 
 from ._attributes import Attribute
-from ._call import Call, Operand, Result, Value
 from ._context import Context
-from ._errors import ClashError, Diagnostic, Error, LoadError, UnknownOpError
+from ._errors import ClashError, Diagnostic, Error, LoadError, NearMissWarning, UnknownOpError
 from ._host import Host, Implementation, Metadata
-from ._op import Op
-from ._registry import Registry, load
+from ._model import Call, Op, Operand, Registry, Result, Value
+from ._registry import load
 from ._signature import Field, Signature
 from ._types import DType, Region, Tensor, Type, TypeLike
 from ._wrappers import builds
@@ -31,6 +30,7 @@ __all__ = [
     "Implementation",
     "LoadError",
     "Metadata",
+    "NearMissWarning",
     "Op",
     "Operand",
     "Region",
@@ -47,5 +47,5 @@ __all__ = [
 ]
 
 # Tracebacks and help() show the public name.
-for _class in (ClashError, Error, LoadError, UnknownOpError):
+for _class in (ClashError, Error, LoadError, NearMissWarning, UnknownOpError):
     _class.__module__ = __name__

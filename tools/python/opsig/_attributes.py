@@ -1,13 +1,15 @@
 """Attribute values: from whatever a caller gives to one immutable form for each kind."""
 
+import math
 import operator
 import reprlib
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from numbers import Real
 from typing import Any, TypeAlias
 
+from ._elements import bits_of
 from ._errors import Diagnostic, Error
-from ._types import DType, Tensor, Type
+from ._types import DType, Tensor, Type, without_values
 
 Attribute: TypeAlias = bool | int | float | str | bytes | Tensor | Mapping[str, "Attribute"] | Sequence["Attribute"]
 
@@ -33,6 +35,9 @@ class AttributeMap(Mapping[str, Attribute]):
 
     def __repr__(self) -> str:
         return repr(self._entries)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return AttributeMap, (self._entries,)
 
 
 # In the order of testing: a bool is an int, and a DType a str.
@@ -98,12 +103,14 @@ def convert(given: Any, kind: str, depth: int = 0) -> Attribute:
 
 
 def with_types(value: Attribute, canonical: Callable[[str], Type]) -> Attribute:
-    """A converted value, with the canonical text for each type in it."""
+    """A converted value, with the canonical text for each type in it. Raises Error for a tensor of a wrong size."""
     match value:
         case Type():
             return canonical(value)
         case Tensor():
-            return Tensor(canonical(value.type), value.data)
+            tensor = Tensor(canonical(value.type), value.data)
+            _check_data_size(tensor)
+            return tensor
         case AttributeMap():
             return AttributeMap({name: with_types(item, canonical) for name, item in value.items()})
         case (Type() | Tensor() | AttributeMap(), *_):
@@ -118,6 +125,32 @@ def key_of(value: Attribute | None) -> Hashable:
     if isinstance(value, AttributeMap):
         return AttributeMap, tuple((name, key_of(item)) for name, item in value.items())
     return type(value), (value.hex() if isinstance(value, float) else value)
+
+
+def _check_data_size(tensor: Tensor) -> None:
+    """The engine of a plugin may be too old to check this. No data at all fits any type: it is then elsewhere."""
+    bits, size = bits_of(tensor.type.dtype or ""), len(tensor.data)
+    if bits == 0 or size == 0:
+        return
+    shape = tensor.type.shape
+    constants = tuple(dim for dim in shape or () if isinstance(dim, int))
+    product = math.prod(constants)
+    # The numbers of elements that take this size. There are several where elements are packed.
+    counts = range((size - 1) * 8 // bits + 1, size * 8 // bits + 1)
+    declared = without_values(tensor.type)
+    if constants == shape:
+        fits = product in counts
+        expected = f"{_byte_count((product * bits + 7) // 8)} of data for {declared}"
+    else:
+        fits = product != 0 and any(count % product == 0 for count in counts)
+        expected = f"data of a size that {declared} can have"
+    if not fits:
+        note = "elements of under eight bits are packed" if bits % 8 else ""
+        raise _unfit("attribute_value", expected, _byte_count(size), note)
+
+
+def _byte_count(size: int) -> str:
+    return "1 byte" if size == 1 else f"{size} bytes"
 
 
 def _unfit(code: str, expected: str, found: str, note: str = "") -> Error:

@@ -1,9 +1,11 @@
-"""opsig/abi/opsig.h in ctypes, as far as this package uses it. Members keep their C names."""
+"""opsig/abi/opsig.h in ctypes, which a test holds to the header. Names are its own, without the prefix."""
 
+import typing
 from ctypes import (
     CFUNCTYPE,
     POINTER,
     Structure,
+    c_char,
     c_char_p,
     c_double,
     c_int32,
@@ -13,19 +15,35 @@ from ctypes import (
     c_void_p,
     sizeof,
 )
-from typing import Any, TypeVar
+from typing import Any
 
 ABI_VERSION = 1
 ENTRY_POINT = "opsig_get_plugin"
 NEWEST = 2**31 - 1
 OK, FAILED, NO_ROOM, BAD_ARGUMENT = range(4)
+VT_UNSET, VT_BOOL, VT_INT, VT_FLOAT, VT_STRING, VT_DATA_TYPE, VT_TYPE, VT_BYTES, VT_TENSOR, VT_NAMED_ATTRS = range(10)
 VT_LIST = 16
+INPUT_REQUIRED, INPUT_OPTIONAL, INPUT_VARIADIC = range(3)
+OUTPUT_REQUIRED, OUTPUT_VARIADIC, OUTPUT_OPTIONAL = range(3)
+ORIGIN_FIXED, ORIGIN_INFERRED, ORIGIN_SUPPLIED, ORIGIN_PARTIAL = range(4)
+TRAIT_PURE, TRAIT_COMMUTATIVE, TRAIT_READS, TRAIT_WRITES = 1, 2, 4, 8
 
-Struct = TypeVar("Struct", bound=Structure)
+Struct = typing.TypeVar("Struct", bound=Structure)
 
 
 def new(struct: type[Struct], **members: object) -> Struct:
     return struct(sizeof(struct), **members)
+
+
+def has(item: Structure, member: str) -> bool:
+    """OPSIG_HAS: whether the one who filled the struct knew of this member."""
+    place = getattr(type(item), member)
+    return bool(item.struct_size >= place.offset + place.size)
+
+
+def first_size(struct: type[Structure]) -> int:
+    """The size that it had in the first release, below which it is malformed."""
+    return Host.near_miss.offset if struct is Host else sizeof(struct)
 
 
 def _members(**members: Any) -> list[tuple[str, Any]]:
@@ -36,6 +54,7 @@ def _array_of(struct: type[Structure]) -> Any:
     return POINTER(POINTER(struct))
 
 
+_STATUS = c_int32
 _TEXTS = POINTER(c_char_p)
 _GROUPS = POINTER(c_uint32)
 
@@ -51,7 +70,7 @@ Value._fields_ = _members(
     real=c_double,
     type=c_char_p,
     count=c_size_t,
-    bytes=c_void_p,
+    bytes=POINTER(c_char),
     integers=POINTER(c_int64),
     reals=POINTER(c_double),
     items=_array_of(Value),
@@ -59,7 +78,7 @@ Value._fields_ = _members(
 
 
 class Type(Structure):
-    _fields_ = _members(rank=c_int32, text=c_char_p)
+    _fields_ = _members(rank=c_int32, text=c_char_p, kind=c_char_p, element=c_char_p, dims=_TEXTS)
 
 
 class Diagnostic(Structure):
@@ -80,11 +99,24 @@ class Input(Structure):
 
 
 class Output(Structure):
-    _fields_ = Input._fields_
+    _fields_ = _members(
+        kind=c_int32,
+        name=c_char_p,
+        doc=c_char_p,
+        pattern=c_char_p,
+        min_count=c_size_t,
+        count=c_char_p,
+        in_place_of=c_char_p,
+        origin=c_int32,
+    )
 
 
 class Region(Structure):
     _fields_ = _members(kind=c_int32, name=c_char_p, doc=c_char_p, min_count=c_size_t)
+
+
+class Constraint(Structure):
+    _fields_ = _members(kind=c_char_p, value=POINTER(Value), text=c_char_p)
 
 
 class Attr(Structure):
@@ -96,9 +128,24 @@ class Attr(Structure):
         default_value=POINTER(Value),
         default_text=c_char_p,
         constraint_count=c_size_t,
-        constraints=c_void_p,
+        constraints=_array_of(Constraint),
         is_required=c_int32,
     )
+
+
+class TypeVar(Structure):
+    _fields_ = _members(
+        is_whole=c_int32,
+        name=c_char_p,
+        doc=c_char_p,
+        pattern=c_char_p,
+        promoted_from_count=c_size_t,
+        promoted_from=_TEXTS,
+    )
+
+
+class Note(Structure):
+    _fields_ = _members(key=c_char_p, value=c_char_p)
 
 
 class Op(Structure):
@@ -114,16 +161,18 @@ class Op(Structure):
         region_count=c_size_t,
         regions=_array_of(Region),
         type_var_count=c_size_t,
-        type_vars=c_void_p,
+        type_vars=_array_of(TypeVar),
         condition_count=c_size_t,
         conditions=_TEXTS,
         note_count=c_size_t,
-        notes=c_void_p,
+        notes=_array_of(Note),
         doc=c_char_p,
         text=c_char_p,
         advice=c_char_p,
         deprecated_in=c_int32,
         removed_in=c_int32,
+        traits=c_uint32,
+        has_rule=c_int32,
     )
 
 
@@ -133,6 +182,14 @@ class Entry(Structure):
 
 class Entries(Structure):
     _fields_ = _members(count=c_size_t, items=_array_of(Entry))
+
+
+class Alias(Structure):
+    _fields_ = _members(is_mount=c_int32, **{"from": c_char_p}, to=c_char_p)
+
+
+class Aliases(Structure):
+    _fields_ = _members(count=c_size_t, items=_array_of(Alias))
 
 
 class RegionType(Structure):
@@ -178,25 +235,30 @@ class Storage(Structure):
     _fields_ = _members(data=c_void_p, capacity=c_size_t, used=c_size_t, needed=c_size_t, error=POINTER(Diagnostic))
 
 
-def _query(*arguments: Any) -> Any:
-    """A function of a plugin. Its own arguments lie between `self` and `storage, out`."""
-    return CFUNCTYPE(c_int32, c_void_p, *arguments, c_void_p, c_void_p)
-
-
 class Plugin(Structure):
-    _fields_ = _members(
-        abi_version=c_uint32,
-        library_version=c_char_p,
-        state=c_void_p,
-        op_count=CFUNCTYPE(c_size_t, c_void_p),
-        op_at=_query(c_size_t),
-        find=_query(c_char_p, c_int32),
-        list=_query(c_char_p),
-        versions=_query(c_char_p),
-        aliases=_query(),
-        infer=_query(c_char_p, c_int32, POINTER(Call)),
-        parse_type=_query(c_char_p),
-    )
+    pass
+
+
+def _query(answer: type[Structure], *arguments: Any) -> Any:
+    """A function of a plugin. Its own arguments lie between `self` and `storage, out`."""
+    return CFUNCTYPE(_STATUS, POINTER(Plugin), *arguments, POINTER(Storage), POINTER(POINTER(answer)))
+
+
+Plugin._fields_ = _members(
+    abi_version=c_uint32,
+    library_version=c_char_p,
+    state=c_void_p,
+    op_count=CFUNCTYPE(c_size_t, POINTER(Plugin)),
+    op_at=_query(Op, c_size_t),
+    find=_query(Op, c_char_p, c_int32),
+    list=_query(Entries, c_char_p),
+    versions=_query(Entries, c_char_p),
+    aliases=_query(Aliases),
+    infer=_query(Inference, c_char_p, c_int32, POINTER(Call)),
+    parse_type=_query(Type, c_char_p),
+)
+
+EntryPoint = CFUNCTYPE(POINTER(Plugin))
 
 
 class Tensor(Structure):
@@ -204,33 +266,43 @@ class Tensor(Structure):
 
 
 class Context(Structure):
-    _fields_ = _members(
-        state=c_void_p,
-        op_name=c_char_p,
-        input_count=c_size_t,
-        inputs=_array_of(Tensor),
-        attr_count=c_size_t,
-        attrs=_array_of(Value),
-        output_count=c_size_t,
-        output_types=_array_of(Type),
-        allocate_output=CFUNCTYPE(c_int32, c_void_p, c_size_t, c_char_p, c_size_t, POINTER(c_int64), c_void_p),
-        fail=CFUNCTYPE(None, c_void_p, c_char_p),
-    )
+    pass
 
 
-Create = CFUNCTYPE(c_int32, c_void_p, POINTER(Context), POINTER(Op), POINTER(c_void_p))
+Context._fields_ = _members(
+    state=c_void_p,
+    op_name=c_char_p,
+    input_count=c_size_t,
+    inputs=_array_of(Tensor),
+    attr_count=c_size_t,
+    attrs=_array_of(Value),
+    output_count=c_size_t,
+    output_types=_array_of(Type),
+    allocate_output=CFUNCTYPE(
+        _STATUS, POINTER(Context), c_size_t, c_char_p, c_size_t, POINTER(c_int64), POINTER(c_void_p)
+    ),
+    fail=CFUNCTYPE(None, POINTER(Context), c_char_p),
+)
+
+Create = CFUNCTYPE(_STATUS, c_void_p, POINTER(Context), POINTER(Op), POINTER(c_void_p))
 Destroy = CFUNCTYPE(None, c_void_p, c_void_p)
-Execute = CFUNCTYPE(c_int32, c_void_p, POINTER(Context), POINTER(Op))
+Execute = CFUNCTYPE(_STATUS, c_void_p, POINTER(Context), POINTER(Op))
 
 
 class Implementation(Structure):
-    _fields_ = _members(user=c_void_p, create=Create, destroy=Destroy, execute=Execute, release=c_void_p)
+    _fields_ = _members(
+        user=c_void_p, create=Create, destroy=Destroy, execute=Execute, release=CFUNCTYPE(None, c_void_p)
+    )
 
 
 class Host(Structure):
-    _fields_ = _members(
-        abi_version=c_uint32,
-        state=c_void_p,
-        bind=CFUNCTYPE(c_int32, c_void_p, c_char_p, POINTER(Implementation)),
-        unbind=CFUNCTYPE(c_int32, c_void_p, c_char_p),
-    )
+    pass
+
+
+Host._fields_ = _members(
+    abi_version=c_uint32,
+    state=c_void_p,
+    bind=CFUNCTYPE(_STATUS, POINTER(Host), c_char_p, POINTER(Implementation)),
+    unbind=CFUNCTYPE(_STATUS, POINTER(Host), c_char_p),
+    near_miss=CFUNCTYPE(c_size_t, POINTER(Host), c_char_p, POINTER(c_char), c_size_t),
+)

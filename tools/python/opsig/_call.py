@@ -1,179 +1,139 @@
-"""Calls and the values that flow between them. All are immutable, and compare by structure."""
+"""Making a call: binds the arguments to the fields of an op, and asks the plugin's engine.
 
-from __future__ import annotations
+Pickles of the first release look for Call, Result and Value in this module.
+"""
 
-import operator
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from types import MappingProxyType, ModuleType
-from typing import TYPE_CHECKING, Any, TypeAlias, overload
+from collections.abc import Callable, Iterable, Mapping, Set
+from typing import Any, TypeVar
 
-from ._attributes import Attribute, key_of
-from ._types import Region, Type, TypeLike, as_type
+from . import _c, _to_c
+from ._arguments import as_integer
+from ._attributes import Attribute, convert, key_of, with_types
+from ._errors import Diagnostic, Error
+from ._model import Call, Op, Result, Value, members
+from ._plugin import Inference
+from ._signature import Field
+from ._spelling import RESULT_COUNT, RESULT_TYPES
+from ._types import Region, Type, as_types
 
-if TYPE_CHECKING:
-    from ._op import Op
+Item = TypeVar("Item")
 
-
-@dataclass(frozen=True, init=False, slots=True)
-class Value:
-    """An operand that no call made, such as a parameter or a weight."""
-
-    name: str
-    type: Type
-
-    def __init__(self, name: str, type: TypeLike) -> None:
-        if not isinstance(name, str):
-            raise TypeError(f"the name of a value is a str, not {name.__class__.__name__}")
-        object.__setattr__(self, "name", str.__str__(name))
-        object.__setattr__(self, "type", as_type(type))
+_MAX_RESULTS = 65_535
 
 
-@dataclass(frozen=True, slots=True)
-class Result:
-    """One result of a call: `call[index]`."""
-
-    call: Call
-    index: int
-
-    def __post_init__(self) -> None:
-        if not 0 <= self.index < len(self.call):
-            raise IndexError(f"this call of {self.call.op.name} has no result {self.index}: it has {len(self.call)}")
-
-    @property
-    def type(self) -> Type:
-        return self.call.types[self.index]
-
-    def __repr__(self) -> str:
-        return f"{self.call!r}[{self.index}]"
+def build_call(op: Op, arguments: Mapping[str, Any]) -> Call:
+    """`arguments` has an entry for each of the op's parameters."""
+    return _Builder(op).build(arguments)
 
 
-@dataclass(frozen=True, eq=False, repr=False, slots=True, weakref_slot=True)
-class Call(Sequence[Result]):
-    """A verified use of an op, and the sequence of its results. With one result, it is an operand itself.
+class _Builder:
+    def __init__(self, op: Op) -> None:
+        self.op = op
+        self.name = op.name
+        self.registry = op.registry
 
-    `inputs` and `regions` have an entry for every field: None for an optional one that is left out, and a tuple for a
-    variadic one. `attrs` has every attribute that is set, defaults included. `assumptions` are the facts about
-    symbols, such as "K == 64", without which the call is not valid.
-    """
+    def build(self, arguments: Mapping[str, Any]) -> Call:
+        op = self.op.signature
+        passed = map(arguments.__getitem__, self.op._parameters.names)
+        inputs = {field.name: self._group("input", field, next(passed), self._operand) for field in op.inputs}
+        attrs, changed = self._attributes(zip(op.attrs, passed, strict=False))
+        regions = {field.name: self._group("region", field, next(passed), self._region) for field in op.regions}
+        options = self._result_options(arguments[RESULT_TYPES], arguments.get(RESULT_COUNT))
 
-    op: Op
-    inputs: Mapping[str, Value | Result | tuple[Value | Result, ...] | None]
-    attrs: Mapping[str, Attribute]
-    regions: Mapping[str, Region | tuple[Region, ...] | None]
-    types: tuple[Type, ...]
-    assumptions: tuple[str, ...]
-    # What the caller said about the results, by the names of the parameters.
-    _options: Mapping[str, Any]
-    _result_groups: tuple[int, ...]
-    _hash: int = field(init=False)
-
-    def __post_init__(self) -> None:
-        for name in ("inputs", "attrs", "regions"):
-            object.__setattr__(self, name, MappingProxyType(getattr(self, name)))
-        object.__setattr__(self, "_hash", hash((self._key(), *map(hash, sources_of(self)))))
-
-    @property
-    def type(self) -> Type:
-        """The type of the only result."""
-        if len(self.types) != 1:
-            raise ValueError(f"this call of {self.op.name} has {len(self.types)} results; read `types`")
-        return self.types[0]
-
-    @property
-    def operands(self) -> tuple[Value | Result, ...]:
-        """Those of all inputs, in order."""
-        return tuple(operand for group in self.inputs.values() for operand in members(group))
-
-    @property
-    def outputs(self) -> Mapping[str, Result | tuple[Result, ...] | None]:
-        """The results by the names of the outputs, in the form of `inputs`."""
-        outputs: dict[str, Result | tuple[Result, ...] | None] = {}
-        start = 0
-        for output, size in zip(self.op.signature.outputs, self._result_groups, strict=True):
-            group = self[start : start + size]
-            outputs[output.name] = group if output.arity == "variadic" else group[0] if group else None
-            start += size
-        return outputs
-
-    def source(self, scope: Mapping[str, Any] | ModuleType | None = None) -> str:
-        """A Python expression that gives an equal call when evaluated with `scope` as its globals.
-
-        The default scope is `registry.scope()`.
-        """
-        from ._source import source_of
-
-        return source_of(self, self.op.registry.scope() if scope is None else scope)
-
-    def __repr__(self) -> str:
-        return self.source()
-
-    def __len__(self) -> int:
-        return len(self.types)
-
-    def __bool__(self) -> bool:
-        return True
-
-    @overload
-    def __getitem__(self, index: int) -> Result: ...
-    @overload
-    def __getitem__(self, index: slice) -> tuple[Result, ...]: ...
-    def __getitem__(self, index: int | slice) -> Result | tuple[Result, ...]:
-        if isinstance(index, slice):
-            return tuple(Result(self, at) for at in range(len(self))[index])
-        index = operator.index(index)
-        return Result(self, index + len(self) if -len(self) <= index < 0 else index)
-
-    def __iter__(self) -> Iterator[Result]:
-        return iter(self[:])
-
-    def __copy__(self) -> Call:
-        return self
-
-    def __deepcopy__(self, memo: object) -> Call:
-        return self
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        fields = dict(self.inputs), dict(self.attrs), dict(self.regions)
-        return Call, (self.op, *fields, self.types, self.assumptions, self._options, self._result_groups)
-
-    def __hash__(self) -> int:
-        return self._hash
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Call):
-            return NotImplemented
-        # Without recursion, and each pair once: a network is deep, and shares its values.
-        pending, seen = [(self, other)], set()
-        while pending:
-            left, right = pending.pop()
-            if left is right or (id(left), id(right)) in seen:
-                continue
-            seen.add((id(left), id(right)))
-            if left._hash != right._hash or left._key() != right._key():
-                return False
-            pending += zip(sources_of(left), sources_of(right), strict=True)
-        return True
-
-    def _key(self) -> Hashable:
-        """All that tells two calls apart, but for the calls that give their operands."""
-        canonical = self.op.registry.type
-        groups = tuple(
-            tuple(each.index if isinstance(each, Result) else (each.name, canonical(each.type)) for each in group)
-            for group in map(members, self.inputs.values())
+        declared = options.get(RESULT_TYPES)
+        types, groups, assumptions = self._infer(
+            _to_c.call(
+                [[operand.type for operand in members(group)] for group in inputs.values()],
+                changed,
+                list(map(members, regions.values())),
+                declared,
+                options.get(RESULT_COUNT),
+            ),
         )
-        attrs = tuple((name, key_of(value)) for name, value in self.attrs.items())
-        return self.op, groups, attrs, tuple(self.regions.values()), self.types, self._result_groups
+        if declared:
+            declared = tuple(map(self.registry.type, declared))
+            types = tuple(found if stated == "?" else stated for stated, found in zip(declared, types, strict=True))
+            options[RESULT_TYPES] = declared[0] if len(declared) == 1 else declared
+        return Call(self.op, inputs, attrs, regions, types, assumptions, options, groups)
 
+    def _infer(self, call: _c.Call) -> Inference:
+        try:
+            return self.registry._plugin.infer(self.op.signature, call)
+        except Error as error:
+            if error.code != "missing_result_type":
+                raise
+            raise Error(error.diagnostic._replace(message=f"{error}; pass it in {RESULT_TYPES}")) from None
 
-Operand: TypeAlias = Value | Result | Call | TypeLike
+    def _group(
+        self, kind: str, field: Field, argument: Any, item: Callable[[Any], Item]
+    ) -> Item | tuple[Item, ...] | None:
+        """The engine reports a missing operand or region, as it does for C++."""
+        try:
+            if field.arity != "variadic":
+                return None if argument is None else item(argument)
+            if isinstance(argument, (str, Set, Mapping)) or not isinstance(argument, Iterable):
+                raise TypeError(f"it is variadic, so give a list, not {type(argument).__name__}")
+            return tuple(map(item, argument))
+        except TypeError as error:
+            raise TypeError(f"{self.name}: {kind} '{field.name}': {error}") from None
+        except Error as error:
+            raise self._in_field(kind, field, error.diagnostic) from None
 
+    def _operand(self, argument: object) -> Value | Result:
+        if isinstance(argument, Call):
+            if len(argument) != 1:
+                raise TypeError(f"the call of {argument.op.name} has {len(argument)} results; pick one by its index")
+            return Result(argument, 0)
+        if isinstance(argument, str):
+            return Value("", self.registry.type(argument))
+        if isinstance(argument, Value):
+            canonical = self.registry.type(argument.type)
+            return argument if argument.name else Value("", canonical)
+        if not isinstance(argument, Result):
+            raise TypeError(f"an operand is a Value, a Call, a Result or a type's text, not {type(argument).__name__}")
+        return argument
 
-def sources_of(call: Call) -> Iterator[Call]:
-    """The calls that give its operands, once for each."""
-    return (operand.call for operand in call.operands if isinstance(operand, Result))
+    def _region(self, argument: object) -> Region:
+        if not isinstance(argument, Region):
+            raise TypeError(f"expected a Region(argument_types, result_types), found {type(argument).__name__}")
+        return Region(map(self.registry.type, argument.arguments), map(self.registry.type, argument.results))
 
+    def _attributes(
+        self, arguments: Iterable[tuple[Field, Any]]
+    ) -> tuple[dict[str, Attribute], dict[str, tuple[Attribute, str]]]:
+        """All that are set; and those that differ from their defaults, with their kinds. None leaves one out."""
+        attrs, changed = {}, {}
+        for field, argument in arguments:
+            value = field.default
+            if argument is not None and argument is not value:
+                try:
+                    value = with_types(convert(argument, field.type), self.registry.type)
+                except Error as error:
+                    raise self._in_field("attribute", field, error.diagnostic) from None
+                if key_of(value) != key_of(field.default):
+                    changed[field.name] = value, field.type
+            if value is not None:
+                attrs[field.name] = value
+        return attrs, changed
 
-def members(group: Any) -> tuple[Any, ...]:
-    """What an input or a region of a call holds, whatever its arity."""
-    return () if group is None else group if isinstance(group, tuple) else (group,)
+    def _in_field(self, kind: str, field: Field, cause: Diagnostic) -> Error:
+        message = f"{self.name}: {kind} '{field.name}': {cause.message}"
+        return Error(cause._replace(message=message, op=self.name, field_kind=kind, field=field.name))
+
+    def _result_options(self, types: Any, count: Any) -> dict[str, Any]:
+        options: dict[str, Any] = {}
+        declared: tuple[Type, ...] | None = None
+        if types is not None:
+            declared = options[RESULT_TYPES] = as_types(types)
+        if count is None:
+            return options
+        is_grouped = isinstance(count, Iterable) and getattr(count, "ndim", 1) != 0
+        counts = tuple(as_integer(each, f"{self.name}: {RESULT_COUNT}") for each in (count if is_grouped else [count]))
+        options[RESULT_COUNT] = counts if is_grouped else counts[0]
+        if min(counts, default=0) < 0 or sum(counts) > _MAX_RESULTS:
+            fault = f"{RESULT_COUNT} must be from 0 to {_MAX_RESULTS}"
+        elif declared is not None and len(declared) != sum(counts):
+            fault = f"{RESULT_COUNT} says {sum(counts)}, and {RESULT_TYPES} has {len(declared)}"
+        else:
+            return options
+        raise Error(Diagnostic("result_count", f"{self.name}: {fault}", self.name))

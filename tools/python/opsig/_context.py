@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from . import _c, _from_c, _to_c
+from ._arguments import as_integer
 from ._attributes import Attribute
 from ._errors import Diagnostic, Error
 from ._types import Tensor, Type
@@ -51,13 +52,14 @@ class Context:
 
     def set_output(self, index: int, value: Any) -> None:
         """Copies a Tensor, a NumPy array or another buffer into the host's output."""
+        index = as_integer(index, "the index of an output")
         tensor = value if isinstance(value, Tensor) else Tensor.from_buffer(value)
         element, dims = tensor.layout()  # the host sizes its memory from these alone
         with self._live() as source:
             if not 0 <= index < 2**31:
                 raise IndexError(f"there is no output {index}")
             data = ctypes.c_void_p()
-            place = ctypes.addressof(source), index, _to_c.text(element), len(dims), _to_c.array(ctypes.c_int64, dims)
+            place = source, index, _to_c.text(element), len(dims), _to_c.array(ctypes.c_int64, dims)
             if source.allocate_output(*place, ctypes.byref(data)) != _c.OK:
                 known = self.output_types
                 advice = f"; it expects {known[index]}" if index < len(known) else f"; it has {len(known)}"

@@ -43,6 +43,10 @@ class UnknownOpError(Error, KeyError):
     """A registry has no op of this name, or none at this version."""
 
 
+class NearMissWarning(UserWarning):
+    """An implementation is bound to a name that has no declaration, but resembles one that has."""
+
+
 class ClashError(Error):
     """`init_api` installed nothing. `clashes` has a sentence for every name in its way."""
 

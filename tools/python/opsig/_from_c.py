@@ -1,7 +1,7 @@
 """Copies the C header's structs into Python values, and checks them on the way."""
 
 from collections.abc import Mapping
-from ctypes import c_char, sizeof
+from ctypes import POINTER, c_char, cast, sizeof
 from typing import Any, TypeVar
 
 from . import _c
@@ -12,14 +12,32 @@ from ._types import DType, Tensor, Type
 
 Meaning = TypeVar("Meaning")
 
-_SINGLE_KINDS = dict(enumerate(["bool", "int", "float", "string", "dtype", "type", "bytes", "tensor", "map"], 1))
+_SINGLE_KINDS = {
+    _c.VT_BOOL: "bool",
+    _c.VT_INT: "int",
+    _c.VT_FLOAT: "float",
+    _c.VT_STRING: "string",
+    _c.VT_DATA_TYPE: "dtype",
+    _c.VT_TYPE: "type",
+    _c.VT_BYTES: "bytes",
+    _c.VT_TENSOR: "tensor",
+    _c.VT_NAMED_ATTRS: "map",
+}
 ATTR_KINDS = {
     **_SINGLE_KINDS,
     **{number + _c.VT_LIST: f"list<{kind}>" for number, kind in _SINGLE_KINDS.items()},
-    2 + 2 * _c.VT_LIST: "list<list<int>>",
+    _c.VT_INT + 2 * _c.VT_LIST: "list<list<int>>",
 }
-_INPUT_ARITIES: dict[int, Arity] = {0: "required", 1: "optional", 2: "variadic"}
-_OUTPUT_ARITIES: dict[int, Arity] = {0: "required", 1: "variadic", 2: "optional"}
+_INPUT_ARITIES: dict[int, Arity] = {
+    _c.INPUT_REQUIRED: "required",
+    _c.INPUT_OPTIONAL: "optional",
+    _c.INPUT_VARIADIC: "variadic",
+}
+_OUTPUT_ARITIES: dict[int, Arity] = {
+    _c.OUTPUT_REQUIRED: "required",
+    _c.OUTPUT_VARIADIC: "variadic",
+    _c.OUTPUT_OPTIONAL: "optional",
+}
 
 
 class Malformed(Exception):
@@ -52,7 +70,9 @@ def struct(pointer: Any, what: str) -> Any:
         raise Malformed(f"{what} is null")
     item = pointer[0]
     if item.struct_size < sizeof(item):
-        raise Malformed(f"{what} has a struct_size of {item.struct_size}, and needs at least {sizeof(item)}")
+        needed = _c.first_size(type(item))
+        if item.struct_size < needed:
+            raise Malformed(f"{what} has a struct_size of {item.struct_size}, and needs at least {needed}")
     return item
 
 
@@ -68,10 +88,10 @@ def structs(pointers: Any, count: int, what: str) -> list[Any]:
     return [struct(pointer, what) for pointer in array(pointers, count, what)]
 
 
-def memory(address: int | None, size: int) -> bytes:
+def memory(address: Any, size: int) -> bytes:
     if size and not address:
         raise Malformed(f"the data of a value is null, with a count of {size}")
-    return (c_char * size).from_address(address).raw if address else b""
+    return bytes(cast(address, POINTER(c_char))[:size]) if address else b""
 
 
 def _kind(meanings: Mapping[int, Meaning], number: int, owner: str) -> Meaning:

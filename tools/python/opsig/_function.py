@@ -4,20 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from types import FunctionType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from ._call import build_call
+from ._model import Call, Op
 from ._signature import Signature
 from ._spelling import RESULT_COUNT
-
-if TYPE_CHECKING:
-    from ._call import Call
-    from ._op import Op
 
 _op: Op
 
 
 def _template() -> Call:
-    return _op._build(locals())  # noqa: F821 - each copy has globals of its own
+    return build_call(_op, locals())  # noqa: F821 - each copy has globals of its own
 
 
 def make_function(op: Op, name: str, module: str) -> Callable[..., Call]:
@@ -31,7 +29,9 @@ def make_function(op: Op, name: str, module: str) -> Callable[..., Call]:
         co_argcount=positional,
         co_kwonlyargcount=len(names) - positional,
     )
-    function = FunctionType(code, {"_op": op, "__name__": module}, name, input_defaults or None)
+    function = FunctionType(
+        code, {"_op": op, "build_call": build_call, "__name__": module}, name, input_defaults or None
+    )
     function.__kwdefaults__ = keyword_defaults.copy()
     function.__doc__ = _docstring(op.signature, names)
     return function

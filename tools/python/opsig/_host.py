@@ -3,13 +3,16 @@
 import ctypes
 import itertools
 import os
+import sys
 import traceback
+import warnings
 from collections.abc import Callable
 from typing import Any, Protocol, TypedDict
 
 from . import _c, _from_c, _to_c
+from ._arguments import require_text
 from ._context import Context
-from ._errors import Diagnostic, Error
+from ._errors import Diagnostic, Error, NearMissWarning
 
 
 class FieldMetadata(TypedDict):
@@ -52,6 +55,8 @@ class Host:
     def __init__(self, address: int | ctypes.c_void_p) -> None:
         if not isinstance(address, int | ctypes.c_void_p):
             raise TypeError(f"a host is given by the address of its opsig_host, not by {type(address).__name__}")
+        if isinstance(address, int) and not _can_be_address(address):
+            raise ValueError(f"{address:#x} cannot be the address of an opsig_host")
         self._pointer = ctypes.cast(address, ctypes.POINTER(_c.Host))
         self._handles: dict[str, int] = {}
         try:
@@ -64,12 +69,19 @@ class Host:
             raise Error(Diagnostic("bad_plugin", f"cannot use this host: {fault}")) from None
 
     def bind(self, op: str, implementation: Callable[[], Implementation]) -> None:
-        """From now on, each instance that the host creates for `op` is an `implementation()`."""
+        """From now on, each instance that the host creates for `op` is an `implementation()`.
+
+        Warns with NearMissWarning if the host declares no `op`, but an op with a name like it.
+        """
+        require_text(op, "the name of an op")
         if not callable(implementation) or (
             isinstance(implementation, type) and not hasattr(implementation, "execute")
         ):
             raise TypeError(f"an implementation is a class with execute(self, context, op), not {implementation!r}")
         name, handle = _to_c.text(op), next(_handles)
+        # First, so that nothing is bound where warnings are errors.
+        if warning := self._near_miss(name):
+            warnings.warn(warning, NearMissWarning, stacklevel=2)
         _factories[handle] = implementation
         # No `release`: a host that is destroyed after Python has shut down would call it too late.
         table = _c.new(_c.Implementation, user=handle, **_CALLBACKS)
@@ -82,9 +94,24 @@ class Host:
 
     def unbind(self, op: str) -> None:
         """The host creates no more instances for `op`. Those that it has go on working."""
+        require_text(op, "the name of an op")
         if self._table.unbind(self._pointer, _to_c.text(op)) != _c.OK:
             raise Error(Diagnostic("unknown_name", f"{op!r} has no implementation to unbind", op))
         _factories.pop(self._handles.pop(op, 0), None)
+
+    def _near_miss(self, name: bytes) -> str:
+        if not _c.has(self._table, "near_miss") or not self._table.near_miss:
+            return ""
+        length = self._table.near_miss(self._pointer, name, None, 0)
+        if length == 0:
+            return ""
+        sentence = ctypes.create_string_buffer(length + 1)
+        self._table.near_miss(self._pointer, name, sentence, len(sentence))
+        return _from_c.text(sentence.value)
+
+
+def _can_be_address(number: int) -> bool:
+    return 0 <= number <= sys.maxsize * 2 and number % ctypes.alignment(_c.Host) == 0
 
 
 def _metadata(op: _c.Op) -> Metadata:

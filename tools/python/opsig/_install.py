@@ -6,16 +6,13 @@ import importlib.machinery
 import sys
 from collections.abc import Iterable, Iterator
 from types import ModuleType
-from typing import TYPE_CHECKING
 from weakref import WeakSet
 
 from ._errors import ClashError
 from ._function import make_function, op_of_function
+from ._model import Op
 from ._spelling import function_name, namespace_name
 from ._wrappers import claim_of
-
-if TYPE_CHECKING:
-    from ._op import Op
 
 # Where printing may look for an op's function.
 filled_modules: WeakSet[ModuleType] = WeakSet()

@@ -2,7 +2,7 @@
 
 import ctypes
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any, NamedTuple, TypeVar
 
 from . import _c, _from_c, _to_c
@@ -34,13 +34,28 @@ def load_error(path: str, cause: str, code: str = "bad_plugin") -> LoadError:
     return LoadError(Diagnostic(code, f"cannot load {path!r}: {cause}"))
 
 
+def loader_name(path: str, identity: Hashable) -> str:
+    """A spelling of an absolute path that the loader cannot take for an earlier file, whoever had it load that.
+
+    The loader remembers names. So if it knows this one, the identity of the file goes into it, as "./" and "/".
+    """
+    try:
+        known = ctypes.CDLL(path, os.RTLD_LAZY | os.RTLD_NOLOAD)
+    except (OSError, UnicodeDecodeError):
+        return path
+    ctypes.CDLL(None).dlclose(ctypes.c_void_p(known._handle))
+    folder, name = os.path.split(path)
+    bits = f"{abs(hash(identity)):b}"
+    return f"{folder}/{bits.replace('1', './').replace('0', '/')}{name}"
+
+
 class _Storage:
     """Memory for one answer at a time."""
 
     def __init__(self, capacity: int) -> None:
         self.memory = ctypes.create_string_buffer(capacity)
         self.header = _c.new(_c.Storage, data=ctypes.addressof(self.memory), capacity=capacity)
-        self.address = ctypes.addressof(self.header)
+        self.pointer = ctypes.pointer(self.header)
 
 
 # Taken while an answer is read, so threads, and code that interrupts the reading, get another.
@@ -52,12 +67,11 @@ class Plugin:
         self.path = path
         try:
             self._library = ctypes.CDLL(loader_path, os.RTLD_NOW | os.RTLD_LOCAL)
-            entry_point = self._library[_c.ENTRY_POINT]
+            entry_point = _c.EntryPoint((_c.ENTRY_POINT, self._library))
         except (OSError, UnicodeDecodeError) as error:
             raise load_error(path, str(error).removeprefix(f"{loader_path}: ")) from None
         except AttributeError:
             raise load_error(path, NO_ENTRY_POINT) from None
-        entry_point.restype = ctypes.POINTER(_c.Plugin)
         table = entry_point()
         if table and (version := table[0].abi_version) != _c.ABI_VERSION:
             raise load_error(path, f"it has ABI version {version}, and this package reads version {_c.ABI_VERSION}")
@@ -67,7 +81,7 @@ class Plugin:
             raise load_error(path, str(fault)) from None
         if missing := [name for name in ("find", "list", "infer", "parse_type") if not getattr(self._table, name)]:
             raise load_error(path, f"its table of functions lacks {', '.join(missing)}")
-        self._address = ctypes.addressof(self._table)
+        self._pointer = table
 
     def entries(self, prefix: str) -> list[Entry]:
         """Every version of every spelling below `prefix`, newest first."""
@@ -90,7 +104,7 @@ class Plugin:
         out = ctypes.POINTER(struct)()
         try:
             storage.header.used = 0
-            while (status := function(self._address, *arguments, storage.address, ctypes.byref(out))) == _c.NO_ROOM:
+            while (status := function(self._pointer, *arguments, storage.pointer, ctypes.byref(out))) == _c.NO_ROOM:
                 if storage.header.needed <= storage.header.capacity:
                     raise Malformed("it reports no room, yet needs no more than it has")
                 storage = _Storage(storage.header.needed)

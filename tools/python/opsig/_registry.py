@@ -6,24 +6,25 @@ import os
 import stat
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from types import ModuleType
 from typing import Any
 from weakref import WeakValueDictionary
 
+from ._arguments import as_integer, require_text
 from ._c import NEWEST
 from ._errors import Diagnostic, UnknownOpError
+from ._function import make_function
 from ._install import install
-from ._op import Op
-from ._plugin import Entry, Plugin, load_error
+from ._model import Call, Op, Registry
+from ._plugin import Entry, Plugin, load_error, loader_name
 from ._shared_object import fault_of
+from ._source import source_of
 from ._types import Type, TypeLike, as_type
 
 
-class Registry:
-    """The ops of a plugin; `load` makes it. Iterating gives every version of every op, once."""
-
+class _PluginRegistry(Registry):
     def __init__(self, plugin: Plugin) -> None:
         self.path = plugin.path
         self._plugin = plugin
@@ -33,28 +34,24 @@ class Registry:
         self._modules: WeakValueDictionary[str, ModuleType] = WeakValueDictionary()
 
     def find(self, name: str, version: int | None = None) -> Op:
-        """The op with this spelling, in its highest version not above `version`. Raises UnknownOpError."""
-        if not isinstance(name, str):
-            raise TypeError(f"the name of an op is a str, not {type(name).__name__}")
+        require_text(name, "the name of an op")
         if version is None:
             if name not in self._newest:
                 self._newest[name] = self.find(name, NEWEST)
             return self._newest[name]
-        signature = self._plugin.find(name, max(0, min(version, NEWEST)))
+        signature = self._plugin.find(name, as_integer(_in_range(version), "a version"))
         return self._ops.setdefault((signature.name, signature.since), Op(self, signature))
 
     def get(self, name: str, version: int | None = None) -> Op | None:
-        """As `find`, but None if there is no such op."""
         try:
             return self.find(name, version)
         except UnknownOpError:
             return None
 
     def under(self, prefix: str = "", version: int | None = None) -> dict[str, Op]:
-        """The ops that `find` gives for the spellings below `prefix`, by those spellings."""
         if not isinstance(prefix, str):
             raise TypeError(f"a prefix is a str, and '' stands for every op; found {type(prefix).__name__}")
-        version = NEWEST if version is None else version
+        version = NEWEST if version is None else _in_range(version)
         chosen: dict[str, Entry] = {}
         for entry in self._plugin.entries(prefix):
             if entry.since <= version:
@@ -62,12 +59,6 @@ class Registry:
         return {name: self._op_of(entry) for name, entry in chosen.items() if not 0 < entry.removed_in <= version}
 
     def init_api(self, prefix: str, module: ModuleType | str, *, version: int | None = None) -> ModuleType:
-        """Gives `module` a function for each op below `prefix`, and a submodule for each namespace. Returns it.
-
-        `module` may be the name of an imported module, such as `__name__`. If any name is in use for something else,
-        this raises ClashError and changes nothing. What an earlier run installed stays, and so does a wrapper marked
-        with `builds`.
-        """
         target = sys.modules.get(module) if isinstance(module, str) else module
         if not isinstance(target, ModuleType):
             raise TypeError(f"init_api fills a module, or an imported one by its name, and not {module!r}")
@@ -79,21 +70,10 @@ class Registry:
         return target
 
     def scope(self) -> dict[str, Any]:
-        """Globals in which the `repr` of a call evaluates.
-
-        They are `opsig`, `registry`, and each module that `init_api` filled, by the last part of its name.
-        """
         return {**self._modules, "opsig": sys.modules[__name__.rpartition(".")[0]], "registry": self}
 
     def type(self, text: TypeLike) -> Type:
-        """The canonical text of a type. Raises Error if it is malformed."""
         return self._canonical_type(as_type(text))
-
-    def __getitem__(self, name: str) -> Op:
-        return self.find(name)
-
-    def __contains__(self, name: object) -> bool:
-        return isinstance(name, str) and name.isascii() and name.isprintable() and self.get(name) is not None
 
     def __iter__(self) -> Iterator[Op]:
         return (self._op_of(entry) for entry in self._entries if entry.spelling == entry.name)
@@ -106,6 +86,15 @@ class Registry:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return load, (self.path,)
+
+    def _canonical_name(self, spelling: str) -> str | None:
+        return self._canonical_names.get(spelling)
+
+    def _function_of(self, op: Op) -> Callable[..., Call]:
+        return make_function(op, op.name, "opsig")
+
+    def _source_of(self, call: Call, scope: Mapping[str, Any] | ModuleType) -> str:
+        return source_of(call, scope)
 
     @cached_property
     def _entries(self) -> list[Entry]:
@@ -124,9 +113,16 @@ class Registry:
         return f"{message}; the outermost namespaces are {', '.join(roots[:20])}" if roots else message
 
 
+def _in_range(version: int) -> int:
+    """Any number beyond the range of versions stands for the nearer end of it."""
+    try:
+        return max(0, min(version, NEWEST))
+    except (TypeError, ValueError):
+        raise TypeError(f"a version is an int, not {type(version).__name__}") from None
+
+
 # By device and inode, with the size and time of the file. A plugin is never unloaded, so its inode is never reused.
 _loaded: dict[tuple[int, int], tuple[tuple[int, int], Registry]] = {}
-_attempts: dict[str, int] = {}
 _loading = threading.RLock()
 
 
@@ -141,9 +137,7 @@ def load(path: str | os.PathLike[str]) -> Registry:
         identity, state = (status.st_dev, status.st_ino), (status.st_size, status.st_mtime_ns)
         if identity not in _loaded:
             real_path = os.path.realpath(path)
-            # The loader remembers names, so a file that was rebuilt needs a new spelling of its path.
-            attempt = _attempts[real_path] = _attempts.get(real_path, -1) + 1
-            _loaded[identity] = state, Registry(Plugin(real_path, "/." * attempt + real_path))
+            _loaded[identity] = state, _PluginRegistry(Plugin(real_path, loader_name(real_path, identity + state)))
         if _loaded[identity][0] != state:
             raise load_error(path, "it was modified in place after this process loaded it; restart Python")
         return _loaded[identity][1]

@@ -7,16 +7,13 @@ import unicodedata
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ._call import Value
 from ._function import op_of_function
 from ._install import filled_modules
+from ._model import Op, Value
 from ._spelling import KEYWORDS
 from ._wrappers import claim_of
-
-if TYPE_CHECKING:
-    from ._op import Op
 
 
 class Scope:

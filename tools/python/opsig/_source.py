@@ -8,15 +8,13 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ._attributes import AttributeMap, key_of
-from ._call import Call, Result, Value, sources_of
+from ._graph import sources_in_order
+from ._model import Call, Op, Result, Value, sources_of
 from ._scope import Scope
 from ._types import DType, Region, Tensor, Type
-
-if TYPE_CHECKING:
-    from ._op import Op
 
 # Python's parser takes 200 open brackets, and a call opens up to two before its operand.
 _MAX_NESTING = 16
@@ -28,6 +26,8 @@ Arguments = list[tuple[str | None, Any]]
 
 
 def source_of(call: Call, scope: Mapping[str, Any] | ModuleType) -> str:
+    if not isinstance(scope, Mapping | ModuleType):
+        raise TypeError(f"a scope is a dict or a module, not {type(scope).__name__}")
     return _Printer(Scope(vars(scope) if isinstance(scope, ModuleType) else scope)).program(call)
 
 
@@ -38,7 +38,8 @@ class _Printer:
 
     def program(self, root: Call) -> str:
         """A call that is used twice, or lies deep, is given a name, so the text grows only as the graph does."""
-        calls, uses = _in_order(root)
+        calls = [*sources_in_order(root, sources_of, set()), root]
+        uses = Counter(id(source) for call in calls for source in sources_of(call))
         names = (name for number in itertools.count() if (name := f"_{number}") not in self.scope.names)
         steps: list[str] = []
         depths: dict[int, int] = {}
@@ -105,22 +106,6 @@ class _Printer:
     def construct(self, cls: type, *arguments: object) -> str:
         name = self.scope.name_of(cls) or f"{self.scope.package()}.{cls.__name__}"
         return f"{name}({', '.join(self.argument(_as_written(argument)) for argument in arguments)})"
-
-
-def _in_order(root: Call) -> tuple[list[Call], Counter[int]]:
-    """Each call once, after those that it uses; and how often each is used, by its id."""
-    calls: list[Call] = []
-    uses: Counter[int] = Counter()
-    stack = [(root, sources_of(root))]
-    while stack:
-        source = next(stack[-1][1], None)
-        if source is None:
-            calls.append(stack.pop()[0])
-            continue
-        uses[id(source)] += 1
-        if uses[id(source)] == 1:
-            stack.append((source, sources_of(source)))
-    return calls, uses
 
 
 def _as_written(value: Any, in_map: bool = False) -> Any:

@@ -1,7 +1,7 @@
 """Fills the C header's structs from Python values. ctypes keeps all that a struct points to alive with it."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from ctypes import POINTER, c_char_p, c_double, c_int64, c_uint32, c_void_p, cast, pointer
+from ctypes import POINTER, c_char, c_char_p, c_double, c_int64, c_uint32, cast, pointer
 from typing import Any
 
 from . import _c
@@ -37,7 +37,7 @@ def _pointers(struct: type, items: Iterable[Any]) -> Any:
 
 
 def _put_bytes(out: _c.Value, data: bytes) -> None:
-    out.count, out.bytes = len(data), cast(c_char_p(data), c_void_p)
+    out.count, out.bytes = len(data), cast(c_char_p(data), POINTER(c_char))
 
 
 def value(source: Any, kind: str, name: str = "") -> _c.Value:

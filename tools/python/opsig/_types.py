@@ -52,6 +52,12 @@ def _dimensions(text: str) -> list[str]:
     return [dim.strip() for dim in dims if dim.strip()]
 
 
+def without_values(text: Type) -> str:
+    """For "i64[2]{B, 16}", "i64[2]"."""
+    tensor = _TENSOR.match(text)
+    return tensor[0] if tensor else text
+
+
 def as_type(text: object) -> Type:
     if not isinstance(text, str):
         raise TypeError(f"a type is text such as 'f32[N, 3]', not {type(text).__name__}")
