@@ -80,7 +80,8 @@ class Host:
             raise TypeError(f"an implementation is a class with execute(self, context, op), not {implementation!r}")
         name, handle = _to_c.text(op), next(_handles)
         # First, so that nothing is bound where warnings are errors.
-        if warning := self._near_miss(name):
+        warning = self._near_miss(name)
+        if warning:
             warnings.warn(warning, NearMissWarning, stacklevel=2)
         _factories[handle] = implementation
         # No `release`: a host that is destroyed after Python has shut down would call it too late.
