@@ -87,7 +87,7 @@ struct value {
   graph* owner = nullptr;
   int number = -1;
 
-  bool operator==(const value&) const = default;
+  auto operator<=>(const value&) const = default;
 };
 
 struct node {

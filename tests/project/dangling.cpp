@@ -1,9 +1,10 @@
 // Plausible code that keeps something of a temporary. The test cases run, and give the right answer; for the mistakes
 // at the end, dangling.py checks that Clang warns.
 //
-// No compiler that we support can see a view being stored in a container, so these still dangle unnoticed:
+// Neither GCC 12 nor Clang 19 can see a call store a view in an object, so these still dangle unnoticed:
 //   attrs.push_back({make_name(), 1});
 //   regions.push_back({{x}, {x}});
+//   definition.input(make_name(), "f32[N]");
 #include <array>
 #include <opsig/ir.hpp>
 #include <opsig/opsig.hpp>
@@ -73,6 +74,16 @@ TEST_CASE("a view of a temporary view is safe") {
   CHECK(items[1] == 2);
   const std::string_view name = t::registry.find("t.pool")->inputs()[0].name();
   CHECK(name == "x");
+}
+
+TEST_CASE("an op of another registry does not get the answers of the op that has its id") {
+  static constexpr opsig::registry<t::relu> own{};
+  static constexpr opsig::registry<t::barrier> other{};
+  static constexpr opsig::property<int> cost_list[] = {opsig::attach<t::relu>(7)};
+  static constexpr opsig::property_table<own, cost_list> costs{};
+  const opsig::op_view stranger = *other.find("t.barrier");
+  CHECK(!costs.contains(stranger));
+  CHECK(!opsig::visit(own, stranger, [](t::relu) { return true; }, [] { return false; }));
 }
 
 #ifdef WITH_MISTAKES
