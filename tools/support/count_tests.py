@@ -7,9 +7,25 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-# The closing lines of Catch2, of tests/support/checks.py and of unittest.
-CASE_COUNT = re.compile(r"assertions? in (\d+) test cases?\)|^checks: (\d+) passed|^Ran (\d+) tests? in", re.MULTILINE)
+# The closing lines of Catch2, of tests/support/checks.py, of pytest and of unittest.
+CLOSING_LINES = [
+    r"assertions? in (?P<passed>\d+) test cases?\)",
+    r"^checks: (?P<passed>\d+) passed, \d+ failed, (?P<skipped>\d+) skipped",
+    r"^(?=\d+ (passed|skipped))((?P<passed>\d+) passed)?(, )?((?P<skipped>\d+) skipped)?.* in [\d.]+s",
+    r"^Ran (?P<ran>\d+) tests? in .*\s+OK( \(skipped=(?P<skipped>\d+))?",
+]
 SKIPPED_CASE = re.compile(r"^skipped (.*)", re.MULTILINE)
+
+
+def cases_in(output: str) -> Counter[str]:
+    """The cases of a test that did not fail. One that does not count its cases is a single case."""
+    matches = [match for pattern in CLOSING_LINES for match in re.finditer(pattern, output, re.MULTILINE)]
+    if not matches:
+        return Counter(passed=1)
+    last = max(matches, key=lambda match: match.start())
+    numbers = Counter({name: int(number) for name, number in last.groupdict("0").items()})
+    passed = numbers["ran"] - numbers["skipped"] if "ran" in numbers else numbers["passed"]
+    return Counter(passed=passed, skipped=numbers["skipped"])
 
 
 def count(log: Path) -> Counter[str]:
@@ -17,15 +33,16 @@ def count(log: Path) -> Counter[str]:
     for line in log.read_text().splitlines():
         test = json.loads(line)
         output = test.get("stdout", "") + test.get("stderr", "")
-        skipped = SKIPPED_CASE.findall(output)
-        if test["result"] == "SKIP":
-            skipped = skipped or output.strip().splitlines()[-1:] or ["no reason given"]
-        elif test["result"] in ("OK", "EXPECTEDFAIL"):
-            cases = CASE_COUNT.findall(output)
-            totals["passed"] += int("".join(cases[-1])) if cases else 1
+        reasons = SKIPPED_CASE.findall(output)
+        if test["result"] in ("OK", "EXPECTEDFAIL"):
+            totals += cases_in(output)
+        elif test["result"] == "SKIP":
+            reasons = reasons or output.strip().splitlines()[-1:] or ["no reason given"]
+            totals["skipped"] += len(reasons)
         else:
             totals["failed"] += 1
-        for reason in skipped:
+            totals["skipped"] += len(reasons)
+        for reason in reasons:
             print(f"Skipped in {test['name']}: {reason}")
     return totals
 
@@ -38,7 +55,7 @@ def main() -> int:
     logs = [log for folder in arguments.build_folders for log in folder.glob("meson-logs/testlog*.json")]
     totals = sum((count(log) for log in logs), Counter[str]())
     totals["failed"] = max(totals["failed"], arguments.failed_stages)
-    print(f"{totals['passed']} passed, {totals['failed']} failed")
+    print(f"{totals['passed']} passed, {totals['failed']} failed, {totals['skipped']} skipped")
     return 0 if totals["passed"] and not totals["failed"] else 1
 
 

@@ -16,7 +16,7 @@ def test_node_models_are_never_wrong_and_nearly_all_resolved():
     results = outcomes([with_constants(recording) for recording in recordings("node")])
     assert len(results) == 1765
     assert failures(results) == []
-    assert sum(result.verdict == Verdict.RESOLVED for result in results) >= 1650
+    assert sum(result.verdict == Verdict.RESOLVED for result in results) == 1718
 
 
 @pytest.mark.parametrize("collection", ["pytorch-converted", "pytorch-operator"])
