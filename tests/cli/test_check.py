@@ -49,6 +49,13 @@ class Check(CommandTest):
         [verdict] = self.verdicts("-", input=source)
         self.assertEqual(verdict["values"], {"f.x#2": "f32[2]", "s": "i64[1]", "g.x": "i32[]", "f.x": "i8[]"})
 
+    def test_a_call_that_breaks_its_function_gets_no_type(self):
+        source = "func twice(x: f32[N]) -> (f32[2*N]) { return x }\nextern q: f32[4]\nb = twice(q)"
+        [verdict] = self.verdicts("-", input=source, status=1)
+        self.assertEqual(verdict["values"]["b"], "?")
+        self.assertEqual(verdict["diagnostics"][0]["where"], "<stdin>:3:5")
+        self.assertIn("line 1, column 39", verdict["diagnostics"][0]["message"])
+
     def test_however_it_was_saved(self):
         for encoding in ["utf-8-sig", "utf-16"]:
             path = self.file("saved.ops", GOOD.replace("\n", "\r\n").encode(encoding))

@@ -21,6 +21,17 @@ OPSIG_CHECK(opsig::check_program(R"(
   })",
                                  registry));
 
+static_assert(opsig::check_program(R"(
+  extern w: f32[64, 10]
+  func dense(x: f32[B, K]) {
+    func again(y: f32[2, L]) { dense(y) }
+    ctl.try() { again(const(f32[2, 3])); dense(x) }
+    return nn.matmul(x, w), nn.matmul(x, w)
+  }
+  dense(const(f32[2, 3])))",
+                                   registry)
+                  .size() == 2);
+
 // Half of the calls are convolutions, with names and a batch size as in a real network.
 constexpr opsig::text network(int layers) {
   opsig::text source("use nn.act\nfunc network(features0: f16[N, 64, 56, 56], weights: f16[64, 64, 3, 3]) {\n");

@@ -54,6 +54,7 @@ TEST_CASE("an error names its cause") {
       {"core.zip(x, x)", "write each group in brackets: [a, b], [c]"},
       {"a, b = core.zip([x], [x])", "write each group in brackets: [a, b], [c]"},
       {"y = core.load()", "declare it, as in y: f32[2] = ..."},
+      {"extern\xc2\xa0y", "this character is not ASCII"},
       {"// a remark", "a comment starts with #"},
       {"y = x", "a value cannot be given a second name"},
       {"y = nn.act.relu(x) + 1", "expected the end of the statement, found '+'"},
@@ -125,7 +126,8 @@ TEST_CASE("other encodings and versions are refused by name") {
   }));
   const opsig::parsed_program parsed = read_text(source, {.file = "a.ops"});
   REQUIRE(parsed.report.size() == 1);
-  CHECK_THAT(str(parsed.report), StartsWith("a.ops:") && ContainsSubstring(cause));
+  CHECK_THAT(str(parsed.report), StartsWith("a.ops:"));
+  CHECK_THAT(str(parsed.report), ContainsSubstring(cause));
 }
 
 TEST_CASE("an empty file is an empty program") {
@@ -168,4 +170,31 @@ TEST_CASE("uses and kept errors are limited") {
   CHECK(parsed.report.size() == opsig::limits::errors);
   CHECK(parsed.report.omitted() == 2);
   CHECK(parsed.program.values().size() == opsig::limits::errors + 3);
+}
+
+TEST_CASE("a few bytes cannot stand for any number of values") {
+  const std::string many = "extern many() -> (" + times(1000, "?,") + ")\n";
+  const size_t calls = opsig::limits::extra_values / 1000;
+  const opsig::program_report report = opsig::check_program(many + times(10 * calls, "many()\n"), test_ops());
+  REQUIRE(report.size() == 1);
+  CHECK(report.error().code() == opsig::errc::limit);
+  CHECK_THAT(str(report), ContainsSubstring("at most 500000 values more than its text has bytes"));
+  CHECK(report.call_count() == calls + (many.size() + 70 * calls) / 1000 + 1);
+  CHECK(!report.is_complete());
+}
+
+TEST_CASE("a value with a very large type counts as several") {
+  const std::string large = "extern x: !large<\"" + std::string(200'000, 'a') + "\">\n";
+  const std::string identity = "func same() { return x }\n";
+  CHECK(opsig::check_program(large + identity + times(100, "same()\n"), test_ops()));
+  CHECK(opsig::check_program(large + identity + times(2000, "same()\n"), test_ops()).error().code() ==
+        opsig::errc::limit);
+}
+
+TEST_CASE("the data of a tensor must fit its type") {
+  CHECK(type_in(R"(k = const(tensor(i16[2], b"abcd")))", "k") == "i16[2]");
+  CHECK_THAT(formatted(R"(k = const(tensor(i16[2], b"abc")))"),
+             ContainsSubstring("expected 4 bytes of data for i16[2], found 3 bytes"));
+  CHECK(!read_text(R"(k = const(tensor(i16[2], b"abcde")))"));
+  CHECK(!read_text(R"(extern f; f(weights = [tensor(f32[1], b"a")]))"));
 }

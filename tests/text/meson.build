@@ -8,6 +8,7 @@ text_support = static_library(
 text_tests = executable(
   'text_tests',
   'errors.cpp',
+  'functions.cpp',
   'printing.cpp',
   'reading.cpp',
   'round_trip.cpp',
@@ -18,6 +19,9 @@ text_tests = executable(
 )
 test('text', text_tests, suite: 'text')
 test('text at compile time', python, args: [compile_fail, files('compile_time.cpp')], suite: 'text')
+if build_tools and not sanitized
+  test('text growth', python, args: [files('growth.py'), opsig_cli], suite: ['text', 'once'])
+endif
 
 fuzz_text = executable('fuzz_text', 'fuzz.cpp', link_with: text_support, dependencies: fuzz_dep)
 test('text corpus', fuzz_text, args: [fuzz_args, meson.current_source_dir() / 'corpus'], suite: 'text')

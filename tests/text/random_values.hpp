@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <opsig/type/attribute.hpp>
+#include <opsig/type/tensor_size.hpp>
 #include <random>
 #include <string>
 #include <vector>
@@ -82,6 +83,13 @@ class random_values {
     return pick<opsig::dim>({3, -1, {}, symbol, (symbol * 3 + 1) / 2, min(symbol, 4), symbol / 0});
   }
 
+  // Text refuses data that does not fit the type.
+  opsig::tensor tensor() {
+    opsig::tensor made{type(), bytes()};
+    if (one_in(2)) made.type = opsig::type::tensor(opsig::dsl::u8, {made.data.size()});
+    if (!opsig::detail::data_fits(made)) made.data = "";
+    return made;
+  }
   opsig::attribute list(opsig::attr_kind item) {
     std::vector<opsig::attribute> items(below(3));
     for (opsig::attribute& next : items) next = attribute(item);
@@ -104,7 +112,7 @@ class random_values {
       case opsig::attr_kind::bytes:
         return opsig::bytes{bytes()};
       case opsig::attr_kind::tensor:
-        return opsig::tensor{type(), bytes()};
+        return tensor();
       case opsig::attr_kind::map: {
         std::vector<opsig::named_attr> entries(below(3));
         for (opsig::named_attr& entry : entries) entry = {name(), attribute()};

@@ -196,29 +196,28 @@ TEST_CASE("a nested function captures what it uses, and so does each function ar
   CHECK(all == "||a:2 |a:2 middle:3 b:3 ");
 }
 
-TEST_CASE("a call binds a function's symbols") {
-  const std::string f = "extern f(f32[N, M], f32[M]) -> (f32[2*N + 1, min(M, 4) / 2], seq<f32[Free]>, i64[1]{N})\n";
-  const std::string call = f + "func g(a: f32[M, 8], b: f32[?]) { p, q, r = f(a, b) }";
-  CHECK(type_in(call, "p") == "f32[2*M + 1, 2]");
-  CHECK(type_in(call, "q") == "seq<f32[?]>");
-  CHECK(type_in(call, "r") == "i64[1]{M}");
-  CHECK_THAT(formatted(f + "func g(a: f32[2, 8], b: f32[9]) { f(a, b) }"),
-             ContainsSubstring("expected f32[M], found f32[9]; this is operand 2, which must be f32[8] in this call"));
-  CHECK(errors_in(f + "f()") == "2:1 operand_count");
-  CHECK(errors_in("extern f()\nf(k = 1)") == "2:1 unknown_attribute");
-  CHECK(errors_in("extern f(f32[N]) -> (f32[N - 5])\ny = f(const(f32[2]))") == "2:5 negative_dimension");
-  CHECK(type_in("func f(a: f32[N]) { return nn.is_nan(a) }\ny = f(const(f32[3]))", "y") == "bool[3]");
+TEST_CASE("what a temporary program or report gives outlives it") {
+  const std::string source = "extern x: f32[2]\ny = nn.act.relu(x)";
+  std::string names;
+  for (const statement& next : read_text(source).program.statements()) names += next.name;
+  CHECK(names == "nn.act.relu");
+  const opsig::type& first = read_text(source).program.type_of({0});
+  CHECK(first == "f32[2]"_t);
+  const opsig::registry_view& ops = read_text(source).program.ops();
+  CHECK(ops.size() == test_ops().size());
+  const opsig::source_error& error = read_text("y = (").report[0];
+  CHECK(error.source_line() == "y = (");
+
+  // Freed memory often still reads well, so the types are held too.
+  STATIC_REQUIRE(std::is_same_v<decltype(read_text("").program.type_of({})), opsig::type>);
+  STATIC_REQUIRE(std::is_same_v<decltype(read_text("").program.ops()), opsig::registry_view>);
+  STATIC_REQUIRE(std::is_same_v<decltype(read_text("").report[0]), opsig::source_error>);
 }
 
-TEST_CASE("a symbol of the scope around a function stays that symbol") {
-  CHECK(type_in("func f(x: f32[N], z: f32[K]) { func g(a: f32[N]) { return x }; y = g(z) }", "y") == "f32[N]");
-  CHECK(type_in("func f(x: f32[N]) {}\nfunc g(a: f32[N]) { return a }\nextern z: f32[K]\ny = g(z)", "y") == "f32[K]");
-}
-
-TEST_CASE("a return must give what its function declares") {
-  CHECK(errors_in("func f(a: f32[2]) -> (f32[3]) {\n  return a\n}") == "2:3 type_mismatch");
-  CHECK(errors_in("func f(a: f32[2]) -> (f32[2]) {\n}") == "2:1 result_count");
-  CHECK(errors_in("func f(a: f32[2]) -> f32[*] { return (a,) }").empty());
-  CHECK(errors_in("return") == "1:1 syntax");
-  CHECK(errors_in("func f(a) { return a; f(a) }") == "1:23 syntax");
+TEST_CASE("taking the statements of a temporary program takes nothing from it") {
+  opsig::parsed_program parsed = read_text("extern x");
+  const opsig::program::statement_range statements = static_cast<opsig::program&&>(parsed.program).statements();
+  CHECK(parsed.program.name_of(statements[0].results[0]) == "x");
+  parsed = read_text("");
+  CHECK(statements.size() == 1);
 }

@@ -73,9 +73,10 @@ class random_program {
     const opsig::op_view op = *test_ops().find(random_.pick({"nn.matmul", "nn.act.relu", "legacy.relu", "quant.trunc"}),
                                                random_.pick({1, 4}));
     std::vector<value_id> operands;
-    std::vector<opsig::type> given;
-    while (operands.size() < op.inputs().size()) given.push_back(program_.type_of(operands.emplace_back(value())));
-    const opsig::inference inferred = op.infer(opsig::type_range(given));
+    std::vector<opsig::type> operand_types;
+    while (operands.size() < op.inputs().size())
+      operand_types.push_back(program_.type_of(operands.emplace_back(value())));
+    const opsig::inference inferred = op.infer(opsig::type_range(operand_types));
     opsig::variable result = variable();
     if (inferred) result.type = inferred[0];
     visible_.push_back(
@@ -120,7 +121,8 @@ TEST_CASE("every attribute value reads back bit for bit") {
     const opsig::attribute value = random.attribute();
     const opsig::result<opsig::attribute> again = opsig::parse_attribute(str(value));
     INFO(str(value) << ": " << str(again.error()));
-    REQUIRE((again && *again == value));
+    REQUIRE(again);
+    REQUIRE(*again == value);
   }
 }
 

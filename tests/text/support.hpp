@@ -8,9 +8,9 @@ opsig::registry_view test_ops();
 opsig::parsed_program read_text(std::string_view source, const opsig::parse_options& options = {});
 std::string printed(const opsig::program& program);
 
-template <class T>
-std::string str(const T& value) {
-  return std::string(opsig::to_text(value).view());
+template <class... Parts>
+std::string str(const Parts&... parts) {
+  return std::string(opsig::to_text(parts...).view());
 }
 
 // The canonical text of a source without errors; otherwise its report.

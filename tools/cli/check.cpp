@@ -89,7 +89,10 @@ status check(const paths& plugins, const paths& files, check_options options) {
       worst = status::unusable;
     }
     if (!found.ok) worst = std::max(worst, status::input_error);
-    options.as_json ? print_json(found) : print_plainly(found, input::name_of(path));
+    if (options.as_json)
+      print_json(found);
+    else
+      print_plainly(found, input::name_of(path));
   }
   return worst;
 }

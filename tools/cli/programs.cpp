@@ -29,9 +29,11 @@ class value_lister {
   void add_block(block_id block, const std::string& scope) {
     for (const value_id parameter : program_.parameters(block)) add(parameter, scope);
     for (const statement& next : program_.statements(block)) {
-      const bool is_function = next.kind == statement_kind::function;
-      for (const block_id inner : next.regions)
-        add_block(inner, is_function ? spelt(scope, program_.name_of(next.results[0]), '.') : scope);
+      if (next.kind == statement_kind::function) {
+        add_block(next.regions[0], spelt(scope, program_.name_of(next.results[0]), '.'));
+      } else {
+        for (const block_id region : next.regions) add_block(region, scope);
+      }
       for (const value_id result : next.results) add(result, scope);
     }
   }
@@ -40,8 +42,13 @@ class value_lister {
     if (!is_listed(next)) return;
     std::string key(program_.name_of(next));
     if (definitions_.at(key) != 1) {
-      const std::string qualified = key = scope + key;
-      while (!keys_.emplace(key, 1).second) key = spelt(qualified, '#', ++keys_.at(qualified));
+      const std::string qualified = scope + key;
+      key = qualified;
+      while (!keys_.emplace(key, 1).second) {
+        size_t& number = keys_.at(qualified);
+        ++number;
+        key = spelt(qualified, '#', number);
+      }
     }
     values.push_back({std::move(key), spelt(program_.type_of(next).without_values())});
   }

@@ -15,18 +15,23 @@ struct call_form {
   std::vector<type> declared{};
 };
 
+// Whether a call that is written so reaches this op.
+inline bool means_op(environment& env, std::string_view spelling, int version, const op_view& op) {
+  if (keyword_of(spelling) != keyword::no || env.names().find(key_of(spelling)) != no_slot) return false;
+  op_view found;
+  return env.ops.find(spelling, version, found) && found == op;
+}
+
 // The shortest end of the canonical name that means this op here, with a version only if none does without.
 inline bool choose_spelling(environment& env, const op_view& op, call_form& form) {
   const std::string_view name = op.name();
+  const size_t shortest = env.ops.use_count() == 0 ? name.size() : 1;
   for (const int version : {0, op.since()}) {
-    for (size_t at = env.ops.use_count() == 0 ? 1 : name.size(); at-- > 0;) {
-      if (at != 0 && name[at - 1] != '.') continue;
-      const std::string_view spelling = name.substr(at);
-      op_view found;
-      if (keyword_of(spelling) != keyword::no || env.names().find(key_of(spelling)) != no_slot ||
-          !env.ops.find(spelling, version, found) || found != op)
-        continue;
-      form.spelling = spelling;
+    for (size_t size = shortest; size <= name.size(); ++size) {
+      const size_t at = name.size() - size;
+      const bool starts_segment = at == 0 || name[at - 1] == '.';
+      if (!starts_segment || !means_op(env, name.substr(at), version, op)) continue;
+      form.spelling = name.substr(at);
       form.version = version;
       return true;
     }
@@ -34,25 +39,38 @@ inline bool choose_spelling(environment& env, const op_view& op, call_form& form
   return false;
 }
 
+// The environment accepts each valid call in the form that is chosen, as the parser's will.
 class form_chooser {
  public:
-  form_chooser(const program& source, environment& env) : program_(source), env_(env) {}
+  form_chooser(const program& source OPSIG_DETAIL_VIEWED, environment& env OPSIG_DETAIL_VIEWED)
+      : program_(source), env_(env) {}
 
   call_form of_constant(const statement& constant) {
     const type& stored = program_.type_of(constant.results[0]);
+    bool valid = false;
+    call_form form;
     for (const type& written : {unknown_type, stored.without_values(), stored}) {
       type refined = written;
-      if (!infer_constant(constant.attrs[0].value, refined, error_) || refined != stored) continue;
-      return {.raw = false, .declared = std::vector<type>(written.is_unknown() ? 0 : 1, written)};
+      valid = infer_constant(constant.attrs[0].value, refined, judged_);
+      if (!valid || refined != stored) continue;
+      form.raw = false;
+      if (!written.is_unknown()) form.declared.push_back(written);
+      break;
     }
-    return {};
+    if (valid) env_.accept(judged_, {});
+    return form;
   }
 
   // `callee` is the slot of what it calls, if that is a value.
   call_form of_call(const statement& next, slot callee) {
     call_form form;
-    if (callee != no_slot ? suits_value(next) : !next.op.name().empty() && choose_spelling(env_, next.op, form))
-      form.raw = !choose_types({callee, next.op}, next, form.declared);
+    if (callee != no_slot || !next.op.name().empty()) {
+      const call_target target{callee, next.op};
+      const call args = call_of(next);
+      const bool has_plain_form = callee != no_slot ? suits_value(next) : choose_spelling(env_, next.op, form);
+      form.raw = !has_plain_form || !choose_types(target, args, next, form.declared);
+      if (!form.raw || judge(target, args, stored_types(next))) env_.accept(judged_, {}, callee, args.inputs);
+    }
     if (!form.raw) return form;
     op_view newest;
     const bool implied = env_.ops.find_exactly(next.name, 0, newest) && newest == next.op;
@@ -69,7 +87,7 @@ class form_chooser {
   type_range gather(const Values& values) {
     const size_t first = gathered_.size();
     for (const value_id v : values) gathered_.push_back(&usable_type(program_.type_of(v)));
-    return type_range(gathered_).slice(first);
+    return {gathered_.data() + first, gathered_.size() - first};
   }
 
   call call_of(const statement& next) {
@@ -85,38 +103,41 @@ class form_chooser {
             next.results.size(),   next.input_groups, next.output_groups, next.region_groups};
   }
 
-  bool infer(const call_target& target, call args, const std::vector<type>& declared) {
+  [[nodiscard]] std::vector<type> stored_types(const statement& next) const {
+    std::vector<type> types;
+    for (const value_id result : next.results) types.push_back(program_.type_of(result));
+    return types;
+  }
+
+  bool judge(const call_target& target, call args, const std::vector<type>& declared) {
     if (std::any_of(declared.begin(), declared.end(), [](const type& t) { return !t.is_unknown(); }))
       args.results = declared;
-    return env_.infer(target, args, inferred_, error_) && inferred_.size() == args.result_count;
+    return env_.judge(target, args, judged_) && judged_.results.size() == args.result_count;
   }
-  [[nodiscard]] bool gave(const statement& next) const {
-    for (size_t i = 0; i < inferred_.size(); ++i)
-      if (inferred_[i] != program_.type_of(next.results[i])) return false;
+  [[nodiscard]] bool gave_stored_types(const statement& next) const {
+    for (size_t i = 0; i < judged_.results.size(); ++i)
+      if (judged_.results[i] != program_.type_of(next.results[i])) return false;
     return true;
   }
 
   // Tries no types, then those that differ from what was inferred, then all.
-  bool choose_types(const call_target& target, const statement& next, std::vector<type>& declared) {
-    const call args = call_of(next);
-    const bool inferred = infer(target, args, declared);
-    if (inferred && gave(next)) return true;
-    for (const value_id result : next.results) declared.push_back(program_.type_of(result));
-    if (inferred) {
-      std::vector<type> fewer = declared;
-      for (size_t i = 0; i < fewer.size(); ++i)
-        if (fewer[i] == inferred_[i]) fewer[i] = unknown_type;
-      if (infer(target, args, fewer) && gave(next)) return declared = fewer, true;
+  bool choose_types(const call_target& target, const call& args, const statement& next, std::vector<type>& declared) {
+    if (judge(target, args, declared)) {
+      if (gave_stored_types(next)) return true;
+      declared = stored_types(next);
+      for (size_t i = 0; i < declared.size(); ++i)
+        if (declared[i] == judged_.results[i]) declared[i] = unknown_type;
+      if (judge(target, args, declared) && gave_stored_types(next)) return true;
     }
-    return infer(target, args, declared) && gave(next);
+    declared = stored_types(next);
+    return judge(target, args, declared) && gave_stored_types(next);
   }
 
   const program& program_;
   environment& env_;
   std::vector<const type*> gathered_;
   std::vector<region_type> regions_;
-  result_types inferred_;
-  diagnostic error_;
+  judgement judged_;
 };
 
 }  // namespace opsig::detail

@@ -8,7 +8,7 @@ namespace opsig::detail {
 
 class comment_finder {
  public:
-  constexpr explicit comment_finder(std::string_view source) : source_(source) {}
+  constexpr explicit comment_finder(std::string_view source OPSIG_DETAIL_VIEWED) : source_(source) {}
 
   // Hands over those that lie before `end`, which is where a token starts.
   constexpr void pass(size_t end, sink& out) {
@@ -23,12 +23,13 @@ class comment_finder {
         breaks = 0;
       } else if (is_line_break(c)) {
         ++breaks;
-        at_ += c == '\r' && at_ + 1 < end && source_[at_ + 1] == '\n' ? 2 : 1;
+        const bool is_crlf = c == '\r' && at_ + 1 < end && source_[at_ + 1] == '\n';
+        at_ += is_crlf ? 2U : 1U;
       } else if (is_blank(c)) {
         ++at_;
       } else {
         at_ = c == '"' ? end_of_string(source_, at_) : at_ + 1;
-        while (at_ < end && (source_[at_] > '#' || source_[at_] == ' ')) ++at_;
+        while (at_ < end && is_plain_code(source_[at_])) ++at_;
         breaks = 0;
       }
     }
@@ -36,6 +37,9 @@ class comment_finder {
   }
 
  private:
+  // A quick test that leaves out quotes, '#' and line breaks, which all come early in ASCII.
+  static constexpr bool is_plain_code(char c) { return c > '#' || c == ' '; }
+
   std::string_view source_;
   size_t at_ = 0;
 };

@@ -1,7 +1,7 @@
 // The type of `const(value)`.
 #pragma once
 
-#include <opsig/infer/engine.hpp>
+#include <opsig/text/callable.hpp>
 
 namespace opsig::detail {
 
@@ -31,36 +31,34 @@ constexpr type natural_type(attr_view value, const dtype& declared) {
   if (listed) dims.push_back(value.size());
   if (item == attr_kind::string) return type::tensor(dsl::string, dims);
   if (item != attr_kind::boolean && item != attr_kind::integer && item != attr_kind::floating) return {};
-  type whole = type::tensor(element_of_numbers(value, item, declared), dims);
-  if (value.size() > limits::values) return whole;
+  type sized = type::tensor(element_of_numbers(value, item, declared), dims);
+  if (value.size() > limits::values) return sized;
   shape integers;
   buffer<double, 8> floats;
   for (size_t i = 0; i < (listed ? value.size() : 1); ++i) {
-    if (whole.element().is_float())
+    if (sized.element().is_float())
       floats.push_back(listed ? value.as<list<double>>()[i] : value.as<double>());
     else if (item == attr_kind::boolean)
       integers.push_back((listed ? value.as<list<bool>>()[i] : value.as<bool>()) ? 1 : 0);
     else
       integers.push_back(listed ? value.as<list<int64_t>>()[i] : value.as<int64_t>());
   }
-  if (whole.element().is_float()) return whole.with_float_values(floats);
-  return whole.with_values(integers);
+  if (sized.element().is_float()) return sized.with_float_values(floats);
+  return sized.with_values(integers);
 }
 
 // Refines `declared` by what the value says, or leaves it alone and explains.
-constexpr bool infer_constant(attr_view value, type& declared, diagnostic& error) {
+constexpr bool infer_constant(attr_view value, type& declared, judgement& out) {
   const type natural = natural_type(value, declared.element());
-  assumptions ignored;
+  out.clear();
   if (!is_value_type(natural) || !is_value_type(declared)) {
-    error = diagnostic(errc::malformed_type)
-                .mismatch("a valid type of a value", to_text(is_value_type(natural) ? declared : natural));
-  } else if (!unify(declared, natural, ignored)) {
-    error = diagnostic(errc::type_mismatch, "the declared type contradicts the constant")
-                .mismatch(to_text(natural), to_text(declared));
+    out.refuse(errc::malformed_type, "a valid type of a value", to_text(is_value_type(natural) ? declared : natural));
+  } else if (!out.agree(declared, natural)) {
+    out.refuse(errc::type_mismatch, to_text(natural), to_text(declared), "the declared type contradicts the constant");
   } else {
     return true;
   }
-  error.in_op("const");
+  out.error.in_op("const");
   return false;
 }
 

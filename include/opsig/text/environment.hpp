@@ -2,19 +2,13 @@
 #pragma once
 
 #include <opsig/text/builder.hpp>
-#include <opsig/text/callable.hpp>
-#include <opsig/text/name_stack.hpp>
+#include <opsig/text/function_table.hpp>
 #include <opsig/text/names.hpp>
 #include <opsig/text/op_scope.hpp>
 
 namespace opsig::detail {
 
 inline constexpr type function_type = type::custom("func");
-
-// An invalid type is reported once, where it is written; its uses see an unknown one.
-constexpr const type& usable_type(const type& t) {
-  return t.is_valid() && t.kind() < type_kind::element ? t : unknown_type;
-}
 
 // What a call calls: a value, or else an op.
 struct call_target {
@@ -28,11 +22,15 @@ class environment {
   constexpr explicit environment(const registry_view& registry) : ops(registry) {}
 
   op_scope ops;
+  function_table functions;
 
-  [[nodiscard]] constexpr const name_stack& names() const { return names_; }
+  [[nodiscard]] constexpr const name_stack& names() const OPSIG_DETAIL_VIEWED { return names_; }
   [[nodiscard]] constexpr size_t depth() const { return blocks_.size(); }
   [[nodiscard]] constexpr size_t depth_of(slot at) const { return values_[at].depth; }
   [[nodiscard]] constexpr uint32_t line_of(slot at) const { return values_[at].line; }
+  [[nodiscard]] constexpr function_index function_of(slot at) const {
+    return at == no_slot ? no_function : values_[at].function;
+  }
   [[nodiscard]] constexpr type type_of(slot at) const {
     if (at == no_slot) return none_type;
     return type_access::make({words_.data() + values_[at].type_at, values_[at].type_size});
@@ -42,52 +40,46 @@ class environment {
     const type_kind kind = type_view{words_.data() + values_[at].type_at, 1}.kind();
     return kind == type_kind::unknown || kind == type_kind::custom;
   }
+  // All that were ever defined. One with a very large type counts as several.
+  [[nodiscard]] constexpr size_t counted_values() const { return counted_values_; }
 
   constexpr slot define(const name_key& key, const type& t, uint32_t line = 0) {
     const type_view stored = type_access::view(usable_type(t));
     const auto here = static_cast<uint32_t>(depth());
     const uint32_t type_at = store(stored);
-    *values_.extend(1) = {type_at, static_cast<uint32_t>(stored.size), no_slot, line, here, here};
+    *values_.extend(1) = {type_at, static_cast<uint32_t>(stored.size), no_function, line, here, here};
+    counted_values_ += 1 + stored.size / words_for_each_count;
     return names_.push(key);
   }
-  // Without `knows_results`, calls are free to say what they give, until set_results.
+  // Without `knows_results`, calls are free to say what they give, until the function's return is judged.
   constexpr slot define_callable(const name_key& key, type_range parameters, bool knows_results, type_range results,
                                  uint32_t line = 0) {
-    index_symbols();
-    callable& added = *callables_.extend(1);
-    added = callable();
-    for (const type& t : parameters) add_to_signature(added, t);
-    added.parameter_count = parameters.size();
+    scope_symbols& symbols = functions.symbols;
+    while (symbols.value_count() < names_.size()) symbols.add_value(type_of(symbols.value_count()));
     const slot at = define(key, function_type, line);
-    values_[at].callable = static_cast<uint32_t>(callables_.size() - 1);
-    if (knows_results) set_results(at, results);
+    values_[at].function = functions.add(at, parameters);
+    if (knows_results) functions.set_results(values_[at].function, results);
     return at;
   }
   constexpr slot declare(const name_key& key, const declaration& declared) {
     if (!declared.has_signature) return define(key, declared.type, declared.where.line);
     return define_callable(key, declared.parameters, true, declared.results, declared.where.line);
   }
-  constexpr void set_results(slot function, type_range results) {
-    callable& target = callables_[values_[function].callable];
-    for (const type& t : results) add_to_signature(target, t);
-    target.knows_results = true;
-  }
 
-  // `function` is the value whose body this is, if any.
+  // `function` is the value whose body this is, if any. It stays open until `functions` is told to close it.
   constexpr void enter(slot function = no_slot) {
     block& added = *blocks_.extend(1);
-    added = {names_.size(), function, words_.size(), callables_.size(), {}};
+    added = {names_.size(), function, words_.size(), functions.size(), {}};
+    if (function_of(function) != no_function) functions.open(function_of(function));
   }
   constexpr void leave() {
     const block& last = blocks_.back();
     for (const slot at : last.captures) --values_[at].captured_to;
-    for (; !symbol_sources_.empty() && symbol_sources_.back() >= last.first; symbols_.truncate(symbols_.size() - 1))
-      symbol_sources_.truncate(symbol_sources_.size() - 1);
-    if (indexed_ > last.first) indexed_ = last.first;
+    functions.symbols.forget_values_from(last.first);
+    functions.truncate(last.function_count);
     names_.truncate(last.first);
     values_.truncate(last.first);
     words_.truncate(last.word_count);
-    callables_.truncate(last.callable_count);
     ops.leave(depth());
     blocks_.truncate(depth() - 1);
   }
@@ -106,24 +98,40 @@ class environment {
   }
 
   // The one judge of calls, of ops and of values alike.
-  constexpr bool infer(const call_target& target, const call& args, result_types& results, diagnostic& error) const {
-    results.clear();
+  constexpr bool judge(const call_target& target, const call& args, judgement& out) {
+    out.clear();
     if (target.value != no_slot) {
-      if (infer_value(target.value, args, results, error)) return true;
-      error.in_op(to_text(value_label(target.value)));
+      if (judge_value(target.value, args, out)) return true;
+      out.error.in_op(label_of(target.value));
       return false;
     }
     const inference inferred = target.op.infer(args);
-    results.append(inferred.data(), inferred.size());
-    if (!inferred) error = inferred.error();
-    return static_cast<bool>(inferred);
+    if (!inferred) {
+      out.error = inferred.error();
+      return false;
+    }
+    out.results.append(inferred.data(), inferred.size());
+    if (inferred.assumptions().size() != 0) out.assumed.append(inferred.assumptions());
+    return true;
+  }
+  // Makes a call or a constant that was judged valid part of the innermost block. `callee` is a value, or no_slot.
+  constexpr void accept(const judgement& valid, source_place place, slot callee = no_slot, type_range operands = {}) {
+    if (valid.assumed.empty() && callee == no_slot) return;
+    const call_position position{place, function_of(blocks_.back().function)};
+    functions.require(valid.assumed, position);
+    if (function_of(callee) != no_function) functions.postpone(function_of(callee), operands, position);
+  }
+
+  // How an error names a value.
+  [[nodiscard]] constexpr text label_of(slot at) const {
+    return to_text(value_name{names_.key(at).view().substr(0, limits::name)});
   }
 
  private:
   struct stored_value {
     uint32_t type_at;
     uint32_t type_size;
-    uint32_t callable;
+    function_index function;
     uint32_t line;
     uint32_t depth;
     uint32_t captured_to;  // the depth of the innermost block that has captured it
@@ -132,55 +140,32 @@ class environment {
     slot first = 0;
     slot function = no_slot;
     size_t word_count = 0;
-    size_t callable_count = 0;
+    function_index function_count = 0;
     buffer<slot, 4> captures;
   };
+  static constexpr size_t words_for_each_count = 32;
 
   // A value often has the type that was stored last.
   constexpr uint32_t store(type_view t) {
     size_t same = 0;
-    if (words_.size() >= t.size)
-      for (const word* last = words_.end() - t.size; same < t.size && last[same] == t.words[same];) ++same;
+    if (words_.size() >= t.size) {
+      const word* last = words_.end() - t.size;
+      while (same < t.size && last[same] == t.words[same]) ++same;
+    }
     if (same != t.size) words_.append(t.words, t.size);
     return static_cast<uint32_t>(words_.size() - t.size);
   }
-  [[nodiscard]] constexpr value_name value_label(slot at) const { return {names_.key(at).view().substr(0, 255)}; }
-  constexpr bool infer_value(slot at, const call& args, result_types& results, diagnostic& error) const {
-    if (values_[at].callable != no_slot) return infer_callable(callables_[values_[at].callable], args, results, error);
-    if (is_callable(at)) return infer_opaque(args, results, error);
-    error = diagnostic(errc::type_mismatch).mismatch("something to call", to_text("a value of type ", type_of(at)));
-    return false;
-  }
-
-  // A clash of hashes only makes a function less generic, which is sound.
-  static constexpr name_key symbol_key(const dim& symbol) {
-    return {"", 0, static_cast<uint32_t>(hash_symbol(symbol)) | 1U << 31};
-  }
-  // Put off until a callable is defined, since most values are never followed by one.
-  constexpr void index_symbols() {
-    for (; indexed_ < names_.size(); ++indexed_) {
-      each_symbol(type_of(indexed_), [&](const dim& symbol) {
-        if (symbols_.find(symbol_key(symbol)) != no_slot) return;
-        symbols_.push(symbol_key(symbol));
-        symbol_sources_.push_back(indexed_);
-      });
-    }
-  }
-  constexpr void add_to_signature(callable& target, const type& t) {
-    target.types.push_back(usable_type(t));
-    each_symbol(usable_type(t), [&](const dim& symbol) {
-      if (symbols_.find(symbol_key(symbol)) != no_slot) target.outer_symbols.push_back(symbol);
-    });
+  constexpr bool judge_value(slot at, const call& args, judgement& out) {
+    if (function_of(at) != no_function) return functions.judge_call(function_of(at), args, out);
+    if (is_callable(at)) return infer_opaque(args, out);
+    return out.refuse(errc::type_mismatch, "something to call", to_text("a value of type ", type_of(at)));
   }
 
   name_stack names_;
   buffer<stored_value, 8> values_;
   buffer<word, 32> words_;
-  buffer<callable, 1> callables_;
   buffer<block, 4> blocks_;
-  name_stack symbols_;  // those in the types of the first `indexed_` values
-  buffer<slot, 8> symbol_sources_;
-  slot indexed_ = 0;
+  size_t counted_values_ = 0;
 };
 
 }  // namespace opsig::detail

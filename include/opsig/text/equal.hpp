@@ -21,7 +21,7 @@ inline bool same_statement(const statement& a, const statement& b) {
 }
 
 inline size_t next_code(const program::statement_range& statements, size_t at) {
-  while (at < statements.size() && statements[at].kind >= statement_kind::comment) ++at;
+  while (at < statements.size() && is_layout(statements[at].kind)) ++at;
   return at;
 }
 

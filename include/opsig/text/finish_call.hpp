@@ -49,7 +49,7 @@ constexpr void drop_call(parse_state& s, const written_call& c) {
 }
 
 template <class T, size_t N>
-constexpr array_view<T> top_of(const buffer<T, N>& stack, size_t first) {
+constexpr array_view<T> top_of(const buffer<T, N>& stack OPSIG_DETAIL_VIEWED, size_t first) {
   return {stack.data() + first, stack.size() - first};
 }
 
@@ -78,9 +78,12 @@ OPSIG_DETAIL_NOINLINE constexpr bool group_regions(parse_state& s, written_call&
       note = missing_field(signature_access::record(c.target.op), field_kind::region, label);
     else if (index < previous)
       note << "the region " << named(label) << " comes before " << named(table[previous].name());
-    if (!note.empty())
-      return s.lose(region.label.place, diagnostic(errc::region_count, note).in_op(c.target.op.name())), false;
-    ++sizes[previous = index];
+    if (!note.empty()) {
+      s.lose(region.label.place, diagnostic(errc::region_count, note).in_op(c.target.op.name()));
+      return false;
+    }
+    ++sizes[index];
+    previous = index;
   }
   c.region_groups = sizes;
   return true;
@@ -91,20 +94,23 @@ OPSIG_DETAIL_COLD constexpr text spelling_advice(parse_state& s, const written_c
   op_view hidden;
   if (c.target.value != no_slot && s.env.ops.find(c.name, 0, hidden))
     return to_text("this name hides an op, which is written raw ", quoted{hidden.name()});
-  if (s.verdict.code() == errc::missing_result_type) return text("declare it, as in y: f32[2] = ...");
-  if (s.verdict.code() != errc::operand_count && s.verdict.code() != errc::result_count) return {};
-  const bool of_inputs = s.verdict.code() == errc::operand_count;
+  if (s.judged.error.code() == errc::missing_result_type) return text("declare it, as in y: f32[2] = ...");
+  if (s.judged.error.code() != errc::operand_count && s.judged.error.code() != errc::result_count) return {};
+  const bool of_inputs = s.judged.error.code() == errc::operand_count;
   const field_table table = fields_of(c.target.op, of_inputs ? field_kind::input : field_kind::output);
   size_t variadics = 0;
-  for (size_t i = 0; i < table.size; ++i) variadics += table[i].arity() == arity::variadic ? 1 : 0;
+  for (size_t i = 0; i < table.size; ++i)
+    if (table[i].arity() == arity::variadic) ++variadics;
   if (variadics < 2 || !(of_inputs ? c.input_groups : c.output_groups).empty()) return {};
   return text("write each group in brackets: [a, b], [c]");
 }
 
 OPSIG_DETAIL_COLD constexpr void fail_call(parse_state& s, const written_call& c) {
+  diagnostic& error = s.judged.error;
+  if (c.target.value != no_slot && error.code() == errc::limit) return s.stop_at_limit(c.place, error.note());
   const text advice = spelling_advice(s, c);
-  if (!advice.empty()) s.verdict.noting(to_text(s.verdict.note(), s.verdict.note().empty() ? "" : "; ", advice.view()));
-  s.complain(c.place, s.verdict);
+  if (!advice.empty()) error.noting(to_text(error.note(), error.note().empty() ? "" : "; ", advice.view()));
+  s.complain(c.place, error);
 }
 
 // Sets the types of the targets. A call that has none may drop its results, which then get targets without names.
@@ -126,15 +132,21 @@ constexpr void judge_call(parse_state& s, written_call& c) {
             regions,         s.declared,
             targets.size(),  c.input_groups,
             c.output_groups, c.region_groups};
-  bool valid = s.env.infer(c.target, args, s.results, s.verdict);
-  if (!valid && targets.empty() && !c.raw && c.output_groups.empty() && s.verdict.code() == errc::result_count) {
+  bool valid = s.env.judge(c.target, args, s.judged);
+  if (!valid && targets.empty() && !c.raw && c.output_groups.empty() && s.judged.error.code() == errc::result_count) {
     args.result_count = call::any_count;
-    valid = s.env.infer(c.target, args, s.results, s.verdict);
-    for (size_t i = 0; valid && i < s.results.size(); ++i) add_unnamed_target(s, c.place);
+    valid = s.env.judge(c.target, args, s.judged);
+    for (size_t i = 0; valid && i < s.judged.results.size(); ++i) add_unnamed_target(s, c.place);
   }
   if (!valid) return fail_call(s, c);
-  for (size_t i = 0; i < s.results.size() && c.first_target + i < s.variables.size(); ++i)
-    if (!c.raw || !s.names[c.first_target + i].typed) s.variables[c.first_target + i].type = s.results[i];
+  s.env.accept(s.judged, c.place, c.target.value, s.operand_types);
+  for (size_t i = 0; i < s.judged.results.size() && c.first_target + i < s.variables.size(); ++i)
+    if (!c.raw || !s.names[c.first_target + i].typed) s.variables[c.first_target + i].type = s.judged.results[i];
+}
+
+OPSIG_DETAIL_COLD constexpr void fail_value_limit(parse_state& s, source_place place) {
+  s.stop_at_limit(place, to_text("a program has at most ", limits::extra_values,
+                                 " values more than its text has bytes, counting the results that it drops"));
 }
 
 OPSIG_DETAIL_NOINLINE constexpr void finish_call(parse_state& s, written_call& c) {
@@ -143,6 +155,8 @@ OPSIG_DETAIL_NOINLINE constexpr void finish_call(parse_state& s, written_call& c
   if (c.resolved && !s.in.failed() && (region_count == 0 || group_regions(s, c))) judge_call(s, c);
   const slot first = s.env.names().size();
   for (size_t i = c.first_target; i < s.names.size(); ++i) define(s, s.names[i], s.variables[i].type);
+  if (s.env.counted_values() > limits::extra_values + s.source.size()) [[unlikely]]
+    fail_value_limit(s, c.place);
   const op_view& op = c.target.op;
   call_site<slot> site{.name = c.calls_op() ? op.name() : c.name,
                        .version = c.calls_op() ? op.since() : c.version,
@@ -165,10 +179,12 @@ OPSIG_DETAIL_NOINLINE constexpr void finish_constant(parse_state& s, const writt
   const attribute& value = s.attrs.back().value;
   variable& target = s.variables.back();
   type refined = target.type;
-  if (!infer_constant(value, refined, s.verdict))
-    s.complain(c.place, s.verdict);
-  else if (!c.raw || !s.names.back().typed)
-    target.type = refined;
+  if (infer_constant(value, refined, s.judged)) {
+    s.env.accept(s.judged, c.place);
+    if (!c.raw || !s.names.back().typed) target.type = refined;
+  } else {
+    s.complain(c.place, s.judged.error);
+  }
   const slot at = define(s, s.names.back(), target.type);
   s.require(s.out.add_constant(value, target, s.where(c.place), at), c.place, "constants");
 }

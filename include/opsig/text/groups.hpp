@@ -15,8 +15,9 @@ constexpr field_table fields_of(const signature& op, field_kind kind) {
 constexpr group_sizes implied_groups(const signature& op, field_kind kind, size_t count) {
   const field_table table = fields_of(op, kind);
   group_sizes sizes;
-  for (size_t i = 0; i < table.size && kind == field_kind::output; ++i)
-    if (table[i].option(option_tag::count)) return sizes;
+  if (kind == field_kind::output)
+    for (size_t i = 0; i < table.size; ++i)
+      if (table[i].option(option_tag::count)) return sizes;
   group_sizes starts;
   starts.append_copies(table.size + 1, unsettled);
   if (share_out(table, count, starts.data()) != spread::done) return sizes;

@@ -17,9 +17,9 @@ class ir_builder {
   using value = typename ir::value;
   static constexpr bool only_known_ops = true;
 
-  constexpr explicit ir_builder(typename ir::graph& graph) : graph_(&graph) {}
+  constexpr explicit ir_builder(typename ir::graph& into OPSIG_DETAIL_VIEWED) : graph_(&into) {}
 
-  constexpr array_view<value> add_call(const call_site<value>& site) {
+  constexpr array_view<value> add_call(const call_site<value>& site) OPSIG_DETAIL_VIEWED {
     if (site.region_count > regions_.size()) detail::misuse("end_block must give each region to add_region");
     const size_t first_region = regions_.size() - site.region_count;
     detail::buffer<type, 4> types;
@@ -49,7 +49,7 @@ class ir_builder {
  protected:
   // Where new nodes go.
   [[nodiscard]] constexpr typename ir::graph& graph() const { return *graph_; }
-  constexpr void set_graph(typename ir::graph& graph) { graph_ = &graph; }
+  constexpr void set_graph(typename ir::graph& into) { graph_ = &into; }
   // For the next call.
   constexpr void add_region(const detail::region_of<Node>& region) { regions_.push_back(region); }
 

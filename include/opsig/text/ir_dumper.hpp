@@ -15,7 +15,7 @@ class ir_dumper {
   using value = typename ir::value;
 
  public:
-  explicit ir_dumper(program& out) : out_(out) {}
+  explicit ir_dumper(program& out OPSIG_DETAIL_VIEWED) : out_(out) {}
 
   template <class Values>
   void add_parameters(Values&& parameters) {

@@ -9,12 +9,13 @@ namespace opsig::detail {
 // A line is ended only when the next starts, so that a trailing comment can still join it.
 class line_writer {
  public:
-  explicit line_writer(text& out) : out_(out) {}
+  explicit line_writer(text& out OPSIG_DETAIL_VIEWED) : out_(out) {}
 
   text& begin_line() {
     if (last_ != line::nothing) out_ << (blank_ && !block_is_empty_ ? "\n\n" : "\n");
     for (size_t i = 0; i < depth_; ++i) out_ << "  ";
-    blank_ = block_is_empty_ = false;
+    blank_ = false;
+    block_is_empty_ = false;
     last_ = line::code;
     return out_;
   }
@@ -40,12 +41,15 @@ class line_writer {
   // Controls and stray bytes are escaped, so that a comment stays a comment.
   void comment(std::string_view chars, bool trailing) {
     const bool joins = trailing && last_ == line::code;
-    (joins ? out_ << "  " : begin_line()) << '#';
+    if (joins)
+      out_ << "  #";
+    else
+      begin_line() << '#';
     last_ = joins ? line::commented_code : line::comment;
     while (!chars.empty()) {
       const auto byte = static_cast<uint8_t>(chars[0]);
       const bool plain = (byte >= ' ' && byte < 0x7f) || byte == '\t';
-      const size_t size = byte < 0x80 ? 1 : std::max<size_t>(utf8_sequence_size(chars), 1);
+      const size_t size = byte < 0x80 ? 1 : (std::max<size_t>)(utf8_sequence_size(chars), 1);
       const text escaped = to_text(quoted{chars.substr(0, size)});
       out_ << (plain ? chars.substr(0, 1) : escaped.view().substr(1, escaped.size() - 2));
       chars.remove_prefix(size);

@@ -20,20 +20,24 @@ struct name_key {
   [[nodiscard]] constexpr std::string_view view() const { return {chars, size}; }
 };
 
+// One of these is set in the hash of every name.
+inline constexpr uint32_t named_bit = 1U << 30;
+inline constexpr uint32_t temporary_bit = 1U << 31;
+
 // A temporary, such as %3, is never the same as a name. The empty name binds nothing.
 constexpr name_key key_of(std::string_view name, bool temporary = false) {
   if (name.empty()) return {"", 0, 0};
   const auto hash = static_cast<uint32_t>(hash_name(name.data(), name.size()));
-  return {name.data(), static_cast<uint32_t>(name.size()), hash >> 2 | (temporary ? 2U : 1U) << 30};
+  return {name.data(), static_cast<uint32_t>(name.size()), hash >> 2 | (temporary ? temporary_bit : named_bit)};
 }
-constexpr bool is_temporary(const name_key& key) { return key.hash >> 31 != 0; }
+constexpr bool is_temporary(const name_key& key) { return (key.hash & temporary_bit) != 0; }
 
 class name_stack {
  public:
   constexpr name_stack() { cells_.append_copies(16, empty); }
 
   [[nodiscard]] constexpr slot size() const { return static_cast<slot>(entries_.size()); }
-  [[nodiscard]] constexpr const name_key& key(slot at) const { return entries_[at].key; }
+  [[nodiscard]] constexpr const name_key& key(slot at) const OPSIG_DETAIL_VIEWED { return entries_[at].key; }
   // The earlier name of the same spelling that this one hides.
   [[nodiscard]] constexpr slot hidden_by(slot at) const { return entries_[at].hidden; }
   // How many such names there are.
@@ -45,8 +49,8 @@ class name_stack {
     slot at = find(key);
     if (outward == 0 || at == no_slot) return at;
     if (outward > level(at)) return no_slot;
-    for (const uint32_t wanted = level(at) - outward; level(at) != wanted;)
-      at = level(entries_[at].far) >= wanted ? entries_[at].far : entries_[at].hidden;
+    const uint32_t wanted = level(at) - outward;
+    while (level(at) != wanted) at = level(entries_[at].jump) >= wanted ? entries_[at].jump : entries_[at].hidden;
     return at;
   }
 
@@ -80,7 +84,7 @@ class name_stack {
   struct entry {
     name_key key;
     slot hidden;
-    slot far;  // a skew-binary jump, so that passing over n names takes log n steps
+    slot jump;  // a skew-binary jump, so that passing over n names takes log n steps
     uint32_t level;
   };
   struct cell {
@@ -101,9 +105,9 @@ class name_stack {
     }
   }
   constexpr void hide(entry& added, slot hidden) {
-    const slot far = entries_[hidden].far;
-    const bool even = level(hidden) - level(far) == level(far) - level(entries_[far].far);
-    added = {added.key, hidden, even ? entries_[far].far : hidden, level(hidden) + 1};
+    const slot jump = entries_[hidden].jump;
+    const bool even = level(hidden) - level(jump) == level(jump) - level(entries_[jump].jump);
+    added = {added.key, hidden, even ? entries_[jump].jump : hidden, level(hidden) + 1};
   }
   OPSIG_DETAIL_NOINLINE constexpr void grow() {
     const size_t count = cells_.size() * 4;

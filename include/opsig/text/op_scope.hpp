@@ -9,7 +9,7 @@ class op_scope {
  public:
   constexpr explicit op_scope(const registry_view& ops) : ops_(ops) {}
 
-  [[nodiscard]] constexpr const registry_view& registry() const { return ops_; }
+  [[nodiscard]] constexpr const registry_view& registry() const OPSIG_DETAIL_VIEWED { return ops_; }
   [[nodiscard]] constexpr size_t use_count() const { return uses_.size(); }
 
   // Version 0 pins nothing. The path must outlive the scope.
@@ -18,7 +18,10 @@ class op_scope {
     ++generation_;
   }
   constexpr void leave(size_t depth) {
-    for (; !uses_.empty() && uses_.back().depth == depth; ++generation_) uses_.truncate(uses_.size() - 1);
+    while (!uses_.empty() && uses_.back().depth == depth) {
+      uses_.truncate(uses_.size() - 1);
+      ++generation_;
+    }
   }
 
   // By its full name alone, as a raw call finds it.
@@ -48,11 +51,12 @@ class op_scope {
       return diagnostic(errc::collision, to_text(named(name), " could be ", named(rival.name()), " or ",
                                                  named(op.name()), "; write the full name"));
     if (!ops_.versions(name).empty()) return ops_.find(name, wanted_version(name, version)).error();
-    for (size_t i = uses_.size(); i-- > 0;) {
-      const text full = to_text(uses_[i].path, '.', name);
+    for (size_t i = uses_.size(); i > 0; --i) {
+      const std::string_view path = uses_[i - 1].path;
+      const text full = to_text(path, '.', name);
       if (!ops_.versions(full).empty()) return ops_.find(full, wanted_version(full, version)).error();
       if (is_identifier(name))
-        for (const std::string_view segment : ops_.children(uses_[i].path)) close.consider(segment);
+        for (const std::string_view segment : ops_.children(path)) close.consider(segment);
     }
     return {};
   }
@@ -73,8 +77,10 @@ class op_scope {
 
   [[nodiscard]] constexpr int wanted_version(std::string_view full, int written) const {
     if (written != 0) return written;
-    for (size_t i = uses_.size(); i-- > 0;)
-      if (uses_[i].version != 0 && is_under(full, uses_[i].path)) return uses_[i].version;
+    for (size_t i = uses_.size(); i > 0; --i) {
+      const use& next = uses_[i - 1];
+      if (next.version != 0 && is_under(full, next.path)) return next.version;
+    }
     return newest_version;
   }
 
@@ -83,14 +89,16 @@ class op_scope {
     if (name.size() > limits::name) return false;
     if (find_exactly(name, wanted_version(name, version), op)) return true;
     size_t found_at = SIZE_MAX;
-    for (size_t i = uses_.size(); i-- > 0 && (found_at == SIZE_MAX || uses_[i].depth == found_at);) {
-      if (uses_[i].path.size() > limits::name) continue;
-      const text full = to_text(uses_[i].path, '.', name);
+    for (size_t i = uses_.size(); i > 0; --i) {
+      const use& used = uses_[i - 1];
+      if (found_at != SIZE_MAX && used.depth != found_at) break;
+      if (used.path.size() > limits::name) continue;
+      const text full = to_text(used.path, '.', name);
       op_view next;
       if (!find_exactly(full, wanted_version(full, version), next)) continue;
       if (found_at == SIZE_MAX) op = next;
       if (next.name() != op.name()) rival = next;
-      found_at = uses_[i].depth;
+      found_at = used.depth;
     }
     return found_at != SIZE_MAX;
   }

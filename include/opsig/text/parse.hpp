@@ -21,8 +21,8 @@ constexpr program_report read_program(std::string_view source, const registry_vi
 // Builds nothing. OPSIG_CHECK takes the result.
 constexpr program_report check_program(std::string_view source, const registry_view& ops,
                                        const parse_options& options = {}) {
-  detail::sink nowhere;
-  return detail::read_program(source, ops, options, nowhere);
+  detail::null_sink discarded;
+  return detail::read_program(source, ops, options, discarded);
 }
 
 // Checks the program and tells `builder` what it holds, in order.

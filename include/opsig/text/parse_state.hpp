@@ -46,7 +46,7 @@ class unescaped_names {
   constexpr ~unescaped_names() {
     for (const char* name : names_) delete[] name;
   }
-  constexpr std::string_view keep(std::string_view name) {
+  constexpr std::string_view keep(std::string_view name) OPSIG_DETAIL_VIEWED {
     names_.push_back(new char[name.size()]);
     copy_bytes(names_.back(), name.data(), name.size());
     return {names_.back(), name.size()};
@@ -57,16 +57,18 @@ class unescaped_names {
 };
 
 struct parse_state {
-  constexpr parse_state(std::string_view whole, const registry_view& ops, const parse_options& chosen, sink& builder,
-                        program_report& outcome)
-      : source(whole),
+  constexpr parse_state(std::string_view program_text, const registry_view& ops, const parse_options& chosen,
+                        sink& builder, program_report& outcome)
+      : source(program_text),
         options(chosen),
         out(builder),
         report(outcome),
-        in(whole),
-        lines(whole),
-        comments(whole),
-        env(ops) {}
+        in(program_text),
+        lines(program_text),
+        comments(program_text),
+        env(ops) {
+    env.functions.allow_checks_for(source.size());
+  }
 
   const std::string_view source;
   const parse_options& options;
@@ -93,8 +95,7 @@ struct parse_state {
   // Only while one call is being judged.
   buffer<type, 4> operand_types;
   result_types declared;
-  result_types results;
-  diagnostic verdict;
+  judgement judged;
 
   // The place of the next token.
   constexpr source_place here() {
@@ -137,7 +138,12 @@ struct parse_state {
     report.complete_ = false;
     complain(place, error);
   }
-  // For the source as a whole.
+  // Reading ends with this statement.
+  OPSIG_DETAIL_COLD constexpr void stop_at_limit(source_place place, std::string_view why) {
+    out.abandon();
+    in.fail_at(place.offset, errc::limit, why);
+  }
+  // For a mistake that has no place in the source.
   OPSIG_DETAIL_COLD constexpr void refuse_source(errc code, std::string_view why) {
     out.abandon();
     report.complete_ = false;
@@ -152,9 +158,10 @@ struct parse_state {
   OPSIG_DETAIL_COLD constexpr void resume(size_t start, size_t next) {
     size_t at = in.error_position();
     // An error at the very end is shown after the last token.
-    while (at > start && in.error_position() == source.size() && static_cast<uint8_t>(source[at - 1]) <= ' ') --at;
+    if (at == source.size())
+      while (at > start && static_cast<uint8_t>(source[at - 1]) <= ' ') --at;
     diagnostic error = in.error();
-    if (source.substr(at, 2) == "//" || source.substr(at, 2) == "/*") error.noting("a comment starts with #");
+    advise_on_syntax(source.substr(at), error);
     if (at != last_syntax_error) lose(lines.at(at), error);
     last_syntax_error = at;
     stopped = stopped || in.error().code() == errc::limit;
@@ -166,17 +173,19 @@ struct parse_state {
  private:
   constexpr void excuse(size_t begin, size_t end) {
     for (size_t at = begin; at < end;) {
-      const bool in_quotes = source[at] == '"';
       size_t next = after_piece(source, at);
-      while (continues_identifier(source[at]) && next < end &&
-             (continues_identifier(source[next]) || source[next] == '.'))
-        ++next;
-      if (continues_identifier(source[at]) || (in_quotes && next - at > 2)) {
-        const name_key key = key_of(in_quotes ? source.substr(at + 1, next - at - 2) : source.substr(at, next - at));
-        if (excused.find(key) == no_slot) excused.push(key);
+      if (continues_identifier(source[at])) {
+        while (next < end && (continues_identifier(source[next]) || source[next] == '.')) ++next;
+        excuse_word(source.substr(at, next - at));
+      } else if (source[at] == '"' && next - at > 2) {
+        excuse_word(source.substr(at + 1, next - at - 2));
       }
       at = next;
     }
+  }
+  constexpr void excuse_word(std::string_view spelling) {
+    const name_key key = key_of(spelling);
+    if (excused.find(key) == no_slot) excused.push(key);
   }
 };
 

@@ -9,7 +9,7 @@ namespace detail {
 
 class program_printer {
  public:
-  program_printer(const program& source, text& out)
+  program_printer(const program& source OPSIG_DETAIL_VIEWED, text& out OPSIG_DETAIL_VIEWED)
       : program_(source),
         out_(out),
         env_(source.ops()),
@@ -30,7 +30,7 @@ class program_printer {
  private:
   void print_statements(block_id block) {
     for (const statement& next : program_.statements(block)) {
-      if (next.kind > statement_kind::returns) values_.release_held();
+      if (!takes_operands(next.kind)) values_.release_held();
       switch (next.kind) {
         case statement_kind::call:
         case statement_kind::constant:
@@ -49,8 +49,7 @@ class program_printer {
           print_extern(next);
           break;
         case statement_kind::use:
-          lines_.begin_line() << "use ";
-          is_dotted_name(next.name) ? out_ << next.name : out_ << quoted{next.name};
+          lines_.begin_line() << "use " << bare_or_quoted{next.name, is_dotted_name(next.name)};
           if (next.version != 0) out_ << '@' << next.version;
           env_.ops.add_use(next.name, next.version, env_.depth());
           break;
@@ -80,13 +79,15 @@ class program_printer {
   static void print_groups(text& out, size_t count, array_view<uint32_t> groups, const field_table& table,
                            const Print& print_item) {
     if (groups.empty()) return print_items(out, count, print_item);
-    bool any_list = false;
-    for (size_t i = 0, first = 0; i < groups.size() && (first < count || !any_list); first += groups[i++]) {
+    bool printed_list = false;
+    size_t first = 0;
+    for (size_t i = 0; i < groups.size() && (first < count || !printed_list); ++i) {
       const bool list = groups[i] != 1 || table[i].arity() == arity::variadic;
-      any_list = any_list || list;
+      printed_list = printed_list || list;
       out << (i == 0 ? "" : ", ") << (list ? "[" : "");
       print_items(out, groups[i], print_item, first);
       out << (list ? "]" : "");
+      first += groups[i];
     }
   }
   void print_types(array_view<type> types) {
@@ -125,9 +126,10 @@ class program_printer {
     });
     out_ << ')';
   }
-  void print_body(block_id block, uint32_t first_number) {
+  // `function` is the value whose body it is, if any.
+  void print_body(block_id block, uint32_t first_number, slot function = no_slot) {
     lines_.open_block();
-    env_.enter();
+    env_.enter(function);
     for (const value_id parameter : program_.parameters(block)) values_.define(parameter);
     print_statements(block);
     env_.leave();
@@ -142,13 +144,22 @@ class program_printer {
     values_.print_definition(lines_.begin_line() << "func ", function);
     const uint32_t first_number = values_.next_number();
     print_parameters(body);
-    if (next.has_signature) out_ << " -> ", print_types(next.result_types);
-    values_.place(function,
-                  env_.define_callable(key_of(program_.name_of(function)), types_of(program_.parameters(body)),
-                                       next.has_signature, next.result_types));
-    print_body(body, first_number);
-    if (!next.has_signature) env_.set_results(values_.slot_of(function), types_of(program_.returned(body)));
+    if (next.has_signature) {
+      out_ << " -> ";
+      print_types(next.result_types);
+    }
+    const slot at = env_.define_callable(key_of(program_.name_of(function)), types_of(program_.parameters(body)),
+                                         next.has_signature, next.result_types);
+    values_.place(function, at);
+    print_body(body, first_number, at);
+    finish_function(env_.function_of(at), body);
     lines_.blank_line();
+  }
+  // Its errors change no type, and so nothing that is printed.
+  OPSIG_DETAIL_NOINLINE void finish_function(function_index function, block_id body) {
+    judgement ignored;
+    env_.functions.judge_return(function, types_of(program_.returned(body)), {}, ignored);
+    env_.functions.close(function, [](source_place /*place*/, const diagnostic& /*error*/) {});
   }
 
   static void print_group_sizes(text& out, const statement& next) {
@@ -165,34 +176,46 @@ class program_printer {
 
   OPSIG_DETAIL_NOINLINE void print_call(text& out, const statement& next, const call_form& form) {
     if (form.raw) out << "raw ";
-    if (next.kind == statement_kind::constant) return void(out << "const(" << next.attrs[0].value << ')');
+    if (next.kind == statement_kind::constant) {
+      out << "const(" << next.attrs[0].value << ')';
+      return;
+    }
     if (next.callee)
       values_.print_use(out, next.callee);
     else
-      form.raw ? out << quoted{form.spelling} : out << form.spelling;
+      out << bare_or_quoted{form.spelling, !form.raw};
     if (form.version != 0) out << '@' << form.version;
     if (form.raw) print_group_sizes(out, next);
-    const size_t start = (out << '(').size();
+    out << '(';
+    const size_t start = out.size();
     print_groups(out, next.operands.size(), form.raw ? array_view<uint32_t>() : next.input_groups,
                  fields_of(next.op, field_kind::input), [&](size_t i) { values_.print_use(out, next.operands[i]); });
     for (const named_attr& attr : next.attrs) {
       if (out.size() != start) out << ", ";
-      (is_identifier(attr.name) ? out << attr.name : out << quoted{attr.name}) << " = " << attr.value;
+      out << bare_or_quoted{attr.name, is_identifier(attr.name)} << " = " << attr.value;
     }
     out << ')';
   }
 
+  // `written` is the type to write, if any.
+  void print_target(value_id result, const type* written) {
+    if (written != nullptr && program_.type_of(result).is_none() && values_.is_discarded(result)) {
+      out_ << "none";
+      return;
+    }
+    values_.print_definition(out_, result);
+    if (written != nullptr) out_ << ": " << *written;
+  }
   void print_targets(const statement& next, const call_form& form) {
+    const auto written_type = [&](size_t i) -> const type* {
+      if (form.raw) return &program_.type_of(next.results[i]);
+      if (form.declared.empty() || form.declared[i].is_unknown()) return nullptr;
+      return &form.declared[i];
+    };
     const size_t start = out_.size();
     print_groups(out_, next.results.size(), form.raw ? array_view<uint32_t>() : next.output_groups,
-                 fields_of(next.op, field_kind::output), [&](size_t i) {
-                   const value_id result = next.results[i];
-                   const type& t = program_.type_of(result);
-                   const bool typed = form.raw || (!form.declared.empty() && !form.declared[i].is_unknown());
-                   if (typed && t.is_none() && values_.is_discarded(result)) return void(out_ << "none");
-                   values_.print_definition(out_, result);
-                   if (typed) out_ << ": " << (form.raw ? t : form.declared[i]);
-                 });
+                 fields_of(next.op, field_kind::output),
+                 [&](size_t i) { print_target(next.results[i], written_type(i)); });
     if (out_.size() != start) out_ << " = ";
   }
 
@@ -204,15 +227,22 @@ class program_printer {
     for (const block_id region : next.regions) {
       while (labelled && field < sizes.size() && sizes[field] == 0) ++field;
       const bool has_label = labelled && field < sizes.size();
-      if (has_label) --sizes[field], out_ << ' ' << next.op.regions()[field].name();
+      if (has_label) {
+        --sizes[field];
+        out_ << ' ' << next.op.regions()[field].name();
+      }
       const uint32_t first_number = values_.next_number();
-      if (!program_.parameters(region).empty()) out_ << (has_label ? "" : " "), print_parameters(region);
+      if (!program_.parameters(region).empty()) {
+        if (!has_label) out_ << ' ';
+        print_parameters(region);
+      }
       print_body(region, first_number);
     }
   }
 
   OPSIG_DETAIL_NOINLINE void print_call_statement(const statement& next) {
     for (const value_id result : next.results) env_.names().expect(key_of(program_.name_of(result)));
+    env_.functions.allow_checks_for(judgements_for_each_call * out_.size());
     const call_form form = next.kind == statement_kind::constant ? forms_.of_constant(next)
                                                                  : forms_.of_call(next, values_.slot_of(next.callee));
     const size_t depth = values_.take_held(next) + 1;
@@ -230,6 +260,9 @@ class program_printer {
     }
     for (const value_id result : next.results) values_.define(result);
   }
+
+  // The most that choosing a form takes. Past the limit on checks, calls of functions are printed raw.
+  static constexpr size_t judgements_for_each_call = 4;
 
   const program& program_;
   text& out_;

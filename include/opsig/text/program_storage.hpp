@@ -13,10 +13,10 @@ namespace opsig::detail {
 // Its views stay valid when it grows or moves.
 class string_pool {
  public:
-  std::string_view keep(std::string_view chars) {
+  std::string_view keep(std::string_view chars) OPSIG_DETAIL_VIEWED {
     if (chars.empty()) return "";
     if (pages_.empty() || chars.size() > size_ - used_) {
-      size_ = std::max(chars.size(), std::clamp<size_t>(2 * size_, 256, 65'536));
+      size_ = (std::max)(chars.size(), std::clamp<size_t>(2 * size_, 256, 65'536));
       pages_.push_back(std::make_unique<char[]>(size_));
       used_ = 0;
     }
@@ -34,7 +34,7 @@ class string_pool {
 // Shares a type with an equal one that was kept lately, as most types repeat.
 class type_pool {
  public:
-  const type* keep(const type& t) {
+  const type* keep(const type& t) OPSIG_DETAIL_VIEWED {
     const type_view view = type_access::view(t);
     uint64_t hash = 0;
     for (size_t i = 0; i < view.size; ++i)
@@ -59,13 +59,15 @@ struct subject {
 
 class subject_pool {
  public:
-  const subject* keep(const subject& added) { return &subjects_.emplace_back(added); }
+  const subject* keep(const subject& added) OPSIG_DETAIL_VIEWED { return &subjects_.emplace_back(added); }
   // Canonical if the registry has the op.
   const subject* keep_op(std::string_view name, int version, const registry_view& ops, string_pool& strings) {
     if (const auto known = ops_.find({name, version}); known != ops_.end()) return known->second;
     name = strings.keep(name);
     const lookup found = ops.find(name, version == 0 ? newest_version : version);
-    return ops_[{name, version}] = found ? keep({found->name(), found->since(), *found}) : keep({name, version});
+    const subject* kept = found ? keep({found->name(), found->since(), *found}) : keep({name, version});
+    ops_[{name, version}] = kept;
+    return kept;
   }
 
  private:
@@ -86,7 +88,7 @@ struct extent {
   uint32_t size = 0;
 
   template <class T>
-  [[nodiscard]] array_view<T> of(const std::vector<T>& pool) const {
+  [[nodiscard]] array_view<T> of(const std::vector<T>& pool OPSIG_DETAIL_VIEWED) const {
     return size == 0 ? array_view<T>() : array_view<T>(pool.data() + first, size);
   }
 };

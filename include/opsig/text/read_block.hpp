@@ -13,21 +13,37 @@ struct block_outcome {
 
 constexpr void read_function(parse_state& s, source_place start);
 
+constexpr void read_return_statement(parse_state& s, source_place start, block_outcome& block) {
+  if (s.env.depth() == 1) {
+    s.in.fail_at(start.offset, errc::syntax, "only a function or a region can return");
+    return;
+  }
+  read_return(s, start);
+  block.returned = !s.in.failed();
+  block.returned_at = start;
+}
+
 constexpr void read_statement(parse_state& s, block_outcome& block) {
-  if (block.returned) return void(s.in.fail_expecting("'}' after the return"));
+  if (block.returned) {
+    s.in.fail_expecting("'}' after the return");
+    return;
+  }
   if (s.in.ahead() == '[') return read_call_statement(s, {}, true);
   const written_name first = read_name(s, "a statement");
   if (s.in.failed()) return;
-  if (first.word != keyword::no && first.word < keyword::none && s.in.peek() == '=') return fail_keyword(s, first);
-  if (first.word == keyword::use) return read_use(s, first.place);
-  if (first.word == keyword::external) return read_extern(s, first.place);
-  if (first.word == keyword::function) return read_function(s, first.place);
-  if (first.word != keyword::returns) return read_call_statement(s, first, false);
-  if (s.env.depth() == 1)
-    return void(s.in.fail_at(first.place.offset, errc::syntax, "only a function or a region can return"));
-  read_return(s, first.place);
-  block.returned = !s.in.failed();
-  block.returned_at = first.place;
+  if (is_never_a_target(first.word) && s.in.peek() == '=') return fail_keyword(s, first);
+  switch (first.word) {
+    case keyword::use:
+      return read_use(s, first.place);
+    case keyword::external:
+      return read_extern(s, first.place);
+    case keyword::function:
+      return read_function(s, first.place);
+    case keyword::returns:
+      return read_return_statement(s, first.place, block);
+    default:
+      return read_call_statement(s, first, false);
+  }
 }
 
 // Up to the '}' of a block, or the end of the file.
@@ -87,7 +103,11 @@ constexpr block_outcome read_body(parse_state& s, size_t first, slot function) {
   return block;
 }
 
-constexpr bool opens_body(parse_state& s) { return (s.in.peek() == '{' || s.in.expect('{')) && s.in.enter(); }
+// Leaves the '{' for read_body, which also leaves the level of nesting that this enters.
+constexpr bool opens_body(parse_state& s) {
+  if (s.in.peek() != '{') return s.in.expect('{');
+  return s.in.enter();
+}
 
 constexpr void read_region(parse_state& s, const written_name& label) {
   const size_t first = s.names.size();
@@ -102,16 +122,21 @@ constexpr void read_region(parse_state& s, const written_name& label) {
   drop_variables(s, first);
 }
 
-OPSIG_DETAIL_NOINLINE constexpr void check_return(parse_state& s, const written_name& function, type_range declared,
-                                                  type_range returned, source_place place) {
-  bool fits = declared.size() == returned.size() ||
-              refuse(s.verdict, errc::result_count, to_text(counted{declared.size(), "result"}),
-                     to_text(returned.size()), "the return must give what the function declares");
-  for (size_t i = 0; fits && i < declared.size(); ++i)
-    fits = compatible(usable_type(declared[i]), returned[i]) ||
-           refuse(s.verdict, errc::type_mismatch, to_text(declared[i]), to_text(returned[i]),
-                  to_text("this is result ", i + 1, " of the return"));
-  if (!fits) s.complain(place, s.verdict.in_op(to_text(value_name{function.spelling.substr(0, limits::name)})));
+// After its body, all that it requires is known.
+OPSIG_DETAIL_NOINLINE constexpr void finish_function(parse_state& s, slot at, type_range returned,
+                                                     const block_outcome& body) {
+  function_table& functions = s.env.functions;
+  const function_index function = s.env.function_of(at);
+  const auto report = [&](source_place place, diagnostic& error) {
+    s.complain(place, error.in_op(s.env.label_of(at)));
+  };
+  if (body.broken)
+    functions.forget_requirements(function);
+  else if (!functions.judge_return(function, returned, body.returned_at, s.judged))
+    report(body.returned_at, s.judged.error);
+  functions.close(function, report);
+  if (functions.is_past_limit() && !s.stopped)
+    s.stop_at_limit(body.returned_at, function_table::too_many_checks().note());
 }
 
 // Before its body, so that the body's use of the name means this function.
@@ -137,19 +162,17 @@ constexpr void read_function(parse_state& s, source_place start) {
   if (s.in.peek() != '{') s.in.fail_expecting(declares ? "'{'" : "'->' or '{'");
   // The errors of the body do not depend on one in the head.
   const bool broken_head = s.in.failed();
-  if (const size_t body = broken_head ? body_of_broken_head(s.source, s.in.error_position()) : 0; body != 0) {
+  const size_t body = broken_head ? body_of_broken_head(s.source, s.in.error_position()) : 0;
+  if (body != 0) {
     s.resume(start.offset, body);
     drop_variables(s, first);
   }
   if (!s.stopped && !s.in.failed() && opens_body(s)) {
     const size_t returned = s.types.size();
-    const function_head head{given_name(name), declares, type_range(s.types).slice(first_type), s.where(start)};
+    const function_head head{name_for_builder(name), declares, type_range(s.types).slice(first_type), s.where(start)};
     const slot at = define_function(s, name, head, first, broken_head);
     const block_outcome block = read_body(s, first, at);
-    const type_range types = s.types;
-    if (!broken_head && !block.broken && declares)
-      check_return(s, name, types.slice(first_type, returned), types.slice(returned), block.returned_at);
-    if (!broken_head && !block.broken && !declares) s.env.set_results(at, types.slice(returned));
+    if (!broken_head) finish_function(s, at, type_range(s.types).slice(returned), block);
   }
   drop_variables(s, first);
   s.types.truncate(first_type);
@@ -157,7 +180,10 @@ constexpr void read_function(parse_state& s, source_place start) {
 
 // "opsig 1", which may be left out. False for a version that this one cannot read.
 constexpr bool read_format_version(parse_state& s) {
-  if (s.in.identifier() != "opsig" || !is_digit(s.in.peek())) return s.in.move_to(0), true;
+  if (s.in.identifier() != "opsig" || !is_digit(s.in.peek())) {
+    s.in.move_to(0);
+    return true;
+  }
   const size_t start = s.in.position();
   if (s.in.integer() == text_format_version) return true;
   s.lose(s.lines.at(start), diagnostic(errc::bad_file, to_text("this opsig reads only version ", text_format_version,
@@ -172,8 +198,10 @@ constexpr void read_file(parse_state& s) {
   if (const std::string_view encoding = foreign_encoding(s.source); !encoding.empty())
     return s.refuse_source(errc::bad_encoding, to_text("this is ", encoding, "; a program must be saved as UTF-8"));
   if (!read_format_version(s)) return;
-  for (const declaration& bound : s.options.host)
-    s.require(s.out.add_host(bound, s.env.declare(key_of(bound.name), bound)), {}, "host bindings");
+  for (const declaration& bound : s.options.host) {
+    const slot at = s.env.declare(key_of(bound.name), bound);
+    s.require(s.out.add_host(bound, at), {}, "host bindings");
+  }
   s.env.enter();
   read_statements(s);
 }

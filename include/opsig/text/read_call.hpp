@@ -12,8 +12,10 @@ constexpr bool starts_call(parse_state& s, const written_name& name) {
   if (name.word == keyword::raw || name.word == keyword::constant || s.in.ahead() == '@') return true;
   const size_t start = s.in.position();
   size_t suffix = 0;
-  if (s.in.ahead() == '^')
-    for (suffix = 1; is_digit(s.in.ahead(suffix));) ++suffix;
+  if (s.in.ahead() == '^') {
+    suffix = 1;
+    while (is_digit(s.in.ahead(suffix))) ++suffix;
+  }
   s.in.move_to(start + suffix);
   const bool opens = s.in.peek() == '(';
   s.in.move_to(start);
@@ -62,10 +64,10 @@ OPSIG_DETAIL_NOINLINE constexpr void read_attribute(parse_state& s, std::string_
   const size_t start = s.in.position();
   attribute_reader(s.in).read(added.value);
   if (!s.in.failed() || s.in.error_position() != start) return;
-  const std::string_view word = scanner(s.source, start).dotted_name();
-  if (s.env.names().find(key_of(word)) == no_slot) return;
+  const std::string_view spelling = scanner(s.source, start).dotted_name();
+  if (s.env.names().find(key_of(spelling)) == no_slot) return;
   s.in = scanner(s.source);
-  s.in.fail_at(start, errc::syntax, shown(word), " is a value, and only attributes are named; pass it by position");
+  s.in.fail_at(start, errc::syntax, shown(spelling), " is a value, and only attributes are named; pass it by position");
 }
 
 // With brackets, each item is the group of one field. Fields after the last item are empty.
@@ -86,7 +88,10 @@ constexpr void read_arguments(parse_state& s, written_call& c) {
     }
     const size_t before = s.operands.size();
     if (next == '[') {
-      if (!grouped) c.input_groups.clear(), c.input_groups.append_copies(before - c.first_operand, 1);
+      if (!grouped) {
+        c.input_groups.clear();
+        c.input_groups.append_copies(before - c.first_operand, 1);
+      }
       grouped = s.in.accept('[');
       for (bool inner = true; s.in.next_item(']', inner);) read_operand(s, read_operand_name(s));
     } else {
@@ -103,15 +108,25 @@ constexpr void read_arguments(parse_state& s, written_call& c) {
   if (grouped) settle_groups(c, field_kind::input, c.input_groups);
 }
 
+// The sizes that the next word names.
+constexpr group_sizes& read_group_kind(parse_state& s, written_call& c OPSIG_DETAIL_VIEWED) {
+  const size_t start = s.in.position();
+  const std::string_view kind = s.in.identifier();
+  if (kind == "inputs") return c.input_groups;
+  if (kind == "outputs") return c.output_groups;
+  if (kind != "regions") {
+    s.in.move_to(start);
+    s.in.fail_expecting("'inputs', 'outputs' or 'regions'");
+  }
+  return c.region_groups;
+}
+
 // <inputs = [2, 1], outputs = [1], regions = [0, 1]>
 OPSIG_DETAIL_NOINLINE constexpr void read_group_sizes(parse_state& s, written_call& c) {
   for (bool first = true; s.in.next_item('>', first);) {
     s.in.peek();
     const size_t start = s.in.position();
-    const std::string_view kind = s.in.identifier();
-    if (kind != "inputs" && kind != "outputs" && kind != "regions")
-      s.in.move_to(start), s.in.fail_expecting("'inputs', 'outputs' or 'regions'");
-    group_sizes& sizes = kind == "inputs" ? c.input_groups : kind == "outputs" ? c.output_groups : c.region_groups;
+    group_sizes& sizes = read_group_kind(s, c);
     sizes.clear();
     s.in.expect('=');
     s.in.expect('[');

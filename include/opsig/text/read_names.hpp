@@ -63,8 +63,8 @@ constexpr void check_new_name(parse_state& s, written_name& name) {
     fail_keyword(s, name);
 }
 
-// What the builder is told: a temporary has no name.
-constexpr std::string_view given_name(const written_name& name) {
+// A temporary has no name.
+constexpr std::string_view name_for_builder(const written_name& name) {
   return name.temporary ? std::string_view() : name.spelling;
 }
 constexpr name_key key_of(const written_name& name) { return key_of(name.spelling, name.temporary); }
@@ -84,10 +84,10 @@ OPSIG_DETAIL_NOINLINE constexpr void read_type(parse_state& s, type& out) { out 
 
 // For a type that no call judges.
 OPSIG_DETAIL_NOINLINE constexpr void check_type(parse_state& s, source_place place, const type& t) {
-  if (s.in.failed() || &usable_type(t) == &t) return;
-  s.complain(place, diagnostic(t.is_valid() ? errc::malformed_type : errc::negative_dimension,
-                               t.is_valid() ? "" : "an unknown dimension is written ?")
-                        .mismatch("a valid type of a value", to_text(t)));
+  if (s.in.failed() || is_usable(t)) return;
+  diagnostic error(errc::malformed_type);
+  if (!t.is_valid()) error = diagnostic(errc::negative_dimension, "an unknown dimension is written ?");
+  s.complain(place, error.mismatch("a valid type of a value", to_text(t)));
 }
 
 // Pushes the name, with the type that follows it if one does.
@@ -95,7 +95,7 @@ constexpr void read_variable(parse_state& s, const written_name& name) {
   s.env.names().expect(key_of(name));
   s.names.push_back(name);
   variable& added = *s.variables.extend(1);
-  added.name = given_name(name);
+  added.name = name_for_builder(name);
   added.where = s.where(name.place);
   added.type = unknown_type;
   s.names.back().typed = s.in.accept(':');
@@ -131,10 +131,13 @@ constexpr bool is_excused(const parse_state& s, const written_name& name) {
 // Offers the latest names in scope, as those are the likely ones.
 OPSIG_DETAIL_COLD constexpr void consider_values(const parse_state& s, nearest& close, bool only_callable) {
   const name_stack& names = s.env.names();
-  for (slot at = names.size(); at-- > 0 && names.size() - at < 20'000;)
-    if (names.key(at).size != 0 && names.key(at).size <= limits::name && !is_temporary(names.key(at)) &&
-        (!only_callable || s.env.is_callable(at)))
-      close.consider(names.key(at).view());
+  constexpr slot reach = 20'000;
+  for (slot back = 1; back <= names.size() && back < reach; ++back) {
+    const slot at = names.size() - back;
+    const name_key& key = names.key(at);
+    if (key.size == 0 || key.size > limits::name || is_temporary(key)) continue;
+    if (!only_callable || s.env.is_callable(at)) close.consider(key.view());
+  }
 }
 
 OPSIG_DETAIL_COLD constexpr void fail_unknown_value(parse_state& s, const written_name& name, int outward) {
@@ -160,9 +163,10 @@ constexpr slot read_reference(parse_state& s, const written_name& name) {
   if (s.in.failed()) return no_slot;
   const slot at = s.env.names().find(key_of(name), static_cast<uint32_t>(outward));
   if (at != no_slot) [[likely]]
-    return s.env.use(at), at;
-  fail_unknown_value(s, name, outward);
-  return no_slot;
+    s.env.use(at);
+  else
+    fail_unknown_value(s, name, outward);
+  return at;
 }
 
 // Stands for an unknown operand, so that the rest of its call is still checked.

@@ -96,15 +96,18 @@ constexpr void push_type(parse_state& s) {
 constexpr bool read_result_types(parse_state& s) {
   if (s.in.peek() != '-' || s.in.ahead(1) != '>') return false;
   s.in.move_to(s.in.position() + 2);
-  if (!s.in.accept('(')) return push_type(s), true;
-  for (bool first = true; s.in.next_item(')', first);) push_type(s);
+  if (s.in.accept('(')) {
+    for (bool first = true; s.in.next_item(')', first);) push_type(s);
+  } else {
+    push_type(s);
+  }
   return true;
 }
 
 OPSIG_DETAIL_NOINLINE constexpr void read_extern(parse_state& s, source_place start) {
   written_name name = read_name(s, "a name after 'extern'");
   check_new_name(s, name);
-  declaration declared{.name = given_name(name), .where = s.where(start)};
+  declaration declared{.name = name_for_builder(name), .where = s.where(start)};
   const size_t first = s.types.size();
   if (s.in.accept(':')) {
     push_type(s);

@@ -1,4 +1,4 @@
-// Where reading goes on after a syntax error. Brackets decide, and indentation where they are unbalanced.
+// What to say of a syntax error, and where reading goes on. Brackets decide, and indentation where they are unbalanced.
 #pragma once
 
 #include <opsig/text/source.hpp>
@@ -24,32 +24,65 @@ constexpr bool ends_line_of_code(std::string_view source, size_t at) {
 
 // Past the string or comment at `at`, or else past one character.
 constexpr size_t after_piece(std::string_view source, size_t at) {
-  return source[at] == '"' ? end_of_string(source, at) : source[at] == '#' ? end_of_line(source, at) : at + 1;
+  if (source[at] == '"') return end_of_string(source, at);
+  if (source[at] == '#') return end_of_line(source, at);
+  return at + 1;
+}
+
+// What a broken statement has opened so far.
+struct open_brackets {
+  size_t brackets = 0;
+  size_t braces = 0;
+  bool in_block = false;  // as opposed to a map, whose '{' does not end its line
+
+  [[nodiscard]] constexpr bool are_balanced() const { return brackets == 0 && braces == 0; }
+  constexpr void pass(std::string_view source, size_t at) {
+    const char c = source[at];
+    if (c == '(' || c == '[') {
+      ++brackets;
+    } else if ((c == ')' || c == ']') && brackets != 0) {
+      --brackets;
+    } else if (c == '{') {
+      if (braces == 0) in_block = ends_line_of_code(source, at + 1);
+      ++braces;
+    } else if (c == '}' && braces != 0) {
+      --braces;
+      if (braces == 0) in_block = false;
+    }
+  }
+};
+
+// Whether the line whose first token is at `at` is no part of a broken statement of this indentation.
+constexpr bool starts_next_statement(std::string_view source, size_t at, size_t error, size_t indentation,
+                                     const open_brackets& open) {
+  const char c = source[at];
+  if (c == '}') return indentation_at(source, at) < indentation;
+  if (c == ')' || c == ']') return false;
+  if (open.are_balanced()) return at >= error && c != '{';
+  return !open.in_block && indentation_at(source, at) <= indentation;
 }
 
 // Where the statement that starts at `start` ends: at the next one, or at the '}' of its block.
 constexpr size_t end_of_broken_statement(std::string_view source, size_t start, size_t error) {
   const size_t indentation = indentation_at(source, start);
-  size_t brackets = 0;
-  size_t braces = 0;
-  bool in_block = false;  // as opposed to a map, whose '{' does not end its line
+  open_brackets open;
   for (size_t at = start; at < source.size(); at = after_piece(source, at)) {
     const char c = source[at];
     if (is_blank(c) || is_line_break(c) || c == '#') continue;
-    const bool balanced = brackets == 0 && braces == 0;
-    const bool closes = c == ')' || c == ']' || c == '}';
-    if (at > start && at >= error && ((c == '}' && braces == 0) || (c == ';' && balanced))) return at;
-    if (at > start && starts_line(source, at) && end_of_line(source, at) >= error) {
-      const size_t own = indentation_at(source, at);
-      if (balanced ? at >= error && !closes && c != '{' : !closes && !in_block && own <= indentation) return at;
-      if (c == '}' && own < indentation) return at;
-    }
-    if (c == '(' || c == '[') ++brackets;
-    if ((c == ')' || c == ']') && brackets != 0) --brackets;
-    if (c == '{' && braces++ == 0) in_block = ends_line_of_code(source, at + 1);
-    if (c == '}' && braces != 0 && --braces == 0) in_block = false;
+    const bool is_separator = (c == '}' && open.braces == 0) || (c == ';' && open.are_balanced());
+    if (at > start && at >= error && is_separator) return at;
+    const bool starts_later_line = at > start && starts_line(source, at) && end_of_line(source, at) >= error;
+    if (starts_later_line && starts_next_statement(source, at, error, indentation, open)) return at;
+    open.pass(source, at);
   }
   return source.size();
+}
+
+// For habits of other languages, and for what word processors put into text. `rest` starts at the error.
+constexpr void advise_on_syntax(std::string_view rest, diagnostic& error) {
+  if (rest.starts_with("//") || rest.starts_with("/*")) error.noting("a comment starts with #");
+  if (!rest.empty() && static_cast<uint8_t>(rest[0]) >= 0x80 && error.note().empty())
+    error.noting("this character is not ASCII, so it can stand only in a string or a comment");
 }
 
 // The '{' of the function whose head has an error, or 0.

@@ -12,7 +12,9 @@ struct parse_state;
 // The cells that a terminal gives the character with this first byte: East Asian text and emoji take two.
 constexpr size_t display_width(char first) {
   const auto byte = static_cast<uint8_t>(first);
-  return continues_character(first) ? 0 : (byte >= 0xe3 && byte <= 0xed) || byte >= 0xf0 ? 2 : 1;
+  if (continues_character(first)) return 0;
+  const bool is_wide = (byte >= 0xe3 && byte <= 0xed) || byte >= 0xf0;
+  return is_wide ? 2 : 1;
 }
 }  // namespace detail
 
@@ -35,7 +37,7 @@ class source_error : public diagnostic {
   }
 
   // A long line is cut to the part around the error. Controls and bytes that are not UTF-8 show as '?'.
-  [[nodiscard]] constexpr std::string_view source_line() const { return line_; }
+  [[nodiscard]] constexpr std::string_view source_line() const OPSIG_DETAIL_VIEWED { return line_; }
   // What goes under source_line(), with its tabs.
   [[nodiscard]] constexpr text caret_line() const {
     text out;
@@ -73,10 +75,11 @@ class [[nodiscard]] program_report : public detail::indexed<program_report> {
 
   constexpr explicit operator bool() const { return errors_.empty(); }
   [[nodiscard]] constexpr size_t size() const { return errors_.size(); }
-  constexpr const source_error& operator[](size_t i) const {
+  constexpr const source_error& operator[](size_t i) const& OPSIG_DETAIL_VIEWED {
     if (i >= size()) detail::misuse("this report has no error with that index");
     return errors_[i];
   }
+  constexpr source_error operator[](size_t i) const&& { return (*this)[i]; }
   // The first one.
   [[nodiscard]] constexpr diagnostic error() const {
     if (errors_.empty()) return {};
@@ -90,7 +93,7 @@ class [[nodiscard]] program_report : public detail::indexed<program_report> {
   [[nodiscard]] constexpr size_t call_count() const { return calls_; }
 
   constexpr void print(text& out) const {
-    for (const source_error& error : errors_) out << error;
+    for (const source_error& next : errors_) out << next;
     if (omitted_ != 0) out << "and " << detail::counted{omitted_, "more error"} << '\n';
   }
 

@@ -28,7 +28,12 @@ struct sink {
   constexpr virtual bool add_parameter(const variable& /*parameter*/, slot /*at*/) { return true; }
   constexpr virtual bool add_return(array_view<slot> /*values*/, const location& /*where*/) { return true; }
   constexpr virtual void end_block(array_view<slot> /*captures*/) {}
+
+ protected:
+  ~sink() = default;
 };
+
+struct null_sink final : sink {};
 
 template <class Builder>
 class builder_sink final : public sink {
@@ -36,7 +41,7 @@ class builder_sink final : public sink {
   using values = array_view<value>;
 
  public:
-  constexpr explicit builder_sink(Builder& builder) : builder_(builder) {
+  constexpr explicit builder_sink(Builder& builder OPSIG_DETAIL_VIEWED) : builder_(builder) {
     keeps_comments = requires { builder.add_comment(std::string_view(), true); };
     if constexpr (requires { builder.absent(); }) absent_ = builder.absent();
   }
@@ -61,7 +66,7 @@ class builder_sink final : public sink {
   constexpr bool add_call(const call_site<slot>& site, slot first_result) override {
     if (!live_) return true;
     if constexpr (requires { requires Builder::only_known_ops; })
-      if (site.op.name().empty()) return stop();
+      if (site.op.name().empty()) return report_missing();
     const call_site<value> own{
         site.name,  site.version, site.op,           site.calls_value,  handle(site.callee), handles(site.operands),
         site.attrs, site.results, site.region_count, site.input_groups, site.output_groups,  site.region_groups,
@@ -72,35 +77,53 @@ class builder_sink final : public sink {
   }
   constexpr bool add_constant(const attribute& content, const variable& result, const location& where,
                               slot at) override {
-    if constexpr (requires { builder_.add_constant(content, result, where); })
-      return !live_ || keep(at, builder_.add_constant(content, result, where));
-    return stop();
+    if constexpr (requires { builder_.add_constant(content, result, where); }) {
+      if (live_) keep(at, builder_.add_constant(content, result, where));
+      return true;
+    }
+    return report_missing();
   }
   constexpr bool add_extern(const declaration& declared, slot at) override {
-    if constexpr (requires { builder_.add_extern(declared); }) return !live_ || keep(at, builder_.add_extern(declared));
-    return stop();
+    if constexpr (requires { builder_.add_extern(declared); }) {
+      if (live_) keep(at, builder_.add_extern(declared));
+      return true;
+    }
+    return report_missing();
   }
   constexpr bool add_host(const declaration& declared, slot at) override {
-    if constexpr (requires { builder_.add_host(declared); }) return !live_ || keep(at, builder_.add_host(declared));
-    return stop();
+    if constexpr (requires { builder_.add_host(declared); }) {
+      if (live_) keep(at, builder_.add_host(declared));
+      return true;
+    }
+    return report_missing();
   }
   constexpr bool begin_function(const function_head& head, slot at) override {
-    if constexpr (requires { builder_.begin_function(head); }) return !live_ || keep(at, builder_.begin_function(head));
-    return stop();
+    if constexpr (requires { builder_.begin_function(head); }) {
+      if (live_) keep(at, builder_.begin_function(head));
+      return true;
+    }
+    return report_missing();
   }
   constexpr bool begin_region(const location& where) override {
-    if constexpr (requires { builder_.begin_region(where); }) return !live_ || (builder_.begin_region(where), true);
-    return stop();
+    if constexpr (requires { builder_.begin_region(where); }) {
+      if (live_) builder_.begin_region(where);
+      return true;
+    }
+    return report_missing();
   }
   constexpr bool add_parameter(const variable& parameter, slot at) override {
-    if constexpr (requires { builder_.add_parameter(parameter); })
-      return !live_ || keep(at, builder_.add_parameter(parameter));
-    return stop();
+    if constexpr (requires { builder_.add_parameter(parameter); }) {
+      if (live_) keep(at, builder_.add_parameter(parameter));
+      return true;
+    }
+    return report_missing();
   }
   constexpr bool add_return(array_view<slot> returned, const location& where) override {
-    if constexpr (requires { builder_.add_return(values(), where); })
-      return !live_ || (builder_.add_return(handles(returned), where), true);
-    return stop();
+    if constexpr (requires { builder_.add_return(values(), where); }) {
+      if (live_) builder_.add_return(handles(returned), where);
+      return true;
+    }
+    return report_missing();
   }
   constexpr void end_block(array_view<slot> captures) override {
     if constexpr (requires { builder_.end_block(values()); })
@@ -108,23 +131,27 @@ class builder_sink final : public sink {
   }
 
  private:
-  // False only the first time, so that one thing is reported missing.
-  constexpr bool stop() {
-    const bool was_live = live_;
+  constexpr void stop() {
+    if (!live_) return;
     live_ = false;
-    if constexpr (requires { builder_.abandon(); })
-      if (was_live) builder_.abandon();
+    if constexpr (requires { builder_.abandon(); }) builder_.abandon();
+  }
+  // False only the first time, so that one thing is reported missing.
+  constexpr bool report_missing() {
+    const bool was_live = live_;
+    stop();
     return !was_live;
   }
-  constexpr bool keep(size_t at, const value& made) {
+  constexpr void keep(size_t at, const value& made) {
     if (at >= handles_.size()) handles_.extend(at + 1 - handles_.size());
     handles_[at] = made;
-    return true;
   }
-  [[nodiscard]] constexpr const value& handle(slot at) const { return at == no_slot ? absent_ : handles_[at]; }
-  constexpr values handles(array_view<slot> slots) {
+  [[nodiscard]] constexpr const value& handle(slot at) const OPSIG_DETAIL_VIEWED {
+    return at == no_slot ? absent_ : handles_[at];
+  }
+  constexpr values handles(array_view<slot> wanted) OPSIG_DETAIL_VIEWED {
     gathered_.clear();
-    for (const slot at : slots) gathered_.push_back(handle(at));
+    for (const slot at : wanted) gathered_.push_back(handle(at));
     return {gathered_.data(), gathered_.size()};
   }
 

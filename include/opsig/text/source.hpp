@@ -11,6 +11,9 @@ namespace limits {
 inline constexpr size_t source_bytes = size_t{256} << 20;
 inline constexpr size_t uses = 256;       // `use` statements in force at once
 inline constexpr size_t errors = 10'000;  // that one report keeps
+// A few bytes can stand for many values or checks. A program may have this many beyond those that its size explains.
+inline constexpr size_t extra_values = 500'000;
+inline constexpr size_t requirement_checks = 1'000'000;
 }  // namespace limits
 
 namespace detail {
@@ -59,12 +62,17 @@ struct source_place {
   uint32_t offset = 0;
   uint32_t line = 1;
   uint32_t column = 1;  // counts characters, not bytes
+
+  friend constexpr bool operator==(const source_place&, const source_place&) = default;
 };
+
+inline constexpr source_place nowhere{0, 0, 0};
 
 // Turns offsets into lines and columns, in time proportional to the distance from the last one.
 class line_counter {
  public:
-  constexpr explicit line_counter(std::string_view source) : source_(source.data()), size_(source.size()) {}
+  constexpr explicit line_counter(std::string_view source OPSIG_DETAIL_VIEWED)
+      : source_(source.data()), size_(source.size()) {}
 
   constexpr source_place at(size_t offset) {
     if (offset < place_.offset) [[unlikely]]
@@ -72,7 +80,7 @@ class line_counter {
     uint32_t column = place_.column;
     for (size_t i = place_.offset; i < offset; ++i) {
       if (source_[i] > '\r' || !ends_line(i)) [[likely]] {
-        column += (source_[i] & 0xc0) != 0x80 ? 1 : 0;
+        column += (source_[i] & 0xc0) != 0x80 ? 1U : 0U;
       } else {
         ++place_.line;
         column = 1;
@@ -89,10 +97,12 @@ class line_counter {
   constexpr void rewind(size_t offset) {
     bool crossed = false;
     while (place_.offset > offset) {
-      const bool ends = ends_line(--place_.offset);
-      crossed = crossed || ends;
-      place_.line -= ends ? 1 : 0;
-      place_.column -= crossed || continues_character(source_[place_.offset]) ? 0 : 1;
+      --place_.offset;
+      if (ends_line(place_.offset)) {
+        crossed = true;
+        --place_.line;
+      }
+      if (!crossed && !continues_character(source_[place_.offset])) --place_.column;
     }
     if (!crossed) return;
     while (place_.offset > 0 && !ends_line(place_.offset - 1)) --place_.offset;

@@ -53,6 +53,20 @@ enum class statement_kind : std::uint8_t {
   blank_line,
 };
 
+namespace detail {
+
+// Comments and blank lines, which mean nothing.
+constexpr bool is_layout(statement_kind kind) {
+  return kind == statement_kind::comment || kind == statement_kind::trailing_comment ||
+         kind == statement_kind::blank_line;
+}
+
+constexpr bool takes_operands(statement_kind kind) {
+  return kind == statement_kind::call || kind == statement_kind::constant || kind == statement_kind::returns;
+}
+
+}  // namespace detail
+
 // A view of one statement, valid until the program changes. What its kind does not have is empty.
 struct statement {
   statement_kind kind{};

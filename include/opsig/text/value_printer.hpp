@@ -9,7 +9,8 @@ namespace opsig::detail {
 
 class value_printer {
  public:
-  value_printer(const program& source, environment& env, line_writer& lines)
+  value_printer(const program& source OPSIG_DETAIL_VIEWED, environment& env OPSIG_DETAIL_VIEWED,
+                line_writer& lines OPSIG_DETAIL_VIEWED)
       : program_(source), env_(env), lines_(lines), values_(source.values().size()) {
     count_uses({});
   }
@@ -26,36 +27,41 @@ class value_printer {
   void restart_numbers(uint32_t number) { next_number_ = number; }
 
   void print_definition(text& out, value_id v) {
-    if (is_discarded(v)) return void(out << '_');
-    if (!program_.name_of(v).empty()) return void(out << value_name{program_.name_of(v)});
-    out << '%' << (values_[v.index].number = next_number_++);
+    if (is_discarded(v)) {
+      out << '_';
+    } else if (!program_.name_of(v).empty()) {
+      out << value_name{program_.name_of(v)};
+    } else {
+      values_[v.index].number = next_number_;
+      out << '%' << next_number_;
+      ++next_number_;
+    }
   }
   void print_use(text& out, value_id v) {
-    if (!v) return void(out << "none");
-    if (values_[v.index].is_held) {
+    if (!v) {
+      out << "none";
+    } else if (values_[v.index].is_held) {
       values_[v.index].is_held = false;
-      return void(out << taken_[next_taken_++].call);
+      out << taken_[next_taken_].call;
+      ++next_taken_;
+    } else if (program_.name_of(v).empty()) {
+      out << '%' << values_[v.index].number;
+    } else {
+      print_name(out, v);
     }
-    const std::string_view name = program_.name_of(v);
-    if (name.empty()) return void(out << '%' << values_[v.index].number);
-    out << value_name{name};
-    const name_stack& names = env_.names();
-    const slot at = slot_of(v);
-    if (const uint32_t outward = names.level(names.find(names.key(at))) - names.level(at); outward != 0)
-      out << '^' << outward;
   }
 
   // A call can stand in the place of its result only if that keeps the order of calls. So the latest candidates are
   // held back, and a statement takes those that its operands use in the same order. Returns how deep they nest.
   size_t take_held(const statement& user) {
     size_t kept = held_.size();
-    for (size_t i = user.operands.size(); i-- > 0 && kept > 0;)
-      if (user.operands[i] == held_[kept - 1].value) --kept;
+    for (size_t i = user.operands.size(); i > 0 && kept > 0; --i)
+      if (user.operands[i - 1] == held_[kept - 1].value) --kept;
     size_t depth = 0;
     taken_.clear();
     next_taken_ = 0;
     for (size_t i = kept; i < held_.size(); ++i) {
-      depth = std::max(depth, held_[i].depth);
+      depth = (std::max)(depth, held_[i].depth);
       taken_.push_back(std::move(held_[i]));
     }
     held_.resize(kept);
@@ -97,6 +103,14 @@ class value_printer {
   };
   static constexpr size_t max_depth = 32;
 
+  // With a '^' if later names hide it.
+  void print_name(text& out, value_id v) const {
+    out << value_name{program_.name_of(v)};
+    const name_stack& names = env_.names();
+    const slot at = slot_of(v);
+    const uint32_t outward = names.level(names.find(names.key(at))) - names.level(at);
+    if (outward != 0) out << '^' << outward;
+  }
   void count_uses(block_id block) {
     for (const statement& next : program_.statements(block)) {
       if (next.callee) ++values_[next.callee.index].uses;
