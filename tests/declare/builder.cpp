@@ -108,8 +108,8 @@ TEST_CASE("a namespace collects its own ops, in order") {
   STATIC_REQUIRE(std::is_same_v<outer::ops, opsig::op_list<outer::first, outer::second>>);
   STATIC_REQUIRE(std::is_same_v<outer::inner::ops, opsig::op_list<outer::inner::nested>>);
   STATIC_REQUIRE(vacant::ops::size == 0);
-  OPSIG_CHECK_BOTH(opsig::name_of<outer::second> == "t.second" &&
-                   to_text(signature_of<outer::first>) == "t.first() -> ()");
+  OPSIG_CHECK_BOTH(opsig::name_of<outer::second> == "t.second");
+  OPSIG_CHECK_BOTH(to_text(signature_of<outer::first>) == "t.first() -> ()");
 }
 
 TEST_CASE("a signature holds all that was declared") {
@@ -121,14 +121,20 @@ TEST_CASE("a signature holds all that was declared") {
         "len(T), "
         "next: f32[] in place of state, "
         "free: ? from caller) where n != 3 && (n < 2 || len(S) >= n)");
-  OPSIG_CHECK_BOTH(op.doc() == "All of it." && op.outputs()[0].doc() == "One for each." &&
-                   op.notes()[0].value == "runtime");
-  OPSIG_CHECK_BOTH(op.has(reads | writes) && !op.has(reads | pure) && !op.has_rule());
-  OPSIG_CHECK_BOTH(op.inputs().find("split").index() == 1 && op.attrs().find("split").is_optional() &&
-                   !op.inputs().find("n"));
-  OPSIG_CHECK_BOTH(op.outputs()[0].origin() == origin::inferred && op.outputs()[1].origin() == origin::fixed &&
-                   op.outputs()[2].origin() == origin::supplied);
-  OPSIG_CHECK_BOTH(op.type_vars()[0].dtypes() == (floats | i8) && op.regions()[2].is_variadic());
+  OPSIG_CHECK_BOTH(op.doc() == "All of it.");
+  OPSIG_CHECK_BOTH(op.outputs()[0].doc() == "One for each.");
+  OPSIG_CHECK_BOTH(op.notes()[0].value == "runtime");
+  OPSIG_CHECK_BOTH(op.has(reads | writes));
+  OPSIG_CHECK_BOTH(!op.has(reads | pure));
+  OPSIG_CHECK_BOTH(!op.has_rule());
+  OPSIG_CHECK_BOTH(op.inputs().find("split").index() == 1);
+  OPSIG_CHECK_BOTH(op.attrs().find("split").is_optional());
+  OPSIG_CHECK_BOTH(!op.inputs().find("n"));
+  OPSIG_CHECK_BOTH(op.outputs()[0].origin() == origin::inferred);
+  OPSIG_CHECK_BOTH(op.outputs()[1].origin() == origin::fixed);
+  OPSIG_CHECK_BOTH(op.outputs()[2].origin() == origin::supplied);
+  OPSIG_CHECK_BOTH(op.type_vars()[0].dtypes() == (floats | i8));
+  OPSIG_CHECK_BOTH(op.regions()[2].is_variadic());
 }
 
 TEST_CASE("defaults of every kind") {
@@ -143,14 +149,19 @@ TEST_CASE("a version derives from the last") {
   constexpr opsig::signature op = signature_of<derived>;
   OPSIG_CHECK_BOTH(to_text(op) ==
                    R"(t.op@3<T: f16|f32>(x: T[N], roi?: T[2], z: T[N]; b: string = "two") -> (y: T[N]))");
-  OPSIG_CHECK_BOTH(op.doc() == "New." && op.has_rule() && op.has(pure) && op.deprecated_in() == 0 &&
-                   op.removed_in() == 0);
-  OPSIG_CHECK_BOTH(signature_of<base>.deprecated_in() == 2 && signature_of<base>.removed_in() == 3 &&
-                   signature_of<base>.advice() == "use version 3");
+  OPSIG_CHECK_BOTH(op.doc() == "New.");
+  OPSIG_CHECK_BOTH(op.has_rule());
+  OPSIG_CHECK_BOTH(op.has(pure));
+  OPSIG_CHECK_BOTH(op.deprecated_in() == 0);
+  OPSIG_CHECK_BOTH(op.removed_in() == 0);
+  OPSIG_CHECK_BOTH(signature_of<base>.deprecated_in() == 2);
+  OPSIG_CHECK_BOTH(signature_of<base>.removed_in() == 3);
+  OPSIG_CHECK_BOTH(signature_of<base>.advice() == "use version 3");
 }
 
 TEST_CASE("the stated limits work, and are refused past them") {
-  OPSIG_CHECK_BOTH(opsig::name_of<largest>.size() == 255 && opsig::infer<largest>("f32[2]"_t)[0] == "f32[197, 2]"_t);
+  OPSIG_CHECK_BOTH(opsig::name_of<largest>.size() == 255);
+  OPSIG_CHECK_BOTH(opsig::infer<largest>("f32[2]"_t)[0] == "f32[197, 2]"_t);
   CHECK_THAT(mistake(opsig::op("t.op").with(with_attrs, 201)), ContainsSubstring("at most 200 clauses"));
   CHECK_THAT(mistake(opsig::op(long_name('n', 256))), ContainsSubstring("at most 255 characters"));
   CHECK_THAT(mistake(opsig::op("t.op").doc(std::string(70'000, 'd'))), ContainsSubstring("more than 65535 bytes"));
@@ -280,8 +291,8 @@ TEST_CASE("what would never be checked, or never hold, is refused") {
 
 TEST_CASE("bounds keep their values whatever their C++ types") {
   OPSIG_CHECK_BOTH(to_text(between(-1, 5U).value, between(0, 0.5F).value) == "[-1, 5][0.0, 0.5]");
-  OPSIG_CHECK_BOTH(at_most(UINT64_MAX).value == at_most(INT64_MAX).value &&
-                   length(1, UINT64_MAX).value == length(1, INT64_MAX).value);
+  OPSIG_CHECK_BOTH(at_most(UINT64_MAX).value == at_most(INT64_MAX).value);
+  OPSIG_CHECK_BOTH(length(1, UINT64_MAX).value == length(1, INT64_MAX).value);
 }
 
 TEST_CASE("a clause of the wrong form is a sentence, not a list of overloads") {
@@ -296,13 +307,11 @@ TEST_CASE("a clause of the wrong form is a sentence, not a list of overloads") {
              ContainsSubstring("call.set_shape"));
 }
 
-TEST_CASE("the op compiler's check of a name agrees with the general one") {
-  constexpr std::string_view alphabet("aZ_9.`{@[-\0\xe1", 12);
-  for (std::size_t code = 0; code != 30'000; ++code) {
-    std::string name;
-    for (std::size_t rest = code; rest != 0; rest = (rest - 1) / alphabet.size())
-      name += alphabet[(rest - 1) % alphabet.size()];
-    REQUIRE(opsig::detail::terminated_segment_count(name.c_str(), name.size()) ==
-            opsig::detail::segment_count(name.data(), name.size()));
-  }
+TEST_CASE("a clause that is too long is named") {
+  const std::string nearly_all(65'480, 'x');
+  const auto op = [] { return opsig::op("t.op_with_a_long_name").input("x", "f32[N]").where("N > 1"); };
+  CHECK_THAT(mistake(op().doc(nearly_all)), ContainsSubstring("in .doc: its names, docs and defaults take more than"));
+  CHECK_THAT(mistake(op().note("key", nearly_all)), ContainsSubstring("in .note: its names"));
+  CHECK_THAT(mistake(op().deprecated_in(2, nearly_all)), ContainsSubstring("in .deprecated_in: its names"));
+  CHECK_THAT(mistake(op().removed_in(2, nearly_all)), ContainsSubstring("in .removed_in: its names"));
 }

@@ -1,2 +1,2 @@
-test('declare', executable('declare_tests', 'builder.cpp', dependencies: test_dep), suite: 'declare')
+test('declare', executable('declare_tests', 'builder.cpp', 'structure.cpp', dependencies: test_dep), suite: 'declare')
 test('declare mistakes', python, args: [compile_fail, files('mistakes.cpp')], suite: 'declare', timeout: 600)

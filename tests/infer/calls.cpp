@@ -166,8 +166,8 @@ TEST_CASE("the caller supplies or refines results") {
   GIVES(infer<alloc>("i8[3]"_t, returning("f16[?, 5]"_t, "?"_t)), "(f16[3, 5], f16[5])");
   FAILS(infer<alloc>("i8[3]"_t), missing_result_type,
         "t.alloc: output 'y': the call must give its type, of the form U[N, M]");
-  OPSIG_CHECK_BOTH(!infer<alloc>("i8[3]"_t, returning("i8[3, 5]"_t, "?"_t)) &&
-                   !infer<alloc>("i8[3]"_t, returning("f16[4, 5]"_t, "?"_t)));
+  OPSIG_CHECK_BOTH(!infer<alloc>("i8[3]"_t, returning("i8[3, 5]"_t, "?"_t)));
+  OPSIG_CHECK_BOTH(!infer<alloc>("i8[3]"_t, returning("f16[4, 5]"_t, "?"_t)));
   GIVES(infer<square>(returning("f32[2, 2]"_t)), "(f32[2, 2])");
   FAILS(infer<square>(returning("f32[2, 3]"_t)), dimension_mismatch, "t.square: expected the height == 3, found 2");
   GIVES(infer<vague>(), "(?[?])");
@@ -261,3 +261,60 @@ TEST_CASE("a list that operands walk has an item for each") {
   OPSIG_CHECK_BOTH(infer<sized>("f32[1]"_t).error().code() == opsig::errc::operand_count);
 }
 }  // namespace undecided
+
+namespace {
+// Reads the attribute that `which` names as a T.
+template <class T>
+struct reader {
+  static constexpr auto def = opsig::op("t.reader")
+                                  .required_attr<std::string_view>("which")
+                                  .attr("rate", 2.0)
+                                  .attr("count", 2)
+                                  .attr("sizes", {2})
+                                  .attr<list<double>>("no_rates", {})
+                                  .optional_attr<double>("unset")
+                                  .verify([](rule_context& call) {
+                                    const opsig::attr_view value = call.attr(call.attr("which").as<std::string_view>());
+                                    static_cast<void>(value.as<T>());
+                                  });
+};
+
+namespace more {
+OPSIG_REG_OP(lane, "t.lane").input("a", "!vec<N>").attr("lane", 0).where("lane < N");
+OPSIG_REG_OP(unpack, "t.unpack").input("a", "!vec<N>").output("y", "f32[N]");
+OPSIG_REG_OP(table, "t.table").required_attr<list<opsig::tensor>>("rows");
+}  // namespace more
+using namespace more;
+}  // namespace
+
+TEST_CASE("a rule that reads an attribute as another kind is a bad rule") {
+  FAILS(infer<reader<int>>("which"_attr = "rate"), bad_rule,
+        "t.reader: attribute 'rate': a rule reads it as int, but it is of kind float");
+  FAILS(infer<reader<bool>>("which"_attr = "count"), bad_rule,
+        "t.reader: attribute 'count': a rule reads it as bool, but it is of kind int");
+  FAILS(infer<reader<int>>("which"_attr = "sizes"), bad_rule,
+        "t.reader: attribute 'sizes': a rule reads it as int, but it is of kind list<int>");
+  GIVES(infer<reader<double>>("which"_attr = "count"), "()");
+  GIVES(infer<reader<int>>("which"_attr = "unset"), "()");
+  GIVES(infer<reader<list<int>>>("which"_attr = "no_rates"), "()");
+}
+
+TEST_CASE("a parameter that is no integer is no number") {
+  FAILS(infer<lane>(R"(!vec<"x">)"_t), type_mismatch, R"(t.lane: input 'a': expected an integer for N, found "x")");
+  FAILS(infer<unpack>("!vec<f32>"_t), type_mismatch, "t.unpack: input 'a': expected an integer for N, found f32");
+  GIVES(infer<unpack>("!vec<4>"_t), "(f32[4])");
+  GIVES(infer<unpack>("!vec<?>"_t), "(f32[?])");
+}
+
+TEST_CASE("a tensor attribute must have the data that its type needs") {
+  const auto with_data = [](std::string_view data) {
+    return infer<table>("rows"_attr = {opsig::tensor{"i16[2]"_t, data}});
+  };
+  CHECK(with_data("abcd"));
+  CHECK(with_data("abc").error().code() == opsig::errc::attribute_value);
+  CHECK(with_data("abc").error().field() == "rows");
+}
+
+TEST_CASE("an empty handle is an unknown op") {
+  FAILS(opsig::op_view().infer(opsig::call()), unknown_op, "the op is unknown: this handle is empty");
+}

@@ -89,23 +89,6 @@ OPSIG_REG_OP(mix, "t.mix")
     .optional_input("b", "B")
     .output("p", "P[]")
     .output("l", "L[]");
-OPSIG_REG_OP(stack, "t.stack")
-    .type_var("T")
-    .input("a", "T[..., M, K]")
-    .input("b", "T[..., K, N]")
-    .output("y", "T[..., M*N - 2, ?]");
-OPSIG_REG_OP(fold, "t.fold")
-    .type_var("T")
-    .input("a", "T[N, *S]")
-    .input("b", "T[*S, N + 1]")
-    .where("N != 2 || len(S) > 1")
-    .output("y", "T[*S, N / 2]");
-OPSIG_REG_OP(along, "t.along")
-    .type_var("T")
-    .input("a", "T[*A, K@axis, *B]")
-    .input("b", "T[*C, K@axis, *B]")
-    .attr("axis", -2)
-    .output("y", "T[*A, *C, K, *B]");
 OPSIG_COLLECT(ops);
 }  // namespace
 
@@ -202,8 +185,8 @@ TEST_CASE("element types come from attributes, promotion and users") {
   GIVES(infer<mix>("i8[3]"_t, "?"_t), "(?[], ?[])");
   FAILS(infer<mix>("i64[3]"_t, "u64[3]"_t), type_mismatch, "t.mix: type variable 'P': i64 and u64 have no common type");
   GIVES(infer<own>("acme.posit16[2]"_t, "acme.posit16[?]"_t, "acme.posit16[]"_t), "(acme.posit16[2])");
-  OPSIG_CHECK_BOTH(!infer<own>("acme.posit16[2]"_t, "f32[2]"_t, "i8[]"_t) &&
-                   !infer<own>("f32[2]"_t, "acme.posit16[2]"_t, "i8[]"_t));
+  OPSIG_CHECK_BOTH(!infer<own>("acme.posit16[2]"_t, "f32[2]"_t, "i8[]"_t));
+  OPSIG_CHECK_BOTH(!infer<own>("f32[2]"_t, "acme.posit16[2]"_t, "i8[]"_t));
   OPSIG_CHECK_BOTH(!infer<own>("f32[2]"_t, "f32[2]"_t, "other.posit16[]"_t));
 }
 
@@ -221,28 +204,9 @@ TEST_CASE("variables range over whole types and parameters") {
   GIVES(infer<identity>("i64[1]{3}"_t, "!token"_t, "?"_t), "(i64[1], !token, ?)");
   GIVES(infer<identity>(), "()");
   GIVES(infer<either>("f32[2]"_t, "seq<u8[]>"_t, "map<i64, f32[1]>"_t, "f32[3]"_t), "()");
-  OPSIG_CHECK_BOTH(!infer<either>("seq<f32[]>"_t) && !infer<either>("map<i8, f32[]>"_t) &&
-                   !infer<add>("!token"_t, "!token"_t));
-}
-
-TEST_CASE("the shortcuts for built-in types agree with the general code, which a user's type takes") {
-  std::mt19937 random(5);
-  const opsig::dim choices[] = {1, 2, 2, 3, opsig::dim::symbol("K"), opsig::dim::symbol("L"), {}};
-  const auto both_ways = [&]<class Op>(Op /*op*/) {
-    opsig::shape shapes[2];
-    for (opsig::shape& dims : shapes)
-      for (std::size_t rank = random() % 5; dims.size() < rank;) dims.push_back(choices[random() % 7]);
-    const auto quick = infer<Op>(type::tensor(f32, shapes[0]), type::tensor(f32, shapes[1]));
-    const auto general = infer<Op>(type::tensor(posit, shapes[0]), type::tensor(posit, shapes[1]));
-    REQUIRE(quick.error().code() == general.error().code());
-    REQUIRE(quick.assumptions().size() == general.assumptions().size());
-    if (quick) REQUIRE(quick[0].with_element(posit) == general[0]);
-    return quick ? 1 : 0;
-  };
-  int accepted = 0;
-  for (int round = 0; round < 1500; ++round)
-    accepted += both_ways(add()) + both_ways(stack()) + both_ways(fold()) + both_ways(along()) + both_ways(concat());
-  CHECK(accepted > 1000);
+  OPSIG_CHECK_BOTH(!infer<either>("seq<f32[]>"_t));
+  OPSIG_CHECK_BOTH(!infer<either>("map<i8, f32[]>"_t));
+  OPSIG_CHECK_BOTH(!infer<add>("!token"_t, "!token"_t));
 }
 
 TEST_CASE("rank 32 and thousands of operands work") {

@@ -134,7 +134,8 @@ void calls() {
 }
 
 void programs() {
-  for (const auto each : opsig::parse_program("t.barrier()", t::registry).program.statements()) break;  // dangles
+  const std::string_view name = opsig::parse_program("extern x", t::registry).program.name_of({0});  // dangles
+  const std::string_view line = opsig::check_program("(", t::registry)[0].source_line();             // dangles
 }
 
 opsig::builder<linked::node> builder_of_local_graph() {

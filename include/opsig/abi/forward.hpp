@@ -49,7 +49,10 @@ inline void read_assumption(reader& in, const opsig_assumption& source, assumpti
     if (name != relation_names[i]) continue;
     const dim left = read_dim(in, source.left);
     const dim right = read_dim(in, source.right);
-    into.assume(left, static_cast<relation>(i), right);
+    if (left.is_known())
+      into.assume(left, static_cast<relation>(i), right);
+    else
+      assumptions_access::add_unstated(into);
     return;
   }
   in.refuse("an assumption has the unknown relation ", named(name));

@@ -13,7 +13,9 @@ struct chars {
   constexpr chars() : at(""), size(0), lasting(false) {}
   template <size_t N>
   constexpr chars(const char (&literal)[N]) : at(literal), size(N - 1), lasting(true) {
-    if (N > 1 && (literal[N > 1 ? N - 2 : 0] == '\0' || literal[N - 1] != '\0')) *this = chars(terminated(literal, N));
+    // A constant array that is no literal may end early, or have no NUL at all.
+    if constexpr (N > 1)
+      if (literal[N - 2] == '\0' || literal[N - 1] != '\0') *this = chars(terminated(literal, N));
   }
   template <size_t N>
   constexpr chars(char (&array)[N]) : chars(terminated(array, N)) {}
@@ -24,7 +26,7 @@ struct chars {
 
   const char* at;
   size_t size;
-  bool lasting;
+  bool lasting;  // a literal, which outlives any definition
 
  private:
   static constexpr std::string_view terminated(const char* array, size_t capacity) {
@@ -41,8 +43,14 @@ struct piece {
   uint32_t size;
 };
 
+#if defined(OPSIG_NO_DOCS)
+inline constexpr bool keeps_docs = false;
+#else
+inline constexpr bool keeps_docs = true;
+#endif
+
 // Beside field_kind and `extras`.
-inline constexpr auto rule_clause = static_cast<field_kind>(6);
+inline constexpr auto rule_clause = static_cast<field_kind>(stored_kinds);
 
 enum class body_kind : uint8_t { text, code, promotion };
 
@@ -56,6 +64,11 @@ struct clause {
   uint32_t options;  // where its options start in the pool, or 0
   uint8_t rule;
   bool inherited;
+
+  [[nodiscard]] constexpr opsig::arity arity() const { return static_cast<opsig::arity>(flags & arity_mask); }
+  [[nodiscard]] constexpr bool is_extra(extra_kind which) const {
+    return kind == extras && flags >> origin_shift == uint8_t(which);
+  }
 };
 
 enum class clause_fault : uint8_t {
@@ -89,18 +102,21 @@ struct clause_list {
   rule rules[max_rules]{};
   char pool[max_record_size]{};
 
-  [[nodiscard]] constexpr std::string_view view(const piece& text) const {
-    return {text.offset != 0 ? pool + text.offset : text.size != 0 ? text.literal : "", text.size};
+  [[nodiscard]] constexpr const char* start_of(const piece& text) const {
+    if (text.offset != 0) return pool + text.offset;
+    return text.size != 0 ? text.literal : "";
   }
+  [[nodiscard]] constexpr std::string_view view(const piece& text) const { return {start_of(text), text.size}; }
 
-  constexpr void spoil(clause_fault what, const piece& who = {}) {
+  // The first fault stands.
+  constexpr void note_fault(clause_fault what, const piece& who = {}) {
     if (fault != clause_fault::none) return;
     fault = what;
     culprit = who;
   }
   constexpr bool has_room(size_t size) {
     if (size < sizeof pool - pool_size) return true;
-    spoil(clause_fault::too_large);
+    note_fault(clause_fault::too_large);
     return false;
   }
 
@@ -115,42 +131,46 @@ struct clause_list {
     return copy(text.at, text.size);
   }
   constexpr piece keep_code(const dtype_set& set, bool as_tensor, const piece& who) {
-    if (set_access::spoilt(set) || set.empty()) spoil(clause_fault::bad_set, who);
+    if (set_access::lost_member(set) || set.empty()) note_fault(clause_fault::bad_set, who);
     if (!has_room(max_set_code + 1)) return {};
-    char* end = encode_set(pool + pool_size, set);
-    if (as_tensor) *end++ = static_cast<char>(no_brackets);
-    const piece code{nullptr, static_cast<uint32_t>(pool_size), static_cast<uint32_t>(end - (pool + pool_size))};
-    pool_size += code.size + 1;
-    return code;
+    code_writer out{pool + pool_size};
+    if (as_tensor) out.put(code::any_shape);
+    out.put_set(set);
+    const piece written{nullptr, static_cast<uint32_t>(pool_size), static_cast<uint32_t>(out.at - (pool + pool_size))};
+    pool_size += written.size + 1;
+    return written;
   }
   constexpr piece keep_code(const type_set& set, const piece& who) {
-    if (type_set_access::spoilt(set)) spoil(clause_fault::bad_set, who);
+    if (type_set_access::is_faulty(set)) note_fault(clause_fault::bad_set, who);
     buffer<char, 256> code;
     type_set_access::append_code(code, set);
     return copy(code.data(), code.size());
   }
   constexpr uint8_t keep(const rule& function) {
-    if (rule_count == max_rules) return spoil(clause_fault::too_many_rules), 0;
+    if (rule_count == max_rules) {
+      note_fault(clause_fault::too_many_rules);
+      return 0;
+    }
     rules[rule_count] = function;
     return static_cast<uint8_t>(rule_count++);
   }
 
   // Options follow each other in the pool, as in a record; the pool's next zero ends them.
   constexpr void add_option(const dtype_set& /*stray*/) {
-    spoil(clause_fault::misuse,
-          keep("an element type stands where an option belongs; join a set with |, as in f16 | f32"));
+    note_fault(clause_fault::misuse,
+               keep("an element type stands where an option belongs; join a set with |, as in f16 | f32"));
   }
   constexpr void add_option(const field_option& option) {
     const std::string_view value = encoding_of(option.value);
     const size_t size = value.size();
     if (!has_room(size + 5)) return;
     if (items[last].options == 0) items[last].options = static_cast<uint32_t>(pool_size++);
-    char* out = pool + pool_size - 1;
-    *out++ = static_cast<char>(option.tag);
-    *out++ = static_cast<char>(size < 255 ? size : 255);
-    if (size >= 255) store((out += 2) - 2, size, 2);
-    copy_bytes(out, value.data(), size);
-    pool_size = static_cast<size_t>(out - pool) + size + 1;
+    code_writer out{pool + pool_size - 1};
+    out.put_byte(size_t(option.tag));
+    out.put_byte(size < long_option ? size : long_option);
+    if (size >= long_option) out.put_integer(size, 2);
+    out.put_bytes(value.data(), size);
+    pool_size = static_cast<size_t>(out.at - pool) + 1;
   }
 
   // `count` where there is none.
@@ -170,25 +190,30 @@ struct clause_list {
       if (!items[last].inherited) last = count;
     }
     items[last] = next;
-    if (last == limits::clauses) return spoil(clause_fault::too_many);
+    if (last == limits::clauses) return note_fault(clause_fault::too_many);
     if (last == count) ++count;
   }
 
   template <class Predicate>
   constexpr size_t remove_if(Predicate unwanted) {
     size_t kept = 0;
-    for (size_t i = 0; i != count; ++i)
-      if (!unwanted(items[i]) && kept++ != i) items[kept - 1] = items[i];
+    for (size_t i = 0; i != count; ++i) {
+      if (unwanted(items[i])) continue;
+      if (kept != i) items[kept] = items[i];
+      ++kept;
+    }
     const size_t removed = count - kept;
-    count = last = kept;
+    count = kept;
+    last = kept;
     return removed;
   }
   constexpr void remove_extras(extra_kind kind) {
-    remove_if([&](const clause& item) { return item.kind == extras && item.flags >> origin_shift == uint8_t(kind); });
+    remove_if([&](const clause& item) { return item.is_extra(kind); });
   }
 
   constexpr void inherit(const clause_list& base) {
-    if (base.fault != clause_fault::none) spoil(base.fault, copy(base.view(base.culprit).data(), base.culprit.size));
+    if (base.fault != clause_fault::none)
+      note_fault(base.fault, copy(base.view(base.culprit).data(), base.culprit.size));
     if (!has_room(base.pool_size)) return;
     const auto shift = static_cast<uint32_t>(pool_size - 1);
     copy_bytes(pool + pool_size, base.pool + 1, base.pool_size - 1);
@@ -196,10 +221,10 @@ struct clause_list {
     traits |= base.traits;
     for (size_t i = 0; i != base.count; ++i) {
       clause item = base.items[i];
-      if (item.kind == extras && item.flags >> origin_shift >= uint8_t(extra_kind::deprecated)) continue;
+      if (item.is_extra(extra_kind::deprecated) || item.is_extra(extra_kind::removed)) continue;
       if (shift != 0)
         for (uint32_t* offset : {&item.name.offset, &item.body.offset, &item.options})
-          *offset += *offset == 0 ? 0 : shift;
+          if (*offset != 0) *offset += shift;
       if (item.kind == rule_clause || item.form == body_kind::promotion) item.rule = keep(base.rules[item.rule]);
       item.inherited = true;
       add(item);

@@ -1,190 +1,201 @@
 // Compiles the expressions of shapes, conditions and counts into pattern code.
 #pragma once
 
-#include <opsig/declare/pattern_scope.hpp>
-#include <opsig/signature/pattern.hpp>
+#include <opsig/declare/pattern_parse.hpp>
 
 namespace opsig::detail {
 
-struct expression_parser : pattern_scope {
-  // Levels: 1 ||, 2 &&, 3 comparisons, 4 + -, 5 * / %.
-  static constexpr int condition_level = 1;
-  static constexpr int sum_level = 4;
+constexpr void parse_expression(pattern_parse& p, strength loosest);
 
-  constexpr void expression(int level) {
-    char* const left = out;
-    operand();
-    for (bool compared = false;;) {
-      const char c = next();
-      if (c == ',' || c == ']' || c == ')' || c == '\0') return;
-      const char second = at[1];
-      const code op = c == '+'                    ? code::add
-                      : c == '-'                  ? code::subtract
-                      : c == '*'                  ? code::multiply
-                      : c == '/'                  ? code::divide
-                      : c == '%'                  ? code::remainder
-                      : c == '<'                  ? (second == '=' ? code::less_equal : code::less)
-                      : c == '>'                  ? (second == '=' ? code::greater_equal : code::greater)
-                      : c == '=' && second == '=' ? code::equal
-                      : c == '!' && second == '=' ? code::not_equal
-                      : c == '&' && second == '&' ? code::both
-                      : c == '|' && second == '|' ? code::either
-                                                  : code::negate;
-      const int strength = op == code::negate ? 0 : precedence(op);
-      if (strength < level) return;
-      if (strength == 3 && compared) return void(expected("&& between two comparisons"));
-      compared = strength == 3;
-      if (++operators_ > max_operators)
-        return void(reject(text("a pattern has at most ") << max_operators << " operators"));
-      at += strength < 3 || (strength == 3 && second == '=') ? 2 : 1;
-      open_gap(left, 1);
-      *left = static_cast<char>(op);
-      expression(strength + 1);
-    }
+// An expression that `close` ends.
+constexpr void parse_nested(pattern_parse& p, char close) {
+  if (!p.enter()) return;
+  parse_expression(p, strength::either);
+  p.in.expect(close);
+  p.leave();
+}
+
+constexpr void parse_number(pattern_parse& p) {
+  int64_t value = 0;
+  for (; is_digit(*p.in.at); ++p.in.at) {
+    const bool fits = checked_mul(value, 10, value) && checked_add(value, *p.in.at - '0', value);
+    if (!fits) return p.in.expected("a number that fits in 64 bits");
   }
+  p.out.put_number(value);
+}
 
- protected:
-  static constexpr size_t max_operators = 100;  // evaluation recurses once for each
-  size_t operators_ = 0;
+constexpr bool ends_shape_item(char c) { return c == ',' || c == ']' || c == '@'; }
 
-  // Where the cursor is just past `each`.
-  constexpr void each_operand(bool may_bind) {
-    next();
-    const char* name = at;
-    const size_t size = identifier();
-    const size_t attr = find(field_kind::attribute, name, size);
-    constant = false;
-    if (kind_of_attr(attr) == attr_kind::integers)
-      return void(use_list(code::len_attr, attr) && (emit(code::each_attr, attr), true));
-    if (*name < 'A' || *name > 'Z') return unknown_name(name, size, "a list of integers");
-    const char after = next();
-    const size_t index =
-        use_variable(name, size, variable_kind::each, may_bind && (after == ',' || after == ']' || after == '@'));
-    use_list(code::len_var, index);
-    emit(code::each_dim, index);
+// The name after `each`. With `may_bind`, a variable that is the whole of its item takes its value here.
+constexpr void parse_each(pattern_parse& p, bool may_bind) {
+  const token name = p.in.next_identifier();
+  const size_t attr = p.find(field_kind::attribute, name);
+  if (p.scope.kind_of_attr(attr) == attr_kind::integers) {
+    p.summary.uses_names = true;
+    walk_list(p, code::len_attr, attr);
+    return p.out.put(code::each_attr, attr);
   }
+  if (!is_capital(*name.at)) return reject_name(p, name, "a list of integers");
+  const bool is_bare = ends_shape_item(p.in.peek());
+  const size_t variable = use_variable(p, name, variable_kind::each, may_bind && is_bare);
+  walk_list(p, code::len_var, variable);
+  p.out.put(code::each_dim, variable);
+}
 
-  OPSIG_DETAIL_COLD constexpr void unknown_name(const char* name, size_t size, std::string_view wanted) {
-    if (size == 0) return void(expected("a dimension"));
-    const text shown = text() << named({name, size});
-    if (const attr_kind kind = kind_of_attr(find(field_kind::attribute, name, size)); kind != attr_kind::unset)
-      return void(reject(text("the attribute ")
-                         << shown.view() << " is of kind " << kind_name(kind).view() << "; use " << wanted << " here"));
-    reject(text() << shown.view() << " is not declared; "
-                  << suggestion({name, size}, false,
-                                "declare it with .attr, or start it with a capital letter if it is a dimension")
-                         .view());
-  }
-
- private:
-  constexpr void operand() {
-    const char c = next();
-    if (c >= '0' && c <= '9') return number();
-    const char* name = at;
-    const size_t size = identifier();
-    if (size == 0) return bracketed(c);
-    if (*at <= ' ' && starts_identifier(next()) && is_word(name, size, "each")) return each_operand(false);
-    if (*at == '(') return function(name, size);
-    const size_t attr = find(field_kind::attribute, name, size);
-    const attr_kind kind = kind_of_attr(attr);
-    constant = false;
-    if (*at == '[' && kind == attr_kind::integers) {
-      emit(code::attr_item, attr);
-      ++at;
-      return nested(']');
-    }
-    if (*at == '[' && attr == not_found && c >= 'A' && c <= 'Z')
-      return void(reject(text() << named({name, size})
-                                << " cannot be indexed; name the dimension in its pattern, as in T[N, *Rest]"));
-    if (*at == '[') return unknown_name(name, size, "a list of integers");
-    if (kind == attr_kind::integer || kind == attr_kind::boolean) return emit(code::int_attr, attr);
-    if (c < 'A' || c > 'Z' || attr != not_found)
-      return unknown_name(name, size, "an integer, or one item of a list of integers");
-    emit(code::dim_var, use_variable(name, size, variable_kind::single, false));
-  }
-
-  constexpr void nested(char close) {
-    if (!enter()) return;
-    expression(condition_level);
-    expect(close);
-    --depth;
-  }
-
-  constexpr void bracketed(char c) {
-    if (c != '(' && c != '-' && c != '?') return void(expected("a dimension"));
-    ++at;
-    if (c == '(') return nested(')');
-    *out++ = static_cast<char>(c == '?' ? code::unknown_dim : code::negate);
-    if (c == '?' || !enter()) return;
-    operand();
-    --depth;
-  }
-
-  constexpr void number() {
-    int64_t value = 0;
-    for (; *at >= '0' && *at <= '9'; ++at)
-      if (!checked_mul(value, 10, value) || !checked_add(value, *at - '0', value))
-        return void(expected("a number that fits in 64 bits"));
-    if (value <= 255) return emit(code::small_int, static_cast<size_t>(value));
-    *out++ = static_cast<char>(code::large_int);
-    store((out += 8) - 8, static_cast<uint64_t>(value), 8);
-  }
-
-  constexpr void function(const char* name, size_t size) {
-    const bool is_len = is_word(name, size, "len");
-    const bool is_sum = is_word(name, size, "sum");
-    if (is_len || is_sum || is_word(name, size, "prod"))
-      return summary(is_len ? code::len_var : is_sum ? code::sum_var : code::prod_var);
-    const code op = is_word(name, size, "min")   ? code::minimum
-                    : is_word(name, size, "max") ? code::maximum
-                                                 : code::choose;
-    if (op == code::choose && !is_word(name, size, "if"))
-      return void(reject(text() << named({name, size}) << " is no function; there are min, max, if, sum, prod and len"
-                                << (is_word(name, size, "rank") ? ", and the rank of T[*S] is len(S)" : "")));
-    *out++ = static_cast<char>(op);
-    ++at;
-    nested(',');
-    if (op == code::choose) nested(',');
-    nested(')');
-  }
-
-  // Each code for a variable is followed by the one for an attribute.
-  constexpr void summary(code of_variable) {
-    ++at;
-    next();
-    const char* name = at;
-    const size_t size = identifier();
-    const size_t attr = find(field_kind::attribute, name, size);
-    const bool is_len = of_variable == code::len_var;
-    constant = false;
-    if (kind_of_attr(attr) == attr_kind::integers || (is_len && is_list(kind_of_attr(attr)))) {
-      emit(static_cast<code>(int(of_variable) + 1), attr);
-    } else if (!is_len || !length_of_field(name, size)) {
-      const size_t known = find_variable(name, size);
-      if (*name < 'A' || *name > 'Z') return unknown_name(name, size, "a list of integers");
-      if (known == not_found || variables[known].kind == variable_kind::single)
-        return void(reject(text() << named({name, size}) << " is no list; bind it first as *"
-                                  << std::string_view(name, size) << " or each " << std::string_view(name, size)));
-      emit(of_variable, use_variable(name, size, variables[known].kind, false));
-    }
-    expect(')');
-  }
-
-  constexpr bool length_of_field(const char* name, size_t size) {
-    if (const size_t input = find(field_kind::input, name, size);
-        input != not_found && find(field_kind::output, name, size) == not_found &&
-        fields[starts[size_t(field_kind::input)] + input].source->flags == uint8_t(arity::required))
-      return !reject(text("len counts operands, and ")
-                     << named({name, size}) << " is always one; for its rank, write T[*S] and len(S)");
-    for (const field_kind kind : {field_kind::output, field_kind::input, field_kind::type_var})
-      if (const size_t index = find(kind, name, size); index != not_found)
-        return emit(kind == field_kind::output  ? code::len_output
-                    : kind == field_kind::input ? code::len_input
-                                                : code::len_types,
-                    index),
-               true;
+// The number of items of an output, an input, or a type variable under `each`. False if `name` is none of those.
+constexpr bool put_length_of_field(pattern_parse& p, token name) {
+  const size_t output = p.find(field_kind::output, name);
+  const size_t input = p.find(field_kind::input, name);
+  const size_t type_var = p.find(field_kind::type_var, name);
+  if (output != not_found) {
+    p.out.put(code::len_output, output);
+  } else if (input != not_found) {
+    if (p.scope.clause_of(field_kind::input, input).arity() == arity::required)
+      p.in.reject(text("len counts operands, and ") << name << " is always one; for its rank, write T[*S] and len(S)");
+    p.out.put(code::len_input, input);
+  } else if (type_var != not_found) {
+    p.out.put(code::len_types, type_var);
+  } else {
     return false;
   }
-};
+  return true;
+}
+
+// The list that sum, prod or len is given, with the function's opcode for each kind of list.
+constexpr void parse_summarised_list(pattern_parse& p, code of_variable, code of_attribute) {
+  const token name = p.in.next_identifier();
+  const size_t attr = p.find(field_kind::attribute, name);
+  const attr_kind kind = p.scope.kind_of_attr(attr);
+  const bool is_len = of_variable == code::len_var;
+  p.summary.uses_names = true;
+  if (kind == attr_kind::integers || (is_len && is_list(kind))) return p.out.put(of_attribute, attr);
+  if (is_len && put_length_of_field(p, name)) return;
+  if (!is_capital(*name.at)) return reject_name(p, name, "a list of integers");
+  const size_t variable = p.scope.find_variable(name.at, name.size);
+  if (variable == not_found || p.scope.variables[variable].kind == variable_kind::single)
+    return p.in.reject(text() << name << " is no list; bind it first as *" << name.view() << " or each "
+                              << name.view());
+  p.out.put(of_variable, use_variable(p, name, p.scope.variables[variable].kind, false));
+}
+
+constexpr void parse_summary(pattern_parse& p, code of_variable, code of_attribute) {
+  parse_summarised_list(p, of_variable, of_attribute);
+  p.in.expect(')');
+}
+
+constexpr void parse_arguments(pattern_parse& p, code function) {
+  p.out.put(function);
+  for (size_t left = form_of_code(function).parts; left != 0; --left) parse_nested(p, left == 1 ? ')' : ',');
+}
+
+// The cursor is just past the opening parenthesis.
+constexpr void parse_function(pattern_parse& p, token name) {
+  if (name.is("len")) return parse_summary(p, code::len_var, code::len_attr);
+  if (name.is("sum")) return parse_summary(p, code::sum_var, code::sum_attr);
+  if (name.is("prod")) return parse_summary(p, code::prod_var, code::prod_attr);
+  if (name.is("min")) return parse_arguments(p, code::minimum);
+  if (name.is("max")) return parse_arguments(p, code::maximum);
+  if (name.is("if")) return parse_arguments(p, code::choose);
+  p.in.reject(text() << name << " is no function; there are min, max, if, sum, prod and len"
+                     << (name.is("rank") ? ", and the rank of T[*S] is len(S)" : ""));
+}
+
+// The cursor is just past the opening bracket.
+constexpr void parse_list_item(pattern_parse& p, token name) {
+  const size_t attr = p.find(field_kind::attribute, name);
+  if (attr == not_found && is_capital(*name.at))
+    return p.in.reject(text() << name << " cannot be indexed; name the dimension in its pattern, as in T[N, *Rest]");
+  if (p.scope.kind_of_attr(attr) != attr_kind::integers) return reject_name(p, name, "a list of integers");
+  p.out.put(code::attr_item, attr);
+  parse_nested(p, ']');
+}
+
+// An operand that starts with a name.
+constexpr void parse_named_operand(pattern_parse& p, token name) {
+  const char after = p.in.peek();
+  if (starts_identifier(after) && name.is("each")) return parse_each(p, false);
+  if (after == '(') {
+    ++p.in.at;
+    return parse_function(p, name);
+  }
+  p.summary.uses_names = true;
+  if (after == '[') {
+    ++p.in.at;
+    return parse_list_item(p, name);
+  }
+  const size_t attr = p.find(field_kind::attribute, name);
+  if (attr == not_found && is_capital(*name.at))
+    return p.out.put(code::dim_var, use_variable(p, name, variable_kind::single, false));
+  const attr_kind kind = p.scope.kind_of_attr(attr);
+  if (kind == attr_kind::integer || kind == attr_kind::boolean) return p.out.put(code::int_attr, attr);
+  reject_name(p, name, "an integer, or one item of a list of integers");
+}
+
+constexpr void parse_operand(pattern_parse& p) {
+  const char first = p.in.peek();
+  if (is_digit(first)) return parse_number(p);
+  if (starts_identifier(first)) return parse_named_operand(p, p.in.identifier());
+  if (p.in.accept('(')) return parse_nested(p, ')');
+  if (p.in.accept('?')) return p.out.put(code::unknown_dim);
+  if (!p.in.accept('-')) return p.in.expected("a dimension");
+  if (!p.enter()) return;
+  p.out.put(code::negate);
+  parse_operand(p);
+  p.leave();
+}
+
+inline constexpr code no_operator = code::unknown_dim;
+
+constexpr code infix_operator_at(const char* at) {
+  switch (*at) {
+    case '+':
+      return code::add;
+    case '-':
+      return code::subtract;
+    case '*':
+      return code::multiply;
+    case '/':
+      return code::divide;
+    case '%':
+      return code::remainder;
+    case '<':
+      return at[1] == '=' ? code::less_equal : code::less;
+    case '>':
+      return at[1] == '=' ? code::greater_equal : code::greater;
+    case '=':
+      return at[1] == '=' ? code::equal : no_operator;
+    case '!':
+      return at[1] == '=' ? code::not_equal : no_operator;
+    case '&':
+      return at[1] == '&' ? code::both : no_operator;
+    case '|':
+      return at[1] == '|' ? code::either : no_operator;
+    default:
+      return no_operator;
+  }
+}
+
+// Reads operands for as long as the operators between them bind at least as tightly as `loosest`.
+constexpr void parse_expression(pattern_parse& p, strength loosest) {
+  char* const left = p.out.at;
+  parse_operand(p);
+  bool left_is_comparison = false;
+  while (true) {
+    p.in.peek();
+    const code op = infix_operator_at(p.in.at);
+    if (op == no_operator) return;
+    const code_form& form = form_of_code(op);
+    if (form.binds < loosest) return;
+    const bool is_comparison = form.binds == strength::comparison;
+    if (is_comparison && left_is_comparison) return p.in.expected("&& between two comparisons");
+    left_is_comparison = is_comparison;
+    ++p.operators;
+    if (p.operators > max_operators)
+      return p.in.reject(text("a pattern has at most ") << max_operators << " operators");
+    p.in.at += form.keyword[1] == '\0' ? 1 : 2;
+    p.out.wrap(left, op);
+    parse_expression(p, tighter(form.binds));
+  }
+}
 
 }  // namespace opsig::detail

@@ -1,305 +1,149 @@
 // Checks a definition and turns it into a record. The same code serves declarations and ops made at run time.
 #pragma once
 
+#include <opsig/declare/field_order.hpp>
+#include <opsig/declare/field_writer.hpp>
 #include <opsig/declare/op_def.hpp>
-#include <opsig/declare/option_writer.hpp>
 #include <opsig/declare/plain_fields.hpp>
 #include <opsig/signature/signature.hpp>
 
 namespace opsig::detail {
 
-// segment_count for text that ends with a NUL. Every declared name pays for this, and it reads each letter once.
-constexpr size_t terminated_segment_count(const char* name, size_t size) {
-  const char* p = name;
-  for (size_t segments = 1;; ++segments, ++p) {
-    if (static_cast<uint8_t>((*p | 32) - 'a') > 25 && *p != '_') return 0;
-    while (static_cast<uint8_t>((*++p | 32) - 'a') <= 25 || (*p != '\0' && (*p == '_' || (*p >= '0' && *p <= '9')))) {
-    }
-    if (*p != '.') return p == name + size ? segments : 0;
+// The sentence for what the builder could only remember.
+OPSIG_DETAIL_COLD constexpr bool reject_fault(op_draft& op) {
+  const std::string_view culprit = op.def.view(op.def.culprit);
+  switch (op.def.fault) {
+    case clause_fault::too_many:
+      return op.reject(text("an op has at most ") << limits::clauses << " clauses; split it");
+    case clause_fault::too_large:
+      return op.reject_size();
+    case clause_fault::too_many_rules:
+      return op.reject(text("an op has at most ") << max_rules << " rules, verifiers and promotions; merge some");
+    case clause_fault::nothing_to_drop:
+      return op.reject(text(".without finds no such field as ") << named(culprit) << "; check its name and kind");
+    case clause_fault::nothing_to_precede:
+      return op.reject(text(".before finds no earlier field ") << named(culprit) << " of the kind just declared");
+    case clause_fault::bad_version:
+      return op.reject(text("version ") << culprit << " is out of range; use 1 to " << limits::version);
+    case clause_fault::bad_set:
+      return op.reject(text("the set of ")
+                       << named(culprit) << " is empty, has an unknown element type, or has more than "
+                       << dtype_set::max_user_types << " of a user's own; " << user_dtype_advice);
+    default:
+      return op.reject(culprit);
   }
 }
 
-class op_compiler : option_writer {
+// Of a clause that is no field.
+constexpr std::string_view clause_name(const clause& extra) {
+  if (extra.is_extra(extra_kind::doc)) return ".doc";
+  if (extra.is_extra(extra_kind::note)) return ".note";
+  if (extra.is_extra(extra_kind::deprecated)) return ".deprecated_in";
+  return extra.is_extra(extra_kind::removed) ? ".removed_in" : ".where";
+}
+
+class op_compiler {
  public:
   // `record` has max_record_size bytes, all zero, and `rules` has max_rules entries.
   constexpr op_compiler(const clause_list& def, char* record, rule* rules, text& mistake)
-      : option_writer(def, record, rules) {
-    complaint = &mistake;
-  }
+      : op_{def, record, rules, mistake} {}
 
   // The size of the record; 0 after a mistake, which `explain` then gives.
   constexpr size_t run() {
-    current = not_found;
-    if (!check_whole() || !gather()) return 0;
-    const size_t total = starts[6];
-    pattern_scope& scope = *this;
-    char* const record = record_;
-    const char* const pool = def_.pool;
-    const bool has_rule = has_infer_;
-    char* const offsets = record + header::name + def_.name.size;
-    size_t offset = header::name + def_.name.size + 2 * (total + 1);
-    for (size_t i = 0;; ++i) {
-      offsets[2 * i] = static_cast<char>(offset);
-      if (offset > 255) offsets[2 * i + 1] = static_cast<char>(offset >> 8);
-      if (i == total) break;
-      const size_t size =
-          offset < max_record_size - max_plain_field ? plain_field(scope, pool, i, record + offset, has_rule) : 0;
-      offset += size;
-      if (size != 0) continue;
-      out = record + offset;
-      write_field(current = i);
-      if (failed) return 0;
-      offset = static_cast<size_t>(out - record);
+    if (!check_name()) return 0;
+    if (op_.def.fault != clause_fault::none) {
+      reject_fault(op_);
+      return 0;
     }
-    out = record + offset;
-    return write_variables() ? write_header() : 0;
+    code_writer out{op_.record};
+    if (!order_fields(op_) || !write_fields(out) || !write_variables(out)) return 0;
+    write_header();
+    return static_cast<size_t>(out.at - op_.record);
   }
 
   [[nodiscard]] constexpr diagnostic explain() const {
-    diagnostic error(errc::bad_declaration, *complaint);
-    error.at({def_.file, def_.line, 0});
-    if (is_dotted_name(def_.view(def_.name))) error.in_op(def_.view(def_.name).substr(0, limits::name));
-    if (current == not_found) return error;
-    const clause& culprit = *fields[current].source;
-    if (culprit.kind < extras) return error.in_field(culprit.kind, def_.view(culprit.name).substr(0, limits::name));
-    return error.noting(text("in .where: ") << complaint->view());
+    const clause_list& def = op_.def;
+    diagnostic error(errc::bad_declaration, op_.complaint);
+    error.at({def.file, def.line, 0});
+    if (is_dotted_name(def.view(def.name))) error.in_op(def.view(def.name).substr(0, limits::name));
+    if (op_.culprit == not_found) return error;
+    const clause& culprit = *op_.scope.fields[op_.culprit].source;
+    if (culprit.kind == extras)
+      return error.noting(text("in ") << clause_name(culprit) << ": " << op_.complaint.view());
+    return error.in_field(culprit.kind, def.view(culprit.name).substr(0, limits::name));
   }
 
  private:
-  constexpr bool check_whole() {
-    const std::string_view name = def_.view(def_.name);
-    if (name.size() > limits::name || terminated_segment_count(name.data(), name.size()) == 0)
-      return reject(text("malformed op name ") << named(name.substr(0, limits::name))
-                                               << "; write identifiers joined by dots, such as 'nn.conv2d', in at most "
-                                               << limits::name << " characters");
-    switch (def_.fault) {
-      case clause_fault::none:
-        return true;
-      case clause_fault::too_many:
-        return reject(text("an op has at most ") << limits::clauses << " clauses; split it");
-      case clause_fault::too_large:
-        return too_large();
-      case clause_fault::too_many_rules:
-        return reject(text("an op has at most ") << max_rules << " rules, verifiers and promotions; merge some");
-      case clause_fault::nothing_to_drop:
-        return reject(text(".without finds no such field as ")
-                      << named(def_.view(def_.culprit)) << "; check its name and kind");
-      case clause_fault::nothing_to_precede:
-        return reject(text(".before finds no earlier field ")
-                      << named(def_.view(def_.culprit)) << " of the kind just declared");
-      case clause_fault::bad_version:
-        return reject(text("version ") << def_.view(def_.culprit) << " is out of range; use 1 to " << limits::version);
-      case clause_fault::misuse:
-        return reject(def_.view(def_.culprit));
-      case clause_fault::bad_set:
-        break;
-    }
-    return reject(text("the set of ") << named(def_.view(def_.culprit))
-                                      << " is empty, has an unknown element type, or has more than "
-                                      << dtype_set::max_user_types << " of a user's own; " << user_dtype_advice);
+  constexpr bool check_name() {
+    const piece& name = op_.def.name;
+    if (name.size <= limits::name && segment_count(op_.def.start_of(name), name.size) != 0) return true;
+    return op_.reject(text("malformed op name ")
+                      << named(op_.def.view(name).substr(0, limits::name))
+                      << "; write identifiers joined by dots, such as 'nn.conv2d', in at most " << limits::name
+                      << " characters");
   }
-  // Sorts the clauses by kind, checks their names, and counts them for the header.
-  constexpr bool gather() {
-    const clause* const items = def_.items;
-    const size_t count = def_.count;
-    declared_field* const sorted = fields;
-    char* const record = record_;
-    size_t next_of[7]{};
-    for (size_t i = 0; i != count; ++i) ++next_of[size_t(items[i].kind)];
-    for (size_t kind = 0, end = 0; kind != 6; ++kind) {
-      const size_t begin = end;
-      record[header::field_ends + kind] = static_cast<char>(starts[kind + 1] = end += next_of[kind]);
-      next_of[kind] = begin;
-    }
-    uint64_t seen = 0;  // a bit for each name so far, which spares most of them the search for a twin
+
+  // With the table of their offsets, which has one more entry for their end. Leaves `out` there.
+  constexpr bool write_fields(code_writer& out) {
+    pattern_scope& scope = op_.scope;
+    char* const record = op_.record;
+    const char* const pool = op_.def.pool;
+    const bool has_infer_rule = op_.has_infer_rule;
+    const size_t count = scope.starts[stored_kinds];
+    const size_t table = header::name + op_.def.name.size;
+    size_t offset = table + 2 * (count + 1);
     for (size_t i = 0; i != count; ++i) {
-      const clause& item = items[i];
-      const field_kind kind = item.kind;
-      if (kind == rule_clause) {
-        has_infer_ = has_infer_ || def_.rules[item.rule].kind >= rule_kind::infer;
-        rules_[rule_count_++] = def_.rules[item.rule];
-        continue;
+      store16(record + table + 2 * i, offset);
+      size_t size = 0;
+      if (offset < max_record_size - max_plain_field)
+        size = plain_field(scope, pool, i, record + offset, has_infer_rule);
+      if (size == 0) size = write_any_field(i, record + offset);
+      if (size == 0) return false;
+      offset += size;
+    }
+    store16(record + table + 2 * count, offset);
+    out.at = record + offset;
+    return true;
+  }
+
+  // Gives the field's size, or 0.
+  constexpr size_t write_any_field(size_t index, char* at) {
+    field_draft field{op_, index, *op_.scope.fields[index].source, at, {at}};
+    op_.culprit = index;
+    if (!write_field(field)) return 0;
+    op_.culprit = not_found;
+    return static_cast<size_t>(field.out.at - at);
+  }
+
+  constexpr bool write_variables(code_writer& out) {
+    const pattern_scope& scope = op_.scope;
+    const size_t count = scope.variable_count;
+    for (size_t i = 0; i != count; ++i) {
+      const pattern_variable& variable = scope.variables[i];
+      if (!variable.is_bound && scope.fields[variable.first_field].source->kind != field_kind::output) {
+        op_.culprit = variable.first_field;
+        return op_.reject(text("nothing gives ")
+                          << token{variable.name, variable.size}
+                          << ", as expressions are checked and never solved; use it bare in an input");
       }
-      const size_t index = next_of[size_t(kind)]++;
-      const size_t size = item.name.size;
-      const char* name = item.name.offset != 0 ? def_.pool + item.name.offset : item.name.literal;
-      sorted[index] = {name, size, &item, false, false, {}};
-      if (kind == extras && size <= limits::name) continue;
-      if (size > limits::name || terminated_segment_count(name, size) != 1)
-        return reject(text("malformed field name ")
-                      << named(def_.view(item.name).substr(0, limits::name)) << "; write an identifier of at most "
-                      << limits::name << " characters");
-      const uint64_t bit = uint64_t{1} << (static_cast<size_t>(*name + 5 * name[size - 1]) + size) % 64;
-      if ((seen & bit) != 0 && find(kind, name, size) != index - starts[size_t(kind)])
-        return current = index, reject("duplicate field; rename or remove one of the two");
-      seen |= bit;
-      if (*name <= 'Z') initials |= 1U << (*name - 'A');
-      if (kind != field_kind::type_var && kind <= field_kind::output && item.flags != uint8_t(arity::optional))
-        count_required(item, index);
+      if (!op_.has_room(out.at, variable.size + 1)) return false;
+      out.put_text(variable.name, variable.size);
     }
     return true;
   }
 
-  // Keeps the counts that header::least_inputs and its neighbours describe.
-  constexpr void count_required(const clause& item, size_t index) {
-    char& least = record_[header::least_inputs + size_t(item.kind) - size_t(field_kind::input)];
-    const bool regular = item.kind == field_kind::attribute ||
-                         (item.flags == 0 && static_cast<uint8_t>(least) == index - starts[size_t(item.kind)]);
-    least = static_cast<char>(regular ? static_cast<uint8_t>(least) + 1 : irregular);
+  constexpr void write_header() const {
+    const clause_list& def = op_.def;
+    char* const record = op_.record;
+    record[header::name_size] = static_cast<char>(def.name.size);
+    record[header::flags] = static_cast<char>(def.traits | op_.flags);
+    store16(record + header::since, static_cast<size_t>(def.since));
+    record[header::rule_count] = static_cast<char>(op_.rule_count);
+    record[header::variable_count] = static_cast<char>(op_.scope.variable_count);
+    copy_bytes(record + header::name, def.start_of(def.name), def.name.size);
   }
 
-  constexpr void write_field(size_t index) {
-    const clause& item = *fields[index].source;
-    const size_t body_size = item.body.size;
-    const char* body = item.body.offset != 0 ? def_.pool + item.body.offset : body_size != 0 ? item.body.literal : "";
-    // No character of a pattern makes more than four bytes of code.
-    const bool parsed = item.form != body_kind::code &&
-                        (item.kind != extras || item.flags >> origin_shift == uint8_t(extra_kind::condition));
-    if (!has_room(item.name.size + (parsed ? 4 * body_size + max_set_code : body_size) + 16)) return;
-    head_ = out;
-    *out++ = static_cast<char>(item.flags);
-    *out++ = static_cast<char>(item.name.size);
-    copy_bytes(out, fields[index].name, item.name.size);
-    out += item.name.size;
-    variadic = (item.flags & arity_mask) == uint8_t(arity::variadic);
-    has_list = counted_ = false;
-    if (item.options != 0 || item.form == body_kind::promotion)
-      write_options(item, parsed ? 4 * body_size + max_set_code : body_size);
-    if (failed) return;
-    switch (item.kind) {
-      case field_kind::type_var:
-        return write_type_var(fields[index], body, body_size);
-      case field_kind::input:
-        return write_input(item, body, body_size);
-      case field_kind::attribute:
-        return write_attribute(item, body, body_size);
-      case field_kind::output:
-        return write_output(item, body, body_size);
-      case field_kind::region:
-        return;
-      default:
-        return write_extra(static_cast<extra_kind>(item.flags >> origin_shift), body, body_size);
-    }
-  }
-
-  constexpr void write_pattern(const clause& item, const char* body, size_t size, pattern_place where) {
-    if (item.form == body_kind::text) return compile(body, size, where);
-    copy_bytes((out += size) - size, body, size);
-  }
-
-  constexpr void write_type_var(declared_field& variable, const char* body, size_t size) {
-    const clause& item = *variable.source;
-    char* const range = out;
-    if (item.form == body_kind::promotion) return void(*out++ = char(code::any_dtype));
-    write_pattern(item, body, size, pattern_place::range);
-    if (failed) return;
-    if (item.form == body_kind::code) {
-      variable.whole = (item.flags & whole_flag) != 0;
-    } else if (code_at(range) == code::any_type) {
-      *range = char(code::any_dtype);
-    } else if (is_set(code_at(range)) && load8(skip_element(range)) == no_brackets) {
-      --out;
-    } else {
-      variable.whole = true;
-      *head_ = static_cast<char>(*head_ | whole_flag);
-    }
-    variable.given = !variable.whole &&
-                     (code_at(range) == code::one_dtype || (code_at(range) == code::user_set && only_member(range)));
-  }
-
-  constexpr void write_input(const clause& item, const char* body, size_t size) {
-    binds = true;
-    needs_second_pass = false;
-    write_pattern(item, body, size, pattern_place::input);
-    if (needs_second_pass) flags_ |= second_pass_flag, *head_ = static_cast<char>(*head_ | late_flag);
-  }
-
-  // A promotion is given if one of its sources is.
-  constexpr void settle_promotions() {
-    for (size_t i = 0; i != starts[1]; ++i) {
-      const option_bytes option =
-          field_bytes{record_ + load16(record_ + header::name + def_.name.size + 2 * i)}.option(option_tag::promoted);
-      for (size_t k = 1; option && k != option.size(); ++k)
-        fields[i].given = fields[i].given || fields[load8(option.data() + k)].given;
-    }
-  }
-
-  constexpr void write_attribute(const clause& item, const char* body, size_t size) {
-    if (item.value_kind == attr_kind::unset)
-      return void(
-          reject("its kind is not known; name one, as in .attr<opsig::list<int>>(name, {}) or "
-                 ".required_attr<opsig::dtype>(name)"));
-    if (size != 0 && static_cast<attr_kind>(*body) != item.value_kind)
-      return void(reject(text("the default ") << decoded(body, size) << " is not of kind "
-                                              << kind_name(item.value_kind).view() << "; change one of them"));
-    *out++ = static_cast<char>(item.value_kind);
-    copy_bytes((out += size) - size, body, size);
-  }
-
-  constexpr void write_output(const clause& item, const char* body, size_t size) {
-    char* const payload = out;
-    if (has_promotion_) settle_promotions();
-    const bool declared_open = (*head_ >> origin_shift) != 0;
-    binds = field_bytes{head_}.origin() == origin::supplied;
-    if (binds) flags_ |= supplied_flag;
-    may_be_open = declared_open || has_infer_;
-    constant = true;
-    write_pattern(item, body, size, pattern_place::output);
-    if (failed) return;
-    if (item.form == body_kind::code && !(is_element(code_at(payload)) && only_member(payload)))
-      unsettled("the type, which this set leaves open");
-    if (!declared_open && (has_infer_ || !constant))
-      *head_ = static_cast<char>(*head_ | int(origin::inferred) << origin_shift);
-    if (!has_list || counted_) return;
-    // One result for each item of the list: the count goes in as a last option.
-    char* const option = (*head_ & options_flag) != 0 ? payload - 1 : payload;
-    open_gap(option, option == payload ? 5 : 4);
-    const char bytes[] = {char(option_tag::count), 2, list_length[0], list_length[1], 0};
-    copy_bytes(option, bytes, sizeof bytes);
-    *head_ = static_cast<char>(*head_ | options_flag);
-  }
-
-  constexpr void write_extra(extra_kind kind, const char* body, size_t size) {
-    if (kind == extra_kind::condition)
-      return flags_ |= conditions_flag, binds = false, compile(body, size, pattern_place::expression);
-    if (kind == extra_kind::removed) flags_ |= removed_flag;
-    if (kind == extra_kind::removed && static_cast<int>(load16(body)) <= def_.since)
-      return current = not_found, void(reject(text("it is removed in version ")
-                                              << load16(body) << "; use one after its .since(" << def_.since << ')'));
-    copy_bytes((out += size) - size, body, size);
-  }
-
-  constexpr bool write_variables() {
-    const size_t count = variable_count;
-    for (size_t i = 0; i != count; ++i) {
-      const pattern_variable& variable = variables[i];
-      const size_t size = variable.size;
-      if (!variable.given && fields[variable.first_field].source->kind != field_kind::output)
-        return current = variable.first_field,
-               reject(text("nothing gives ")
-                      << named({variable.name, size})
-                      << ", as expressions are checked and never solved; use it bare in an input");
-      if (!has_room(size + 1)) return false;
-      char* const name = out;
-      *name = static_cast<char>(size);
-      copy_bytes(name + 1, variable.name, size);
-      out = name + 1 + size;
-    }
-    return true;
-  }
-
-  constexpr size_t write_header() {
-    record_[header::name_size] = static_cast<char>(def_.name.size);
-    record_[header::flags] = static_cast<char>(def_.traits | flags_);
-    store(record_ + header::since, static_cast<uint64_t>(def_.since), 2);
-    record_[header::rule_count] = static_cast<char>(rule_count_);
-    record_[header::variable_count] = static_cast<char>(variable_count);
-    copy_bytes(record_ + header::name, def_.view(def_.name).data(), def_.name.size);
-    return static_cast<size_t>(out - record_);
-  }
-
-  uint8_t flags_ = 0;
-  bool has_infer_ = false;
+  op_draft op_;
 };
 
 }  // namespace opsig::detail

@@ -46,13 +46,11 @@ class op_def {
     clauses_.line = where.line;
   }
 
-  constexpr op_def& doc([[maybe_unused]] const chars& sentence) {
-#if !defined(OPSIG_NO_DOCS)
+  constexpr op_def& doc(const chars& sentence) {
+    if (!detail::keeps_docs) return *this;
     if (documented_ || clauses_.derived) clauses_.remove_extras(detail::extra_kind::doc);
-    add_extra(detail::extra_kind::doc, {}, clauses_.keep(sentence));
-#endif
     documented_ = true;
-    return *this;
+    return add_extra(detail::extra_kind::doc, {}, clauses_.keep(sentence));
   }
   constexpr op_def& note(const chars& key, const chars& value) {
     return add_extra(detail::extra_kind::note, clauses_.keep(key), clauses_.keep(value));
@@ -76,15 +74,13 @@ class op_def {
                             promotion_function rule = &opsig::promote) {
     text list;
     for (const std::string_view source : sources) list << source << ',';
-    clauses_.add({field_kind::type_var,
-                  0,
-                  detail::body_kind::promotion,
-                  {},
-                  clauses_.keep(name),
-                  clauses_.keep(list),
-                  0,
-                  clauses_.keep(detail::rule{detail::rule_kind::promote, 0, nullptr, rule, nullptr}),
-                  false});
+    detail::clause variable{};
+    variable.kind = field_kind::type_var;
+    variable.form = detail::body_kind::promotion;
+    variable.name = clauses_.keep(name);
+    variable.body = clauses_.keep(list);
+    variable.rule = clauses_.keep(detail::rule{detail::rule_kind::promote, 0, nullptr, rule, nullptr});
+    clauses_.add(variable);
     return *this;
   }
 
@@ -179,7 +175,10 @@ class op_def {
     return *this;
   }
 
-  constexpr op_def& since(int version) { return clauses_.since = checked_version(version), *this; }
+  constexpr op_def& since(int version) {
+    clauses_.since = checked_version(version);
+    return *this;
+  }
   constexpr op_def& deprecated_in(int version, const chars& advice = "") {
     return add_event(detail::extra_kind::deprecated, version, advice);
   }
@@ -189,17 +188,19 @@ class op_def {
 
   // Starts from another op's clauses, without its name, version, deprecation or removal. Declaring an inherited field
   // again replaces it where it stands, and `.doc` and `.infer` replace the inherited ones.
-  constexpr op_def& extends(const op_def& base) { return clauses_.inherit(base.clauses_), *this; }
+  constexpr op_def& extends(const op_def& base) {
+    clauses_.inherit(base.clauses_);
+    return *this;
+  }
   template <class Op>
   constexpr op_def& extends() {
     return extends(Op::def);
   }
   constexpr op_def& without(field_kind kind, const chars& name) {
     const std::string_view unwanted(name.at, name.size);
-    if (clauses_.remove_if(
-            [&](const detail::clause& item) { return item.kind == kind && clauses_.view(item.name) == unwanted; }) == 0)
-      clauses_.spoil(detail::clause_fault::nothing_to_drop, clauses_.keep(name));
-    return *this;
+    const size_t removed = clauses_.remove_if(
+        [&](const detail::clause& item) { return item.kind == kind && clauses_.view(item.name) == unwanted; });
+    return removed == 0 ? fault(detail::clause_fault::nothing_to_drop, name) : *this;
   }
   // Drops every condition, verifier and rule.
   constexpr op_def& without_rules() {
@@ -212,7 +213,7 @@ class op_def {
     const detail::clause moved = clauses_.items[clauses_.last];
     const size_t target = clauses_.find(moved.kind, {name.at, name.size});
     if (target >= clauses_.last || clauses_.last >= clauses_.count)
-      return clauses_.spoil(detail::clause_fault::nothing_to_precede, clauses_.keep(name)), *this;
+      return fault(detail::clause_fault::nothing_to_precede, name);
     for (; clauses_.last > target; --clauses_.last) clauses_.items[clauses_.last] = clauses_.items[clauses_.last - 1];
     clauses_.items[target] = moved;
     return *this;
@@ -247,44 +248,42 @@ class op_def {
  private:
   friend struct detail::def_access;
 
-  constexpr op_def& misuse(std::string_view sentence) {
-    return clauses_.spoil(detail::clause_fault::misuse, clauses_.keep(sentence)), *this;
+  constexpr op_def& fault(detail::clause_fault what, const chars& culprit) {
+    clauses_.note_fault(what, clauses_.keep(culprit));
+    return *this;
   }
+  constexpr op_def& misuse(std::string_view sentence) { return fault(detail::clause_fault::misuse, sentence); }
 
   constexpr op_def& add_typed(field_kind kind, arity how, const chars& name, const pattern_arg& pattern) {
     // The usual clause, in as few steps of constant evaluation as will do.
     detail::clause_list& all = clauses_;
     if (OPSIG_DETAIL_AT_COMPILE_TIME() && name.lasting && pattern.text.lasting && !all.derived &&
         all.count != limits::clauses) {
-      all.items[all.last = all.count++] = {kind,
-                                           std::uint8_t(how),
-                                           detail::body_kind::text,
-                                           {},
-                                           {name.at, 0, static_cast<std::uint32_t>(name.size)},
-                                           {pattern.text.at, 0, static_cast<std::uint32_t>(pattern.text.size)},
-                                           0,
-                                           0,
-                                           false};
+      all.last = all.count++;
+      all.items[all.last] = {kind,
+                             std::uint8_t(how),
+                             detail::body_kind::text,
+                             {},
+                             {name.at, 0, static_cast<std::uint32_t>(name.size)},
+                             {pattern.text.at, 0, static_cast<std::uint32_t>(pattern.text.size)},
+                             0,
+                             0,
+                             false};
       return *this;
     }
     const detail::piece who = clauses_.keep(name);
     const bool is_variable = kind == field_kind::type_var;
-    const detail::piece body = pattern.form == pattern_arg::written ? clauses_.keep(pattern.text)
-                               : pattern.form == pattern_arg::whole ? clauses_.keep_code(*pattern.types, who)
-                               : pattern.form == pattern_arg::some
-                                   ? clauses_.keep_code(*pattern.elements, !is_variable, who)
-                                   : clauses_.keep_code(*pattern.element, !is_variable, who);
-    const int whole = is_variable && pattern.form == pattern_arg::whole ? detail::whole_flag : 0;
-    clauses_.add({kind,
-                  static_cast<std::uint8_t>(int(how) | whole),
-                  pattern.form == pattern_arg::written ? detail::body_kind::text : detail::body_kind::code,
-                  {},
-                  who,
-                  body,
-                  0,
-                  0,
-                  false});
+    const bool ranges_over_types = is_variable && pattern.form == pattern_arg::whole;
+    const auto flags = static_cast<std::uint8_t>(int(how) | (ranges_over_types ? detail::whole_flag : 0));
+    const auto form = pattern.form == pattern_arg::written ? detail::body_kind::text : detail::body_kind::code;
+    clauses_.add({kind, flags, form, {}, who, keep_pattern(pattern, !is_variable, who), 0, 0, false});
     return *this;
+  }
+  constexpr detail::piece keep_pattern(const pattern_arg& pattern, bool as_tensor, const detail::piece& who) {
+    if (pattern.form == pattern_arg::some) return clauses_.keep_code(*pattern.elements, as_tensor, who);
+    if (pattern.form == pattern_arg::one) return clauses_.keep_code(*pattern.element, as_tensor, who);
+    if (pattern.form == pattern_arg::whole) return clauses_.keep_code(*pattern.types, who);
+    return clauses_.keep(pattern.text);
   }
   constexpr op_def& add_attr(arity how, const chars& name, attr_kind kind, attr_view default_value) {
     const std::string_view encoding = detail::encoding_of(default_value);
@@ -293,43 +292,28 @@ class op_def {
     return *this;
   }
   // `{}` is the kind's empty value. A default of another kind is kept as it is, for the op compiler to refuse.
-  constexpr op_def& add_defaulted(const chars& name, attr_kind kind, attr_view given) {
-    if (!given) return add_attr(arity::optional, name, kind, detail::empty_value(kind));
-    if (!detail::serves_as(given, kind)) return add_attr(arity::optional, name, kind, given);
-    return add_attr(arity::optional, name, kind, detail::converted(given, kind));
+  constexpr op_def& add_defaulted(const chars& name, attr_kind kind, attr_view value) {
+    if (!value) return add_attr(arity::optional, name, kind, detail::empty_value(kind));
+    if (!detail::serves_as(value, kind)) return add_attr(arity::optional, name, kind, value);
+    return add_attr(arity::optional, name, kind, detail::converted(value, kind));
   }
   constexpr op_def& add_extra(detail::extra_kind kind, const detail::piece& name, const detail::piece& body) {
-    clauses_.add({detail::extras,
-                  static_cast<std::uint8_t>(int(kind) << detail::origin_shift),
-                  detail::body_kind::text,
-                  {},
-                  name,
-                  body,
-                  0,
-                  0,
-                  false});
+    const auto flags = static_cast<std::uint8_t>(int(kind) << detail::origin_shift);
+    clauses_.add({detail::extras, flags, detail::body_kind::text, {}, name, body, 0, 0, false});
     return *this;
   }
   constexpr op_def& add_rule(detail::rule_kind kind, rule_function function) {
-    clauses_.add({detail::rule_clause,
-                  0,
-                  detail::body_kind::code,
-                  {},
-                  {},
-                  {},
-                  0,
-                  clauses_.keep(detail::rule{kind, 0, function, nullptr, nullptr}),
-                  false});
+    const std::uint8_t index = clauses_.keep(detail::rule{kind, 0, function, nullptr, nullptr});
+    clauses_.add({detail::rule_clause, 0, detail::body_kind::code, {}, {}, {}, 0, index, false});
     return *this;
   }
   constexpr int checked_version(int version) {
-    if (version < 1 || version > limits::version)
-      clauses_.spoil(detail::clause_fault::bad_version, clauses_.keep(text() << version));
+    if (version < 1 || version > limits::version) fault(detail::clause_fault::bad_version, text() << version);
     return version;
   }
   constexpr op_def& add_event(detail::extra_kind kind, int version, const chars& advice) {
     char number[2]{};
-    detail::store(number, static_cast<std::uint64_t>(checked_version(version)), 2);
+    detail::store16(number, static_cast<size_t>(checked_version(version)));
     clauses_.remove_extras(kind);
     return add_extra(kind, {}, clauses_.keep(text({number, 2}) << std::string_view(advice.at, advice.size)));
   }

@@ -1,134 +1,152 @@
 // Checks the options of a field and writes them into the record.
 #pragma once
 
-#include <opsig/declare/pattern_parser.hpp>
+#include <opsig/declare/op_draft.hpp>
 #include <opsig/signature/fields.hpp>
 
 namespace opsig::detail {
 
-class option_writer : protected pattern_parser {
- protected:
-  constexpr option_writer(const clause_list& def, char* record, rule* rules)
-      : def_(def), record_(record), rules_(rules) {}
+inline constexpr size_t option_head_size = 2;  // the tag and a short size
 
-  constexpr bool too_large() {
-    return reject(text("its names, docs and defaults take more than ") << max_record_size << " bytes; shorten them");
-  }
-  constexpr bool has_room(size_t size) {
-    return size < max_record_size - static_cast<size_t>(out - record_) || too_large();
-  }
+// For an option whose bytes have been written from `head + option_head_size` on.
+constexpr void close_option(const field_draft& field, char* head, option_tag tag) {
+  code_writer out{head};
+  out.put_byte(size_t(tag));
+  out.put_byte(static_cast<size_t>(field.out.at - head) - option_head_size);
+}
 
-  // `reserve` is the room that the payload needs afterwards.
-  constexpr void write_options(const clause& item, size_t reserve) {
-    const char* const first = out;
-    if (item.form == body_kind::promotion) write_promotion(item);
-    for (option_bytes option{def_.pool + item.options}; option && !failed; option = option.next()) {
-      const size_t size = option.size();
-      if (!has_room((option.tag() == option_tag::count ? 4 * size : size) + reserve + 16) ||
-          !check_option(item, option))
-        return;
-      if (option.tag() == option_tag::count) {
-        write_count(text(option_value(option).as<std::string_view>()));
-      } else if (is_stored(option.tag())) {
-        const auto whole = static_cast<size_t>(option.next().at - option.at);
-        copy_bytes((out += whole) - whole, option.at, whole);
-      }
-    }
-    if (out == first) return;
-    *out++ = 0;
-    *head_ = static_cast<char>(*head_ | options_flag);
-  }
+constexpr bool check_constraint(field_draft& field, const constraint& limit) {
+  const clause& item = field.source;
+  if (item.kind != field_kind::attribute)
+    return field.op.reject(text("the constraint ")
+                           << named(text() << limit) << " belongs on an attribute; for a count use min_count");
+  if (item.value_kind == attr_kind::unset) return true;
+  if (!limit.value() || !limit.suits(item.value_kind))
+    return field.op.reject(text("the constraint ") << named(text() << limit) << " means nothing for the kind "
+                                                   << kind_name(item.value_kind).view() << "; change or remove it");
+  const attr_view value = decoded(field.op.def.pool + item.body.offset, item.body.size);
+  if (value.kind() != item.value_kind || limit.allows(value)) return true;
+  return field.op.reject(text("the default ")
+                         << value << " breaks its own constraint, " << limit << "; change one of them");
+}
 
-  static constexpr bool is_stored(option_tag tag) {
-#if defined(OPSIG_NO_DOCS)
-    if (tag == option_tag::doc) return false;
-#endif
-    return tag != option_tag::supplied && tag != option_tag::partial;
-  }
+constexpr bool check_min_count(field_draft& field, int64_t least) {
+  if (field.is_variadic() && least >= 0 && least <= int64_t{limits::results}) return true;
+  return field.op.reject(text("min_count belongs on a variadic field, and takes 0 to ") << limits::results);
+}
 
-  constexpr bool check_option(const clause& item, option_bytes option) {
-    const option_tag tag = option.tag();
-    if (tag == option_tag::doc) return true;
-    if (tag >= option_tag::at_least) return check_constraint(item, constraint(option));
-    if (tag == option_tag::min_count) {
-      const auto least = option_value(option).as<int64_t>();
-      return (variadic && least >= 0 && least <= int64_t{limits::results}) ||
-             reject(text("min_count belongs on a variadic field, and takes 0 to ") << limits::results);
-    }
-    if (item.kind != field_kind::output)
-      return reject("times, in_place_of, from_caller and partial belong on outputs; remove it here");
-    if (tag == option_tag::count) return variadic || reject("times belongs on a .variadic_output");
-    if (tag == option_tag::in_place) {
-      const auto input = option_value(option).as<std::string_view>();
-      return (!input.empty() && find(field_kind::input, input.data(), input.size()) != not_found) ||
-             reject(text("in_place_of names ") << named(input) << ", which is no input; name one of the inputs");
-    }
-    *head_ = static_cast<char>((*head_ & 15) | int(tag == option_tag::supplied ? origin::supplied : origin::partial)
-                                                   << origin_shift);
-    return true;
-  }
+constexpr bool check_in_place(field_draft& field, std::string_view input) {
+  if (!input.empty() && field.op.scope.find(field_kind::input, input.data(), input.size()) != not_found) return true;
+  return field.op.reject(text("in_place_of names ") << named(input) << ", which is no input; name one of the inputs");
+}
 
-  constexpr bool check_constraint(const clause& item, const constraint& limit) {
-    if (item.kind != field_kind::attribute)
-      return reject(text("the constraint ")
-                    << named(text() << limit) << " belongs on an attribute; for a count use min_count");
-    if (item.value_kind == attr_kind::unset) return true;
-    if (!limit.value() || !limit.suits(item.value_kind))
-      return reject(text("the constraint ") << named(text() << limit) << " means nothing for the kind "
-                                            << kind_name(item.value_kind).view() << "; change or remove it");
-    const attr_view value = decoded(def_.pool + item.body.offset, item.body.size);
-    return value.kind() != item.value_kind || limit.allows(value) ||
-           reject(text("the default ") << value << " breaks its own constraint, " << limit << "; change one of them");
-  }
+// A count can use only variables that exist, so that no name outlives `source`.
+constexpr bool write_count(field_draft& field, std::string_view source) {
+  if (!field.is_variadic()) return field.op.reject("times belongs on a .variadic_output");
+  const pattern_scope& scope = field.op.scope;
+  const size_t known = scope.variable_count;
+  const text terminated = text(source) << '\0';
+  char* const head = field.out.at;
+  field.out.at += option_head_size;
+  if (!field.compile_expression(terminated.view().data(), source.size())) return false;
+  if (scope.variable_count != known)
+    return field.op.reject(text("no input gives ") << token{scope.variables[known].name, scope.variables[known].size}
+                                                   << ", which its count uses; bind it in an input");
+  if (field.out.at >= head + option_head_size + long_option)
+    return field.op.reject("its count is too long an expression; use a rule");
+  close_option(field, head, option_tag::count);
+  field.has_count = true;
+  return true;
+}
 
-  // A count can use only variables that exist, so that no name outlives `source`.
-  constexpr void write_count(const text& source) {
-    const text terminated = text(source) << '\0';
-    char* const option = out;
-    const size_t known = variable_count;
-    out += 2;
-    binds = false;
-    compile(terminated.view().data(), source.size(), pattern_place::expression);
-    const auto size = static_cast<size_t>(out - option - 2);
-    if (variable_count != known)
-      reject(text("no input gives ") << named({variables[known].name, variables[known].size})
-                                     << ", which its count uses; bind it in an input");
-    if (size >= 255) reject("its count is too long an expression; use a rule");
-    option[0] = char(option_tag::count);
-    option[1] = static_cast<char>(size);
-    counted_ = true;
-    has_list = false;
+// The option holds the index of the promotion's rule, and then that of each source.
+constexpr bool write_promotion(field_draft& field) {
+  op_draft& op = field.op;
+  const std::string_view list = op.def.view(field.source.body);
+  if (list.empty()) return op.reject("it promotes nothing; name the type variables to promote");
+  char* const head = field.out.at;
+  field.out.at += option_head_size;
+  field.out.put_byte(op.rule_count);
+  op.rules[op.rule_count++] = op.def.rules[field.source.rule];
+  size_t begin = 0;
+  for (size_t end = 0; end != list.size(); ++end) {
+    if (list[end] != ',') continue;
+    const token name{list.data() + begin, end - begin};
+    const size_t source = op.scope.find(field_kind::type_var, name.at, name.size);
+    const bool is_full = field.out.at + 1 == head + long_option;
+    if (source >= field.index || op.scope.fields[source].is_whole || is_full)
+      return op.reject(text("it promotes ")
+                       << name << ", which is no earlier element variable; declare that first with .type_var");
+    field.out.put_byte(source);
+    begin = end + 1;
   }
+  close_option(field, head, option_tag::promoted);
+  op.has_promotion = true;
+  return true;
+}
 
-  constexpr void write_promotion(const clause& item) {
-    const std::string_view list = def_.view(item.body);
-    char* const option = out;
-    out += 2;
-    *out++ = static_cast<char>(rule_count_);
-    rules_[rule_count_++] = def_.rules[item.rule];
-    for (size_t begin = 0, end = 0; end != list.size(); ++end) {
-      if (list[end] != ',') continue;
-      const size_t source = find(field_kind::type_var, list.data() + begin, end - begin);
-      if (source >= current || fields[source].whole || out - option > 250)
-        return void(reject(text("it promotes ")
-                           << named(list.substr(begin, end - begin))
-                           << ", which is no earlier element variable; declare that first with .type_var"));
-      *out++ = static_cast<char>(source);
-      begin = end + 1;
-    }
-    if (list.empty()) reject("it promotes nothing; name the type variables to promote");
-    option[0] = char(option_tag::promoted);
-    option[1] = static_cast<char>(out - option - 2);
-    has_promotion_ = true;
+constexpr void copy_option(field_draft& field, option_bytes option) {
+  field.out.put_bytes(option.at, static_cast<size_t>(option.next().at - option.at));
+}
+
+constexpr bool write_output_option(field_draft& field, option_bytes option) {
+  if (field.source.kind != field_kind::output)
+    return field.op.reject("times, in_place_of, from_caller and partial belong on outputs; remove it here");
+  switch (option.tag()) {
+    case option_tag::count:
+      return write_count(field, option_value(option).as<std::string_view>());
+    case option_tag::in_place:
+      copy_option(field, option);
+      return check_in_place(field, option_value(option).as<std::string_view>());
+    default:
+      field.set_origin(option.tag() == option_tag::supplied ? origin::supplied : origin::partial);
+      return true;
   }
+}
 
-  const clause_list& def_;
-  char* record_;
-  rule* rules_;
-  char* head_ = nullptr;  // the flags of the field being written
-  size_t rule_count_ = 0;
-  bool has_promotion_ = false;
-  bool counted_ = false;
-};
+constexpr bool write_option(field_draft& field, option_bytes option) {
+  if (option.is_constraint()) {
+    copy_option(field, option);
+    return check_constraint(field, constraint(option));
+  }
+  switch (option.tag()) {
+    case option_tag::doc:
+      if (keeps_docs) copy_option(field, option);
+      return true;
+    case option_tag::min_count:
+      copy_option(field, option);
+      return check_min_count(field, option_value(option).as<int64_t>());
+    default:
+      return write_output_option(field, option);
+  }
+}
+
+// `reserve` is the room that the payload needs afterwards.
+constexpr bool write_options(field_draft& field, size_t reserve) {
+  const char* const first = field.out.at;
+  if (field.source.form == body_kind::promotion && !write_promotion(field)) return false;
+  for (option_bytes option{field.op.def.pool + field.source.options}; option; option = option.next()) {
+    const size_t size = option.tag() == option_tag::count ? most_code_for(option.size()) : option.size();
+    if (!field.op.has_room(field.out.at, size + reserve + field_overhead)) return false;
+    if (!write_option(field, option)) return false;
+  }
+  if (field.out.at == first) return true;
+  field.out.put_byte(size_t(option_tag::end));
+  field.add_flags(options_flag);
+  return true;
+}
+
+// Gives a variadic output one result for each item of the list that its pattern walks. The pattern, which starts at
+// `payload`, is already written, so the count goes in as a last option in front of it.
+constexpr void insert_count(field_draft& field, char* payload, const pattern_summary& summary) {
+  const bool has_options = (*field.head & options_flag) != 0;
+  code_writer option{has_options ? payload - 1 : payload};
+  field.out.open_gap(option.at, option_head_size + short_head_size + (has_options ? 0 : 1));
+  option.put_byte(size_t(option_tag::count));
+  option.put_byte(short_head_size);
+  option.put(summary.list_length, summary.list_index);
+  option.put_byte(size_t(option_tag::end));
+  field.add_flags(options_flag);
+}
 
 }  // namespace opsig::detail

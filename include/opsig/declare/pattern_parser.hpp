@@ -1,248 +1,215 @@
 // Compiles the text of a pattern into pattern code, checking every name against the op's declarations.
 #pragma once
 
+#include <opsig/declare/element_parser.hpp>
 #include <opsig/declare/shape_parser.hpp>
 
 namespace opsig::detail {
 
-struct pattern_parser : shape_parser {
-  // `source` ends with a NUL.
-  constexpr void compile(const char* source, size_t size, pattern_place where) {
-    at = start = source;
-    place = where;
-    depth = operators_ = 0;
-    where == pattern_place::expression ? expression(condition_level) : type(false);
-    if (!failed && at != source + size && (next(), at != source + size))
-      expected(where == pattern_place::expression ? "an operator, such as == or &&, or the end" : "the end");
-  }
+// As a parameter of another type, an element type without brackets is that element type and not a tensor, and integers
+// and strings are allowed.
+enum class type_role : uint8_t { value, parameter };
 
- private:
-  constexpr void type(bool as_param) {
-    char* const first = out;
-    const char* const text_start = at;
-    alternative(as_param);
-    if (*at == '\0' || next() != '|') return;
-    // Read again, now that it is known to be one of several.
-    if (place == pattern_place::output) unsettled("the choice among these alternatives");
-    if (failed || !enter()) return;
-    at = text_start;
-    out = first + 2;
-    size_t count = 0;
-    ++in_alternatives;
-    do {
-      alternative(as_param);
-    } while (++count < 255 && accept('|'));
-    --in_alternatives;
-    --depth;
-    first[0] = static_cast<char>(code::alternatives);
-    first[1] = static_cast<char>(count);
-  }
+inline constexpr size_t max_parts = UINT8_MAX;
 
-  constexpr void alternative(bool as_param) {
-    const char c = *at > ' ' ? *at : next();
-    const char* name = at;
-    size_t size = identifier();
-    if (size == 0) return unnamed(c, as_param);
-    if (size == 3 && (*at == '<' || (*at <= ' ' && next() == '<'))) return container(name);
-    int mode = 0;  // the distance from whole_var or element_var
-    if (size == 4 && is_space(*at)) {
-      mode = is_word(name, size, "each") ? 1 : is_word(name, size, "some") ? 2 : is_word(name, size, "like") ? 3 : 0;
-      if (mode != 0) next(), name = at, size = identifier();
-    }
-    const size_t variable = *at == '.' ? not_found : find(field_kind::type_var, name, size);
-    if (variable != not_found && fields[variable].whole) {
-      use_type_var(variable, mode);
-      if (next() == '[') reject(text() << named({name, size}) << " ranges over whole types, so it takes no brackets");
-      return emit(static_cast<code>(int(code::whole_var) + mode), variable);
-    }
-    if (mode != 0 && (variable == not_found || mode == 3))
-      return void(expected(mode == 3 ? "a variable over whole types" : "a type variable"));
-    if (variable == not_found && other_name(name, size, as_param)) return;
-    char* const first = out;
-    element(name, size, variable, mode);
-    if (!as_param || next() == '[') return shape();
-    open_gap(first, 1);
-    *first = static_cast<char>(code::bare);
-  }
+constexpr void parse_type_pattern(pattern_parse& p, type_role role);
 
-  constexpr void use_type_var(size_t index, int mode) {
-    declared_field& variable = fields[index];
-    constant = false;
-    if (place == pattern_place::range) return void(reject("the range of a type variable cannot use variables"));
-    const variable_use use = mode == 1 ? variable_use::each : variable_use::plain;
-    if (mode != 2 && variable.use != variable_use::none && variable.use != use)
-      return void(reject(text() << named({variable.name, variable.size})
-                                << " is used with and without 'each'; declare two variables"));
-    if (mode != 2) variable.use = use;
-    if (mode == 1) use_list(code::len_types, index);
-    if (place == pattern_place::input && variable.source->form == body_kind::promotion)
-      return void(reject(text() << named({variable.name, variable.size})
-                                << " is the result of a promotion, so only outputs can use it"));
-    if (binds && mode != 2) variable.given = true;
-    if (place == pattern_place::output && !may_be_open && (!variable.given || mode == 2))
-      unsettled(text("the type ") << named({variable.name, variable.size}));
-  }
+constexpr void parse_integer_param(pattern_parse& p) {
+  const node written{p.out.at};
+  parse_expression(p, strength::sum);
+  p.summary.needs_second_pass = true;
+  if (!p.in.failed && !written.is(code_class::literal)) reject_in_range(p);
+}
 
-  // What a name that is no type variable can be, other than an element. False if it is none of those.
-  constexpr bool other_name(const char* name, size_t size, bool as_param) {
-    if (*at == '.') return false;
-    if (is_word(name, size, "any") && next() != '[') {
-      if (place == pattern_place::output) unsettled("the type 'any'");
-      return *out++ = static_cast<char>(code::any_type), true;
-    }
-    const size_t attr = find(field_kind::attribute, name, size);
-    const attr_kind kind = kind_of_attr(attr);
-    if (kind == attr_kind::type || (as_param && kind == attr_kind::string))
-      return constant = false, emit(kind == attr_kind::type ? code::type_attr : code::string_attr, attr), true;
-    const bool capital = *name >= 'A' && *name <= 'Z';
-    if (!as_param ||
-        (kind != attr_kind::integer && *at != '(' && (!capital || kind == attr_kind::dtype || next() == '[')))
-      return false;
-    if (kind != attr_kind::integer && (next() == ',' || *at == '>'))
-      return emit(code::param_var, use_variable(name, size, variable_kind::single, true)), true;
-    at = name;
-    return integer_param(), true;
-  }
+// The cursor is just past the opening quote.
+constexpr void parse_string_param(pattern_parse& p) {
+  const char* const first = p.in.at;
+  while (*p.in.at != '"' && *p.in.at != '\0' && *p.in.at != '\\') ++p.in.at;
+  const auto size = static_cast<size_t>(p.in.at - first);
+  if (size > limits::name || *p.in.at != '"')
+    return p.in.expected("the end of a string of at most 255 characters and no backslash");
+  ++p.in.at;
+  p.out.put(code::param_string);
+  p.out.put_text(first, size);
+}
 
-  constexpr void integer_param() {
-    *out++ = static_cast<char>(code::param_int);
-    char* const first = out;
-    expression(sum_level);
-    needs_second_pass = true;
-    if (!failed && code_at(first) > code::large_int) outside_range();
-  }
+// The cursor is just past the exclamation mark.
+constexpr void parse_custom(pattern_parse& p) {
+  const char* const name = p.in.at;
+  while (continues_identifier(*p.in.at) || *p.in.at == '.') ++p.in.at;
+  const auto size = static_cast<size_t>(p.in.at - name);
+  if (size > limits::name || segment_count(name, size) == 0) return p.in.expected("the name of a type");
+  code_writer head = p.out;
+  p.out.put(code::custom, 0);
+  p.out.put_text(name, size);
+  if (!p.in.accept('<') || !p.enter()) return;
+  size_t count = 0;
+  do {
+    parse_type_pattern(p, type_role::parameter);
+    ++count;
+  } while (count != max_parts && p.in.accept(','));
+  head.put(code::custom, count);
+  p.in.expect('>');
+  p.leave();
+}
 
-  constexpr void unnamed(char c, bool as_param) {
-    if (as_param && (is_digit(c) || c == '-' || c == '(')) return integer_param();
-    if (c != '!' && c != '?' && (c != '"' || !as_param)) return void(expected("a type"));
-    const char* name = ++at;
-    if (c == '?') {
-      *out++ = static_cast<char>(next() == '[' ? code::unknown_dtype : code::unknown_type);
-      return *at == '[' ? shape() : void();
-    }
-    while (c == '"' ? *at != '"' && *at != '\0' && *at != '\\' : continues_identifier(*at) || *at == '.') ++at;
-    const auto size = static_cast<size_t>(at - name);
-    if (size > limits::name || (c == '!' && segment_count(name, size) == 0) || (c == '"' && *at != '"'))
-      return void(
-          expected(c == '!' ? "the name of a type" : "the end of a string of at most 255 characters and no backslash"));
-    emit(c == '!' ? code::custom : code::param_string, size);
-    copy_bytes((out += size) - size, name, size);
-    if (c == '"') return void(++at);
-    char* const count = out++;
-    *count = 0;
-    if (!accept('<') || !enter()) return;
-    do {
-      type(true);
-      *count = static_cast<char>(load8(count) + 1);
-    } while (load8(count) < 255 && accept(','));
-    expect('>');
-    --depth;
-  }
+// The cursor is just past the question mark.
+constexpr void parse_unknown(pattern_parse& p) {
+  if (p.in.peek() != '[') return p.out.put(code::unknown);
+  char* const tensor = p.out.at;
+  p.out.put(code::unknown_dtype);
+  parse_shape(p, tensor);
+}
 
-  constexpr void container(const char* name) {
-    const code kind = is_word(name, 3, "seq") ? code::seq : is_word(name, 3, "opt") ? code::opt : code::map;
-    if (kind == code::map && !is_word(name, 3, "map"))
-      return at = name, void(expected("seq, opt, map, or '!' before a type's own name"));
-    ++at;
-    *out++ = static_cast<char>(kind);
-    if (!enter()) return;
-    if (kind == code::map) {
-      const char* key = out;
-      type(true);
-      if (!failed && code_at(key) != code::bare && code_at(key) != code::any_type && code_at(key) != code::unknown_type)
-        expected("an element type as the key");
-      expect(',');
-    }
-    type(false);
-    expect('>');
-    --depth;
+// A type that does not start with a name.
+constexpr void parse_unnamed(pattern_parse& p, type_role role) {
+  const char first = *p.in.at;
+  if (role == type_role::parameter) {
+    if (is_digit(first) || first == '-' || first == '(') return parse_integer_param(p);
+    if (p.in.accept('"')) return parse_string_param(p);
   }
+  if (p.in.accept('!')) return parse_custom(p);
+  if (p.in.accept('?')) return parse_unknown(p);
+  p.in.expected("a type");
+}
 
-  constexpr void element(const char* name, size_t size, size_t variable, int mode) {
-    if (variable != not_found)
-      return use_type_var(variable, mode), emit(static_cast<code>(int(code::element_var) + mode), variable);
-    const size_t attr = *at == '.' ? not_found : find(field_kind::attribute, name, size);
-    if (attr == not_found || kind_of_attr(attr) != attr_kind::dtype) return set(name, size);
-    constant = false;
-    if (next() != '?' || at[1] != '?') return emit(code::dtype_attr, attr);
-    emit(code::dtype_attr_or, attr);
-    at += 2;
-    next();
-    name = at;
-    size = identifier();
-    variable = find(field_kind::type_var, name, size);
-    if (size == 0 || (variable != not_found && fields[variable].whole)) return void(expected("an element type"));
-    if (!enter()) return;
-    element(name, size, variable, 0);
-    --depth;
-  }
+constexpr void parse_map_key(pattern_parse& p) {
+  const node key{p.out.at};
+  parse_type_pattern(p, type_role::parameter);
+  if (p.in.failed) return;
+  if (!key.is_element() && key.op() != code::any_type && key.op() != code::unknown)
+    return p.in.expected("an element type as the key");
+  p.in.expect(',');
+}
 
-  // The mask of a built-in type or named set, or 0.
-  static constexpr uint64_t mask_of(const char* name, size_t size) {
-    if (const size_t id = builtin_dtype_id(name, size); id != 0) return uint64_t{1} << id;
-    for (const named_set_row& row : named_sets)
-      if (size < sizeof row.name && row.name[size] == 0 && same_bytes(row.name, name, size)) return row.mask;
-    return 0;
+// The cursor is at the angle bracket after `name`.
+constexpr void parse_container(pattern_parse& p, token name) {
+  if (name.is("seq")) {
+    p.out.put(code::seq);
+  } else if (name.is("opt")) {
+    p.out.put(code::opt);
+  } else if (name.is("map")) {
+    p.out.put(code::map);
+  } else {
+    p.in.at = name.at;
+    return p.in.expected("seq, opt, map, or '!' before a type's own name");
   }
+  ++p.in.at;
+  if (!p.enter()) return;
+  if (name.is("map")) parse_map_key(p);
+  parse_type_pattern(p, type_role::value);
+  p.in.expect('>');
+  p.leave();
+}
 
-  // Takes members for as long as what follows a bar is one.
-  constexpr void set(const char* name, size_t size) {
-    const char* const first = name;
-    uint64_t mask = 0;
-    bool has_users = false;
-    for (const char* bar = name;;) {
-      const bool dotted = *at == '.';
-      while (*at == '.' && starts_identifier(at[1])) ++at, identifier();
-      const uint64_t member = dotted ? 0 : mask_of(name, size);
-      if (member == 0 && !dotted && name == first) return undeclared(name, size);
-      if (member == 0 && !dotted) {
-        at = bar;
-        break;
-      }
-      mask |= member;
-      has_users = has_users || dotted;
-      if (*at == '[' || next() != '|') break;
-      bar = at++;
-      next();
-      name = at;
-      size = identifier();
-    }
-    char* const written = out;
-    out = has_users ? user_set(first, mask) : encode_mask(out, mask);
-    if (place == pattern_place::output && !may_be_open && !failed && code_at(written) != code::one_dtype &&
-        !only_member(written))
-      unsettled("the element type, which this set leaves open");
-  }
+constexpr quantifier quantifier_named(token name) {
+  if (name.is("each")) return quantifier::each;
+  if (name.is("some")) return quantifier::some;
+  return name.is("like") ? quantifier::like : quantifier::none;
+}
 
-  constexpr char* user_set(const char* members, uint64_t mask) {
-    dtype_set all = set_access::make(mask);
-    while (members != at) {
-      size_t size = 0;
-      while (members + size != at && (continues_identifier(members[size]) || members[size] == '.')) ++size;
-      if (first_dot({members, size}) != size) all |= dtype::named({members, size});
-      members += size == 0 ? 1 : size;
-    }
-    if (set_access::spoilt(all))
-      reject(text("a set names at most ")
-             << dtype_set::max_user_types << " element types of a user's own, and " << user_dtype_advice);
-    return encode_set(out, all);
-  }
+constexpr code whole_var_code(quantifier how) {
+  if (how == quantifier::each) return code::each_whole;
+  if (how == quantifier::some) return code::some_whole;
+  return how == quantifier::like ? code::like_whole : code::whole_var;
+}
 
-  OPSIG_DETAIL_COLD constexpr void undeclared(const char* name, size_t size) {
-    const std::string_view spelling(name, size);
-    if (const attr_kind kind = kind_of_attr(find(field_kind::attribute, name, size)); kind != attr_kind::unset)
-      return void(reject(text("the attribute ") << named(spelling) << " is of kind " << kind_name(kind).view()
-                                                << "; use one of kind dtype or type here"));
-    if (find(field_kind::input, name, size) != not_found)
-      return void(
-          reject(text() << named(spelling) << " is an input; to share its type, repeat its pattern, such as T[*S]"));
-    if (spelling == "tensor")
-      return void(reject("a tensor is its element type and its shape, as in f32[2, ?] or T[*S]"));
-    if (spelling == "i1") return void(reject("the element type 'i1' is written bool"));
-    text advice = text("declare it with .type_var(\"") << spelling << "\", ...)";
-    if (*name >= 'a') advice << ", or write !" << spelling << " for a type of your own";
-    reject(text("undeclared type variable ") << named(spelling) << "; " << suggestion(spelling, true, advice).view());
+constexpr void put_whole_var(pattern_parse& p, token name, size_t index, quantifier how) {
+  use_type_var(p, index, how);
+  if (p.in.peek() == '[') p.in.reject(text() << name << " ranges over whole types, so it takes no brackets");
+  p.out.put(whole_var_code(how), index);
+}
+
+// A parameter that is a variable or an integer expression. False if `name` starts an element type instead.
+constexpr bool parse_named_param(pattern_parse& p, token name, attr_kind kind) {
+  const bool starts_expression = kind == attr_kind::integer || *p.in.at == '(';
+  if (!starts_expression && (!is_capital(*name.at) || kind == attr_kind::dtype || p.in.peek() == '[')) return false;
+  const bool is_bare = kind != attr_kind::integer && (p.in.peek() == ',' || p.in.peek() == '>');
+  if (is_bare) {
+    p.out.put(code::param_var, use_variable(p, name, variable_kind::single, p.site.binds));
+  } else {
+    p.in.at = name.at;
+    parse_integer_param(p);
   }
-};
+  return true;
+}
+
+// What a name that is no type variable can be, other than an element type. False if it is none of those.
+constexpr bool parse_other_name(pattern_parse& p, token name, type_role role) {
+  if (name.is("any") && p.in.peek() != '[') {
+    if (p.must_be_settled()) p.in.reject(nothing_gives("the type 'any'"));
+    p.out.put(code::any_type);
+    return true;
+  }
+  const size_t attr = p.find(field_kind::attribute, name);
+  const attr_kind kind = p.scope.kind_of_attr(attr);
+  if (kind == attr_kind::type || (kind == attr_kind::string && role == type_role::parameter)) {
+    p.summary.uses_names = true;
+    p.out.put(kind == attr_kind::type ? code::type_attr : code::string_attr, attr);
+    return true;
+  }
+  return role == type_role::parameter && parse_named_param(p, name, kind);
+}
+
+// One type, without any alternatives that follow it.
+constexpr void parse_alternative(pattern_parse& p, type_role role) {
+  token name = p.in.next_identifier();
+  if (name.size == 0) return parse_unnamed(p, role);
+  const bool is_container = name.size == sizeof "seq" - 1 && p.in.peek() == '<';
+  if (is_container) return parse_container(p, name);
+  const quantifier how = is_space(*p.in.at) ? quantifier_named(name) : quantifier::none;
+  if (how != quantifier::none) name = p.in.next_identifier();
+
+  const bool is_dotted = p.in.name_continues();
+  const size_t type_var = is_dotted ? not_found : p.find(field_kind::type_var, name);
+  if (type_var != not_found && p.scope.fields[type_var].is_whole) return put_whole_var(p, name, type_var, how);
+  if (how == quantifier::like) return p.in.expected("a variable over whole types");
+  if (type_var == not_found && how != quantifier::none) return p.in.expected("a type variable");
+  if (type_var == not_found && !is_dotted && parse_other_name(p, name, role)) return;
+
+  char* const tensor = p.out.at;
+  parse_element(p, name, type_var, how);
+  if (role == type_role::value || p.in.peek() == '[') parse_shape(p, tensor);
+}
+
+constexpr void parse_alternatives(pattern_parse& p, type_role role) {
+  if (!p.enter()) return;
+  code_writer head = p.out;
+  p.out.put(code::alternatives, 0);
+  ++p.open_alternatives;
+  size_t count = 0;
+  do {
+    parse_alternative(p, role);
+    ++count;
+  } while (count != max_parts && p.in.accept('|'));
+  --p.open_alternatives;
+  head.put(code::alternatives, count);
+  p.leave();
+}
+
+constexpr void parse_type_pattern(pattern_parse& p, type_role role) {
+  const char* const source = p.in.at;
+  char* const written = p.out.at;
+  parse_alternative(p, role);
+  if (p.in.peek() != '|') return;
+  if (p.must_be_settled()) return p.in.reject(nothing_gives("the choice among these alternatives"));
+  // Read it again, now that it is known to be one of several.
+  p.in.at = source;
+  p.out.at = written;
+  parse_alternatives(p, role);
+}
+
+// The whole text of a pattern, or of an expression. It has `size` characters, among which a NUL is a mistake.
+constexpr void parse_pattern(pattern_parse& p, size_t size) {
+  const bool is_expression = p.site.place == pattern_place::expression;
+  if (is_expression)
+    parse_expression(p, strength::either);
+  else
+    parse_type_pattern(p, type_role::value);
+  if (p.in.failed) return;
+  p.in.peek();
+  if (p.in.at != p.in.start + size)
+    p.in.expected(is_expression ? "an operator, such as == or &&, or the end" : "the end");
+}
 
 }  // namespace opsig::detail

@@ -1,6 +1,6 @@
-// The names that one op's patterns may use, and the cursor that the pattern parsers share.
+// The names that one op's patterns may use: its fields, and the variables that its patterns have met so far.
 //
-// Every step here is paid for each declared op during compilation, so the parsers use bare pointers and few calls.
+// Every step here is paid for each declared op during compilation, so names are a pointer and a size.
 #pragma once
 
 #include <opsig/base/nearest.hpp>
@@ -8,14 +8,18 @@
 
 namespace opsig::detail {
 
+inline constexpr size_t not_found = 255;
+
+// Whether a type variable stands for one type, or for one for each item of a variadic field.
 enum class variable_use : uint8_t { none, plain, each };
 
 struct declared_field {
   const char* name;
   size_t size;
   const clause* source;
-  bool whole;  // of a type variable
-  bool given;  // a type variable that an input binds, or that has one member
+  // Of a type variable:
+  bool is_whole;
+  bool is_bound;  // every call gives it a value: an input binds it, or its range has one member
   variable_use use;
 };
 
@@ -25,39 +29,16 @@ struct pattern_variable {
   const char* name;
   size_t size;
   variable_kind kind;
-  bool given;
+  bool is_bound;        // it stands bare in an input, or in an output that the caller gives
   uint8_t first_field;  // where it is first used
 };
 
-enum class pattern_place : uint8_t { range, input, output, expression };
-
-inline constexpr size_t not_found = 255;
-inline constexpr size_t max_pattern_depth = 32;
-
-constexpr bool is_space(char c) { return c == ' ' || c == '\n' || c == '\t' || c == '\r'; }
-
 struct pattern_scope {
   // Fields by kind, in definition order: those of kind k are [starts[k], starts[k + 1]).
-  size_t starts[7]{};
+  size_t starts[stored_kinds + 1]{};
   size_t variable_count = 0;
-  size_t current = 0;  // the field being compiled
-  const char* start = "";
-  const char* at = "";
-  char* out = nullptr;
-  pattern_place place{};
-  bool variadic = false;
-  bool binds = false;        // a bare variable takes its value here
-  bool may_be_open = false;  // the result need not be settled by the pattern
-  bool needs_second_pass = false;
-  bool constant = true;   // no name has been used since this was last set
-  bool has_list = false;  // `list_length` holds the length of a list that an `each` has used
-  char list_length[2]{};
-  bool broadcast_given = false;
-  uint32_t initials = 0;  // a bit for each capital that starts the name of a type variable or attribute
-  size_t depth = 0;
-  size_t in_alternatives = 0;
-  bool failed = false;
-  text* complaint = nullptr;
+  bool broadcast_is_bound = false;  // an input has `...`
+  uint32_t capitals = 0;            // a bit for each capital letter that starts the name of a field
   declared_field fields[limits::clauses]{};
   pattern_variable variables[max_variables]{};
 
@@ -76,118 +57,34 @@ struct pattern_scope {
         return i;
     return not_found;
   }
+  [[nodiscard]] constexpr const clause& clause_of(field_kind kind, size_t index) const {
+    return *fields[starts[size_t(kind)] + index].source;
+  }
   [[nodiscard]] constexpr attr_kind kind_of_attr(size_t index) const {
-    return index == not_found ? attr_kind::unset
-                              : fields[starts[size_t(field_kind::attribute)] + index].source->value_kind;
+    return index == not_found ? attr_kind::unset : clause_of(field_kind::attribute, index).value_kind;
   }
 
-  // The first complaint stands; the cursor moves to an empty string so that parsing ends. Both return false.
-  OPSIG_DETAIL_COLD constexpr bool reject(std::string_view sentence) {
-    if (!failed) *complaint << sentence;
-    failed = true;
-    at = start = "";
-    return false;
+  constexpr void offer_names(field_kind kind, nearest& close) const {
+    for (size_t i = starts[size_t(kind)]; i != starts[size_t(kind) + 1]; ++i)
+      close.consider({fields[i].name, fields[i].size});
   }
-  OPSIG_DETAIL_COLD constexpr bool expected(std::string_view what) {
-    return reject(text("malformed pattern ")
-                  << quoted{start} << ": expected " << what << " at column " << at - start + 1);
-  }
-  // "; did you mean 'x'?" for the nearest declared name, or `otherwise`.
-  [[nodiscard]] OPSIG_DETAIL_COLD constexpr text suggestion(std::string_view name, bool for_type,
-                                                            std::string_view otherwise) const {
+  // "did you mean 'x'?" for the nearest name that could stand there, or `otherwise`.
+  [[nodiscard]] OPSIG_DETAIL_COLD constexpr text suggest_attribute(std::string_view name,
+                                                                   std::string_view otherwise) const {
     nearest close(name);
-    for (size_t i = 0; i != starts[size_t(field_kind::output)]; ++i)
-      if (const field_kind kind = fields[i].source->kind;
-          kind == field_kind::attribute || (for_type && kind == field_kind::type_var))
-        close.consider({fields[i].name, fields[i].size});
-    for (size_t id = 1; for_type && id != builtin_dtype_count; ++id) close.consider(dtype_rows[id].name);
-    for (const named_set_row& row : named_sets)
-      if (for_type) close.consider(row.name);
+    offer_names(field_kind::attribute, close);
     if (close && name.size() > 1) return text() << close;
     return text(otherwise);
   }
-
-  constexpr char next() {
-    while (*at <= ' ' && (*at == ' ' || (*at != '\0' && is_space(*at)))) ++at;
-    return *at;
-  }
-  constexpr bool accept(char c) { return next() == c && (++at, true); }
-  constexpr bool expect(char c) { return accept(c) || expected(text() << named({&c, 1})); }
-  // Moves past the identifier at the cursor and gives its size; 0 where there is none.
-  constexpr size_t identifier() {
-    const char* p = at;
-    while ((*p >= 'A' && *p <= 'Z') || (*p >= 'a' && *p <= 'z') || *p == '_' || (*p >= '0' && *p <= '9' && p != at))
-      ++p;
-    const auto size = static_cast<size_t>(p - at);
-    at = p;
-    return size;
-  }
-  constexpr bool enter() {
-    return ++depth <= max_pattern_depth || reject(text("a pattern nests more than ") << max_pattern_depth << " deep");
-  }
-
-  constexpr void emit(code c, size_t operand) {
-    *out++ = static_cast<char>(c);
-    *out++ = static_cast<char>(operand);
-  }
-  // Makes room for `size` bytes of prefix in front of the code from `from` on.
-  constexpr void open_gap(char* from, size_t size) {
-    for (char* p = out; p != from; --p) p[size - 1] = p[-1];
-    out += size;
-  }
-
-  // For what an output uses although nothing gives it.
-  OPSIG_DETAIL_COLD constexpr bool unsettled(std::string_view what) {
-    return may_be_open || reject(text("nothing gives ") << what
-                                                        << "; bind it in an input, take it from an attribute, add an "
-                                                           ".infer rule, or declare the output from_caller");
-  }
-
-  constexpr size_t use_variable(const char* name, size_t size, variable_kind kind, bool bare) {
-    size_t index = find_variable(name, size);
-    constant = false;
-    if (index == not_found) {
-      if (place == pattern_place::range) return reject("the range of a type variable cannot use variables"), 0;
-      if (variable_count == max_variables || size > limits::name)
-        return reject(text("an op has at most ")
-                      << max_variables << " pattern variables, of at most " << limits::name << " characters"),
-               0;
-      if (const size_t clash = find(field_kind::type_var, name, size); clash != not_found)
-        return reject(text() << named({name, size}) << " is a type variable; give the dimension another name"), 0;
-      variables[index = variable_count++] = {name, size, kind, bare && binds, static_cast<uint8_t>(current)};
-    } else if (variables[index].kind != kind) {
-      return reject(text() << named({name, size})
-                           << " is used in two ways (one dimension, a *run, or each); rename one of them"),
-             0;
-    } else if (bare && binds) {
-      variables[index].given = true;
-    }
-    if (place == pattern_place::output && !may_be_open && !variables[index].given)
-      unsettled(text("the dimension ") << named({name, size}));
-    return index;
-  }
-
-  // For an expression or a list. A range is only tried, without the second pass that would check them.
-  constexpr void outside_range() {
-    if (place == pattern_place::range)
-      reject("the range of a type variable takes only plain numbers; check this in .where");
-  }
-
-  // Notes a list that `each` walks, whose length is then the output's count.
-  constexpr bool use_list(code length, size_t index) {
-    if (!variadic) return reject("'each' belongs in a variadic input or output");
-    if (in_alternatives != 0) return reject("'each' cannot stand inside alternatives");
-    if (has_list) return true;
-    has_list = true;
-    list_length[0] = static_cast<char>(length);
-    list_length[1] = static_cast<char>(index);
-    return true;
+  [[nodiscard]] OPSIG_DETAIL_COLD constexpr text suggest_type(std::string_view name, std::string_view otherwise) const {
+    nearest close(name);
+    offer_names(field_kind::type_var, close);
+    offer_names(field_kind::attribute, close);
+    for (size_t id = 1; id != builtin_dtype_count; ++id) close.consider(dtype_rows[id].name);
+    for (const named_set_row& row : named_sets) close.consider(row.name);
+    if (close && name.size() > 1) return text() << close;
+    return text(otherwise);
   }
 };
-
-template <size_t N>
-constexpr bool is_word(const char* name, size_t size, const char (&keyword)[N]) {
-  return size == N - 1 && *name == *keyword && same_bytes(name, keyword, N - 1);
-}
 
 }  // namespace opsig::detail

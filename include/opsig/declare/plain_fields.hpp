@@ -1,7 +1,8 @@
 // A shortcut for the commonest fields: no options, and a pattern like "T", "f32[]" or "T[..., M, *S]".
 //
-// In constant evaluation a local costs a third of what a member does, so this works on locals and calls little. It
-// gives up at anything else, mistakes included, having done only what the general parser would do first.
+// In constant evaluation a local costs a third of what a member does, so this works on locals, calls little, and writes
+// its bytes without a code_writer. It gives up at anything else, mistakes included, having done only what the general
+// parser would do first. Each function gives the size of what it wrote, or 0 to give up.
 #pragma once
 
 #include <opsig/declare/pattern_scope.hpp>
@@ -9,127 +10,139 @@
 namespace opsig::detail {
 
 // The index of a dimension or run variable, or not_found.
-constexpr size_t plain_variable(pattern_scope& s, const char* name, size_t size, variable_kind kind, size_t field,
+constexpr size_t plain_variable(pattern_scope& scope, const char* name, size_t size, variable_kind kind, size_t field,
                                 bool binds) {
-  const size_t count = s.variable_count;
+  const size_t count = scope.variable_count;
   const char first = *name;
   for (size_t i = 0; i != count; ++i) {
-    pattern_variable& known = s.variables[i];
+    pattern_variable& known = scope.variables[i];
     if (*known.name != first || known.size != size || (size != 1 && !same_bytes(known.name, name, size))) continue;
-    return known.kind == kind && known.given ? i : not_found;
+    return known.kind == kind && known.is_bound ? i : not_found;
   }
   if (!binds || count == max_variables) return not_found;
-  if ((s.initials >> (first - 'A') & 1) != 0 &&
-      (s.find(field_kind::attribute, name, size) != not_found || s.find(field_kind::type_var, name, size) != not_found))
+  const bool may_be_field = (scope.capitals >> (first - 'A') & 1) != 0;
+  if (may_be_field && (scope.find(field_kind::attribute, name, size) != not_found ||
+                       scope.find(field_kind::type_var, name, size) != not_found))
     return not_found;
-  s.variables[count] = {name, size, kind, true, static_cast<uint8_t>(field)};
-  s.variable_count = count + 1;
+  scope.variables[count] = {name, size, kind, true, static_cast<uint8_t>(field)};
+  scope.variable_count = count + 1;
   return count;
 }
 
-// `p` is just past the opening bracket. Gives the size of the code, or 0.
-constexpr size_t plain_shape(pattern_scope& s, const char* p, char* out, size_t field, bool binds) {
-  size_t size = 2;
+// A tensor's opcode and count, and an element whose operand is an index.
+inline constexpr size_t plain_tensor_size = 2 * short_head_size;
+
+// Writes a tensor but for its element. `text` is just past the opening bracket. The items are names in capitals, with
+// at most one run, and a comma has one space after it.
+constexpr size_t plain_shape(pattern_scope& scope, const char* text, char* tensor, size_t field, bool binds) {
+  size_t size = plain_tensor_size;
   size_t count = 0;
   bool has_run = false;
-  for (bool more = *p != ']'; more && count != limits::rank; ++count) {
-    const bool run = *p == '*' || *p == '.';
-    if (run && has_run) return 0;
-    if (run) has_run = true;
-    const char* name = run ? p + 1 : p;
+  for (bool more = *text != ']'; more && count != limits::rank; ++count) {
+    const bool is_broadcast = *text == '.';
+    const bool is_run = is_broadcast || *text == '*';
+    if (is_run && has_run) return 0;
+    if (is_run) has_run = true;
+    const char* const name = is_run ? text + 1 : text;
     size_t length = 1;
-    if (*p == '.') {
-      if (name[0] != '.' || name[1] != '.' || (!binds && !s.broadcast_given)) return 0;
+    if (is_broadcast) {
+      if (name[0] != '.' || name[1] != '.' || (!binds && !scope.broadcast_is_bound)) return 0;
       length = 2;
     } else {
       if (*name < 'A' || *name > 'Z') return 0;
       while (name[length] >= 'A' && name[length] <= 'Z' && length != limits::name) ++length;
     }
     more = name[length] == ',';
-    if (name[length + (more ? 1 : 0)] != (more ? ' ' : ']')) return 0;
-    if (*p == '.') {
-      if (binds) s.broadcast_given = true;
-      out[size++] = char(code::broadcast);
+    if (more ? name[length + 1] != ' ' : name[length] != ']') return 0;
+    if (is_broadcast) {
+      if (binds) scope.broadcast_is_bound = true;
+      tensor[size++] = char(code::broadcast);
     } else {
-      const size_t variable =
-          plain_variable(s, name, length, run ? variable_kind::run : variable_kind::single, field, binds);
+      const variable_kind kind = is_run ? variable_kind::run : variable_kind::single;
+      const size_t variable = plain_variable(scope, name, length, kind, field, binds);
       if (variable == not_found) return 0;
-      out[size] = char(run ? code::run_var : code::dim_var);
-      out[size + 1] = static_cast<char>(variable);
-      size += 2;
+      tensor[size++] = char(is_run ? code::run_var : code::dim_var);
+      tensor[size++] = static_cast<char>(variable);
     }
-    p = name + length + (more ? 2 : 0);
+    text = more ? name + length + 2 : name + length;
   }
-  if (*p != ']' || p[1] != '\0') return 0;
-  out[0] = static_cast<char>(count);
-  out[1] = static_cast<char>(has_run ? one_run_form : 0);
+  if (text[0] != ']' || text[1] != '\0') return 0;
+  tensor[0] = char(has_run ? code::one_run : code::fixed_rank);
+  tensor[opcode_size] = static_cast<char>(count);
   return size;
 }
 
-// Gives the size of the code, or 0. The code is no longer than twice the text, plus five.
-constexpr size_t plain_pattern(pattern_scope& s, const char* text, size_t text_size, char* out, size_t field,
+// The code is no longer than twice the text, plus five.
+constexpr size_t plain_pattern(pattern_scope& scope, const char* text, size_t text_size, char* tensor, size_t field,
                                bool binds) {
   size_t length = 0;
   while (length != text_size && text[length] != '[') ++length;
-  if (length == 0 || (length != text_size && text[text_size - 1] != ']')) return 0;
-  const size_t variable = s.find(field_kind::type_var, text, length);
+  const bool has_brackets = length != text_size;
+  if (length == 0 || (has_brackets && text[text_size - 1] != ']')) return 0;
+  char* const element = tensor + (has_brackets ? short_head_size : opcode_size);
+  const size_t variable = scope.find(field_kind::type_var, text, length);
   if (variable != not_found) {
-    declared_field& found = s.fields[variable];
-    if (found.whole || found.source->form == body_kind::promotion) return 0;
-    if (found.use != variable_use::plain || !found.given) {
+    declared_field& found = scope.fields[variable];
+    if (found.is_whole || found.source->form == body_kind::promotion) return 0;
+    if (found.use != variable_use::plain || !found.is_bound) {
       if (!binds || found.use == variable_use::each) return 0;
       found.use = variable_use::plain;
-      found.given = true;
+      found.is_bound = true;
     }
-    out[0] = char(code::element_var);
-    out[1] = static_cast<char>(variable);
+    *element = char(code::element_var);
+    element[opcode_size] = static_cast<char>(variable);
   } else {
     const size_t id = builtin_dtype_id(text, length);
-    if (id == 0 || s.find(field_kind::attribute, text, length) != not_found) return 0;
-    out[0] = char(code::one_dtype);
-    out[1] = static_cast<char>(id);
+    if (id == 0 || scope.find(field_kind::attribute, text, length) != not_found) return 0;
+    *element = char(code::one_dtype);
+    element[opcode_size] = static_cast<char>(id);
   }
-  if (length == text_size) return out[2] = static_cast<char>(no_brackets), 3;
-  const size_t shape = plain_shape(s, text + length + 1, out + 2, field, binds);
-  return shape == 0 ? 0 : shape + 2;
+  if (has_brackets) return plain_shape(scope, text + length + 1, tensor, field, binds);
+  *tensor = char(code::any_shape);
+  return opcode_size + short_head_size;
+}
+
+// Of a pattern that plain_pattern wrote, all of whose items are variables.
+constexpr bool plain_pattern_uses_names(node tensor, size_t size) {
+  return size > plain_tensor_size || tensor.element().op() == code::element_var;
 }
 
 inline constexpr size_t max_plain_body = 256;
 inline constexpr size_t max_plain_field = 8 + limits::name + 2 * max_plain_body;
 
-// Writes the whole field and gives its size, or 0. `out` has room for max_plain_field bytes.
-constexpr size_t plain_field(pattern_scope& s, const char* pool, size_t field, char* out, bool has_rule) {
-  declared_field& declared = s.fields[field];
+// Writes the whole field. `out` has room for max_plain_field bytes.
+constexpr size_t plain_field(pattern_scope& scope, const char* pool, size_t field, char* out, bool has_infer_rule) {
+  declared_field& declared = scope.fields[field];
   const clause& item = *declared.source;
-  const size_t body_size = item.body.size;
   const field_kind kind = item.kind;
-  if (item.options != 0 || body_size > max_plain_body || kind > field_kind::output) return 0;
-  const char* body = item.body.offset != 0 ? pool + item.body.offset : item.body.literal;
+  size_t size = item.body.size;
+  if (item.options != 0 || size > max_plain_body || kind == field_kind::region || kind == extras) return 0;
+  const char* const body = item.body.offset != 0 ? pool + item.body.offset : item.body.literal;
   const size_t name_size = declared.size;
-  char* payload = out + 2 + name_size;
+  char* const payload = out + field_head_size + name_size;
   size_t flags = item.flags;
-  size_t size = body_size;
   if (kind == field_kind::attribute) {
     if (item.value_kind == attr_kind::unset || (size != 0 && *body != char(item.value_kind))) return 0;
     *payload = char(item.value_kind);
-    copy_bytes(payload + 1, body, size++);
+    copy_bytes(payload + 1, body, size);
+    ++size;
   } else if (item.form == body_kind::text) {
-    if (kind == field_kind::type_var ||
-        (size = plain_pattern(s, body, size, payload, field, kind == field_kind::input)) == 0)
-      return 0;
-    if (kind == field_kind::output && (has_rule || *payload == char(code::element_var) || size > 4))
+    if (kind == field_kind::type_var) return 0;
+    size = plain_pattern(scope, body, size, payload, field, kind == field_kind::input);
+    if (size == 0) return 0;
+    if (kind == field_kind::output && (has_infer_rule || plain_pattern_uses_names({payload}, size)))
       flags |= int(origin::inferred) << origin_shift;
   } else {
-    if (item.form != body_kind::code || kind == field_kind::output || size == 0 || *body > char(code::large_set) ||
-        (flags & whole_flag) != 0)
-      return 0;
-    if (*body == char(code::one_dtype)) declared.given = true;
+    // A set that was built in C++ needs no check, but as an output's pattern or as a range of whole types.
+    if (item.form != body_kind::code || kind == field_kind::output || size == 0 || (flags & whole_flag) != 0) return 0;
+    if (*body == char(code::user_set)) return 0;
+    if (*body == char(code::one_dtype)) declared.is_bound = true;
     copy_bytes(payload, body, size);
   }
   out[0] = static_cast<char>(flags);
   out[1] = static_cast<char>(name_size);
-  copy_bytes(out + 2, declared.name, name_size);
-  return 2 + name_size + size;
+  copy_bytes(out + field_head_size, declared.name, name_size);
+  return field_head_size + name_size + size;
 }
 
 }  // namespace opsig::detail

@@ -1,143 +1,154 @@
-// Compiles the bracketed part of a pattern.
+// Compiles the bracketed part of a tensor's pattern.
 #pragma once
 
 #include <opsig/declare/expression_parser.hpp>
 
 namespace opsig::detail {
 
-struct shape_parser : expression_parser {
-  // Writes `no_brackets` where none follow.
-  constexpr void shape() {
-    char* const head = out++;
-    if (*at != '[' && next() != '[') return void(*head = static_cast<char>(no_brackets));
-    ++at;
-    ++out;
-    const bool could_bind = binds;
-    int form = 0;
-    if (next() == 'i' && at[1] == 'n' && at[2] == 't' && at[3] == 'o' && (is_space(at[4]) || at[4] == ']')) {
-      if (place != pattern_place::input) return void(reject("'into' belongs in an input"));
-      at += 4;
-      form = into_form;
-      binds = false;
-    }
-    size_t count = 0;
-    size_t runs = 0;  // since the start or the anchor
-    for (bool more = next() != ']'; more; more = (*at == ',' || next() == ',') && (++at, true)) {
-      char* const item = out;
-      if (++count > limits::rank) return void(reject(text("a pattern has at most ") << limits::rank << " dimensions"));
-      if (!shape_item()) {
-        form |= ++runs == 1 ? one_run_form : general_form | late_form;
-      } else if (*at == '@') {
-        if (anchored_) return void(reject("a shape has at most one @axis"));
-        anchor(item);
-        form |= general_form;
-        runs = 0;
-      }
-    }
-    if (*at != ']') return void(expected("',' or ']'"));
-    ++at;
-    if ((form & late_form) != 0 && place != pattern_place::output) check_late(head, count);
-    if ((form & (late_form | into_form)) != 0) needs_second_pass = true;
-    binds = could_bind;
-    anchored_ = false;
-    head[0] = static_cast<char>(count);
-    head[1] = static_cast<char>(form);
+// The cursor is at the first dot.
+constexpr void parse_broadcast(pattern_parse& p, bool binds) {
+  if (p.in.at[1] != '.' || p.in.at[2] != '.') return p.in.expected("'...'");
+  if (p.open_alternatives != 0 || p.site.place == pattern_place::range)
+    return p.in.reject("'...' cannot stand inside alternatives or a range; write *");
+  p.in.at += 3;
+  p.out.put(code::broadcast);
+  p.summary.uses_names = true;
+  if (binds && p.site.place == pattern_place::input) p.scope.broadcast_is_bound = true;
+  if (!p.scope.broadcast_is_bound && p.must_be_settled()) p.in.reject(nothing_gives("'...'"));
+}
+
+// The cursor is at the star.
+constexpr void parse_run(pattern_parse& p, bool binds) {
+  ++p.in.at;
+  const token name = p.in.identifier();
+  if (name.size == 0) return p.out.put(code::any_run);
+  const size_t attr = p.find(field_kind::attribute, name);
+  if (p.scope.kind_of_attr(attr) == attr_kind::integers) {
+    p.summary.uses_names = true;
+    reject_in_range(p);
+    return p.out.put(code::attr_run, attr);
   }
+  if (!is_capital(*name.at)) return reject_name(p, name, "a list of integers");
+  p.out.put(code::run_var, use_variable(p, name, variable_kind::run, binds));
+}
 
- private:
-  bool anchored_ = false;
-
-  // False for a run.
-  constexpr bool shape_item() {
-    if (*at == ' ') ++at;
-    if (*at <= ' ') next();
-    const char* name = at;
-    if (*at >= 'A' && *at <= 'Z') {
-      const size_t size = identifier();
-      const char after = *at <= ' ' ? next() : *at;
-      if ((after == ',' || after == ']' || after == '@') && find(field_kind::attribute, name, size) == not_found)
-        return emit(code::dim_var, use_variable(name, size, variable_kind::single, true)), true;
-      at = name;
-    } else if (*at == '*' || *at == '.') {
-      return run(), false;
+// A variable that is the whole of its item, with or without `each`, or `each` of an attribute. False, with nothing
+// read, for any other item.
+constexpr bool parse_bare_dimension(pattern_parse& p, bool binds) {
+  char* const item = p.out.at;
+  const token name = p.in.identifier();
+  if (name.is("each")) {
+    parse_each(p, binds);
+    if (p.in.failed) return true;
+    if (ends_shape_item(p.in.peek())) {
+      if (node{item}.op() == code::each_attr) p.summary.needs_second_pass = true;
+      return true;
     }
-    char* const item = out;
-    if (*at == 'e' && is_word(at, identifier_size(), "each")) {
-      name = at;
-      at += 4;
-      each_operand(true);
-      if (next() == ',' || *at == ']' || *at == '@' || failed)
-        return needs_second_pass |= code_at(item) == code::each_attr, true;
-      at = name;
-      out = item;
-    }
-    expression(sum_level);
-    if (!failed && code_at(item) == code::negate && code_at(item + 1) == code::small_int && item[2] != 0)
-      reject("a dimension cannot be negative; write ? for an unknown one");
-    if (!failed && code_at(item) > code::large_int) needs_second_pass = true, outside_range();
+  } else if (is_capital(*name.at) && ends_shape_item(p.in.peek()) && p.find(field_kind::attribute, name) == not_found) {
+    p.out.put(code::dim_var, use_variable(p, name, variable_kind::single, binds));
     return true;
   }
+  p.in.at = name.at;
+  p.out.at = item;
+  return false;
+}
 
-  constexpr size_t identifier_size() {
-    const size_t size = identifier();
-    at -= size;
-    return size;
+constexpr bool is_negative_literal(node item) {
+  return item.op() == code::negate && item.first().op() == code::small_int && item.first().small_number() != 0;
+}
+
+constexpr void parse_dimension(pattern_parse& p, bool binds) {
+  if (parse_bare_dimension(p, binds)) return;
+  const node item{p.out.at};
+  parse_expression(p, strength::sum);
+  if (p.in.failed || item.is(code_class::literal)) return;
+  if (is_negative_literal(item)) p.in.reject("a dimension cannot be negative; write ? for an unknown one");
+  p.summary.needs_second_pass = true;
+  reject_in_range(p);
+}
+
+// The cursor is at the @ that follows `item`.
+constexpr void parse_anchor(pattern_parse& p, char* item) {
+  ++p.in.at;
+  const token name = p.in.next_identifier();
+  if (name.size == 0) return p.in.expected("the name of an integer attribute");
+  const size_t attr = p.find(field_kind::attribute, name);
+  if (p.scope.kind_of_attr(attr) != attr_kind::integer) return reject_name(p, name, "an integer");
+  p.out.wrap(item, code::anchor, attr);
+}
+
+// Runs side by side can be told apart only if earlier inputs give all their lengths but one.
+constexpr void check_several_runs(pattern_parse& p, node tensor) {
+  size_t open_runs = 0;
+  node item = tensor.first_item();
+  for (size_t i = 0; i != tensor.count(); ++i) {
+    const code op = item.op();
+    if (op == code::broadcast || item.without_anchor().op() == code::each_dim)
+      return p.in.reject("'...' and 'each' cannot stand beside several runs");
+    const bool met_earlier = op == code::run_var && p.scope.variables[item.index()].first_field != p.site.field;
+    if (op == code::anchor) open_runs = 0;
+    if (item.is(code_class::run) && op != code::attr_run && !met_earlier) ++open_runs;
+    if (open_runs > 1)
+      return p.in.reject(
+          "two runs of unknown length stand side by side; separate them with a dimension @axis, or bind one in an "
+          "earlier input");
+    item = item.next();
   }
+}
 
-  constexpr void run() {
-    if (*at == '.') {
-      if (at[1] != '.' || at[2] != '.') return void(expected("'...'"));
-      if (in_alternatives != 0 || place == pattern_place::range)
-        return void(reject("'...' cannot stand inside alternatives or a range; write *"));
-      at += 3;
-      *out++ = static_cast<char>(code::broadcast);
-      constant = false;
-      if (place == pattern_place::input && binds) broadcast_given = true;
-      if (place == pattern_place::output && !broadcast_given) unsettled("'...'");
-      return;
-    }
-    const char* name = ++at;
-    const size_t size = identifier();
-    if (size == 0) return void(*out++ = static_cast<char>(code::any_run));
-    const size_t attr = find(field_kind::attribute, name, size);
-    if (attr != not_found && kind_of_attr(attr) == attr_kind::integers)
-      return constant = false, outside_range(), emit(code::attr_run, attr);
-    if (*name < 'A' || *name > 'Z') return unknown_name(name, size, "a list of integers");
-    emit(code::run_var, use_variable(name, size, variable_kind::run, true));
-  }
+// What the items of a shape add up to.
+struct shape_outline {
+  size_t count = 0;
+  size_t runs = 0;  // since the start or the anchor
+  bool has_anchor = false;
+  bool has_adjacent_runs = false;
 
-  constexpr void anchor(char* item) {
-    ++at;
-    next();
-    const char* name = at;
-    const size_t size = identifier();
-    const size_t attr = find(field_kind::attribute, name, size);
-    if (size == 0) return void(expected("the name of an integer attribute"));
-    if (kind_of_attr(attr) != attr_kind::integer) return unknown_name(name, size, "an integer");
-    open_gap(item, 2);
-    item[0] = static_cast<char>(code::anchor);
-    item[1] = static_cast<char>(attr);
-    anchored_ = true;
-    next();
-  }
-
-  // Runs side by side can be told apart only if earlier inputs give all their lengths but one.
-  constexpr void check_late(const char* head, size_t count) {
-    size_t open = 0;
-    const char* item = head + 2;
-    for (size_t i = 0; i != count && !failed; ++i, item = skip_item(item)) {
-      const code c = code_at(item);
-      const code inner = c == code::anchor ? code_at(item + 2) : c;
-      if (c == code::anchor) open = 0;
-      if (c == code::broadcast || inner == code::each_dim) reject("'...' and 'each' cannot stand beside several runs");
-      const bool known =
-          c == code::attr_run || (c == code::run_var && variables[load8(item + 1)].first_field != current);
-      if (is_run(c) && !known && ++open > 1)
-        reject(
-            "two runs of unknown length stand side by side; separate them with a dimension @axis, or bind one in an "
-            "earlier input");
-    }
+  [[nodiscard]] constexpr code opcode() const {
+    if (has_adjacent_runs) return code::several_runs;
+    if (has_anchor) return code::anchored;
+    return runs == 0 ? code::fixed_rank : code::one_run;
   }
 };
+
+constexpr void parse_shape_item(pattern_parse& p, bool binds, shape_outline& outline) {
+  ++outline.count;
+  if (outline.count > limits::rank) return p.in.reject(text("a pattern has at most ") << limits::rank << " dimensions");
+  const char first = p.in.peek();
+  if (first == '.' || first == '*') {
+    if (outline.runs != 0) outline.has_adjacent_runs = true;
+    ++outline.runs;
+    return first == '.' ? parse_broadcast(p, binds) : parse_run(p, binds);
+  }
+  char* const item = p.out.at;
+  parse_dimension(p, binds);
+  if (*p.in.at != '@') return;
+  if (outline.has_anchor) return p.in.reject("a shape has at most one @axis");
+  parse_anchor(p, item);
+  outline.has_anchor = true;
+  outline.runs = 0;
+}
+
+constexpr bool accept_into(pattern_cursor& in) {
+  if (in.peek() != 'i') return false;
+  const token name = in.identifier();
+  if (name.is("into") && (is_space(*in.at) || *in.at == ']')) return true;
+  in.at = name.at;
+  return false;
+}
+
+// Makes the element that was written from `tensor` on a tensor, with the shape that follows, if one does.
+constexpr void parse_shape(pattern_parse& p, char* tensor) {
+  if (!p.in.accept('[')) return p.out.wrap(tensor, code::any_shape);
+  p.out.wrap(tensor, code::fixed_rank, 0);
+  const bool is_into = accept_into(p.in);
+  if (is_into && p.site.place != pattern_place::input) return p.in.reject("'into' belongs in an input");
+  shape_outline outline;
+  for (bool more = p.in.peek() != ']'; more; more = p.in.accept(','))
+    parse_shape_item(p, p.site.binds && !is_into, outline);
+  if (!p.in.accept(']')) return p.in.expected("',' or ']'");
+  code_writer{tensor}.put(is_into ? code::into : outline.opcode(), outline.count);
+  if (is_into || outline.has_adjacent_runs) p.summary.needs_second_pass = true;
+  if (outline.has_adjacent_runs && p.site.place != pattern_place::output) check_several_runs(p, node{tensor});
+}
 
 }  // namespace opsig::detail

@@ -1,7 +1,7 @@
 // Sets of whole types built from C++ values, for those who name their element sets in C++ and not in text.
 #pragma once
 
-#include <opsig/signature/pattern_code.hpp>
+#include <opsig/signature/code_writer.hpp>
 
 namespace opsig {
 
@@ -12,34 +12,36 @@ struct type_set_access;
 class type_set {
  public:
   // Tensors of any shape.
-  constexpr explicit type_set(const dtype_set& elements)
-      : count_(1), spoilt_(detail::set_access::spoilt(elements) || elements.empty()) {
-    char code[detail::max_set_code]{};
-    code_.append(code, static_cast<size_t>(detail::encode_set(code, elements) - code));
-    code_.push_back(static_cast<char>(detail::no_brackets));
-  }
+  constexpr explicit type_set(const dtype_set& elements) : type_set(detail::code::any_shape, elements) {}
 
   friend constexpr type_set operator|(const type_set& a, const type_set& b) {
     type_set both = a;
     both.code_.append(b.code_.data(), b.code_.size());
     both.count_ += b.count_;
-    both.spoilt_ = a.spoilt_ || b.spoilt_ || both.count_ > 255;
+    both.is_faulty_ = a.is_faulty_ || b.is_faulty_ || both.count_ > UINT8_MAX;
     return both;
   }
 
  private:
   friend struct detail::type_set_access;
-  constexpr type_set() = default;
+  constexpr explicit type_set(detail::code head) { code_.push_back(static_cast<char>(head)); }
+  constexpr type_set(detail::code head, const dtype_set& elements) : type_set(head) {
+    char code[detail::max_set_code]{};
+    detail::code_writer out{code};
+    out.put_set(elements);
+    code_.append(code, static_cast<size_t>(out.at - code));
+    is_faulty_ = detail::set_access::lost_member(elements) || elements.empty();
+  }
 
   detail::buffer<char, 256> code_;  // the alternatives, one after another
   size_t count_ = 1;
-  bool spoilt_ = false;
+  bool is_faulty_ = false;  // it is empty, too large, or has an unknown member; a declaration that uses it says so
 };
 
 namespace detail {
 
 struct type_set_access {
-  static constexpr bool spoilt(const type_set& set) { return set.spoilt_; }
+  static constexpr bool is_faulty(const type_set& set) { return set.is_faulty_; }
   template <class Bytes>
   static constexpr void append_code(Bytes& out, const type_set& set) {
     if (set.count_ != 1) {
@@ -48,26 +50,17 @@ struct type_set_access {
     }
     out.append(set.code_.data(), set.code_.size());
   }
-  static constexpr type_set any_type() {
-    type_set out;
-    out.code_.push_back(char(code::unknown_type));
-    return out;
-  }
-  static constexpr type_set wrap(code container, const type_set& item) {
-    type_set out;
-    out.code_.push_back(char(container));
+  static constexpr type_set any_type() { return type_set(code::unknown); }
+  // `head` is a container that lacks its last part.
+  static constexpr type_set with_item(const type_set& head, const type_set& item) {
+    type_set out = head;
     append_code(out.code_, item);
-    out.spoilt_ = item.spoilt_;
+    out.is_faulty_ = head.is_faulty_ || item.is_faulty_;
     return out;
   }
+  static constexpr type_set wrap(code container, const type_set& item) { return with_item(type_set(container), item); }
   static constexpr type_set map(const dtype_set& keys, const type_set& value) {
-    const type_set key(keys);
-    type_set out = wrap(code::map, value);
-    char* gap = out.code_.open(1, key.code_.size());
-    *gap = char(code::bare);
-    copy_bytes(gap + 1, key.code_.data(), key.code_.size() - 1);
-    out.spoilt_ = out.spoilt_ || key.spoilt_;
-    return out;
+    return with_item(type_set(code::map, keys), value);
   }
 };
 

@@ -9,7 +9,7 @@ namespace detail {
 
 constexpr sentence attribute_mistake(record_view record, array_view<argument_form> arguments) {
   const field_table attrs = record.fields(field_kind::attribute);
-  bool given[limits::clauses]{};
+  bool is_set[limits::clauses]{};
   bool all_named = true;
   for (const argument_form& argument : arguments) {
     if (argument.kind != argument_kind::attr) continue;
@@ -17,8 +17,8 @@ constexpr sentence attribute_mistake(record_view record, array_view<argument_for
     if (argument.name.empty()) continue;
     const size_t index = attrs.index_of(argument.name);
     if (index == attrs.size) return sentence(unknown_attribute(record, argument.name));
-    if (given[index]) return sentence(bad_attribute(record, index, errc::duplicate_attribute));
-    given[index] = true;
+    if (is_set[index]) return sentence(bad_attribute(record, index, errc::duplicate_attribute));
+    is_set[index] = true;
     const attr_kind wanted = attr_field(attrs, index).kind();
     if (argument.value_kind == any_list && !is_list(wanted))
       return sentence(bad_attribute(record, index, errc::attribute_kind, "an empty list"));
@@ -27,7 +27,7 @@ constexpr sentence attribute_mistake(record_view record, array_view<argument_for
       return sentence(bad_attribute(record, index, errc::attribute_kind, kind_name(argument.value_kind)));
   }
   for (size_t i = 0; all_named && i < attrs.size; ++i)
-    if (attrs[i].arity() == arity::required && !given[i])
+    if (attrs[i].arity() == arity::required && !is_set[i])
       return sentence(bad_attribute(record, i, errc::missing_attribute));
   return {};
 }
@@ -54,7 +54,7 @@ constexpr sentence count_mistake(record_view record, field_kind kind, size_t cou
 // The mistake in a call that the types of its arguments show, if any. Typed builders use it too.
 constexpr sentence call_mistake(const signature& op, array_view<argument_form> arguments) {
   const record_view record = signature_access::record(op);
-  size_t counts[size_t(argument_kind::count) + 1]{};
+  size_t counts[argument_kinds]{};
   for (const argument_form& argument : arguments) ++counts[size_t(argument.kind)];
   if (counts[size_t(argument_kind::foreign)] != 0)
     return sentence(op.name(),

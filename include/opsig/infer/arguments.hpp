@@ -45,6 +45,7 @@ struct attr_name {
 };
 
 enum class argument_kind : uint8_t { foreign, operand, group, attr, region, results, count };
+inline constexpr size_t argument_kinds = size_t(argument_kind::count) + 1;
 
 // What the C++ type of an argument says about it.
 struct argument_form {

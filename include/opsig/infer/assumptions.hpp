@@ -6,6 +6,10 @@
 
 namespace opsig {
 
+namespace detail {
+struct assumptions_access;
+}
+
 struct assumption {
   dim left{};
   relation how{};
@@ -15,7 +19,8 @@ struct assumption {
   constexpr void print(text& out) const { out << left << ' ' << detail::spelling(how) << ' ' << right; }
 };
 
-// A relation that involves `?` has no name to test, so it is not listed.
+// A relation that involves a `?` of the call has no name to test, so it is not listed. One that dims cannot state, as
+// it is too large for them, is listed as `? >= 0`.
 class assumptions : public detail::indexed<assumptions> {
  public:
   using value_type = assumption;
@@ -35,19 +40,38 @@ class assumptions : public detail::indexed<assumptions> {
   }
 
  private:
+  friend struct detail::assumptions_access;
+  static constexpr size_t searched_for_repeats =
+      16;  // only the latest, which keeps a call with very many operands linear
+
   OPSIG_DETAIL_NOINLINE constexpr void add(const dim& left, relation how, const dim& right) {
     if (!left.is_known() || !right.is_known()) return;
     if (left.is_constant() && (how == relation::equal || how == relation::broadcasts_with))
       return add(right, how, left);
-    // Only the latest are searched for a repeat, which keeps a call with very many operands linear.
-    for (size_t i = size() > 16 ? size() - 16 : 0; i < size(); ++i)
+    for (size_t i = size() > searched_for_repeats ? size() - searched_for_repeats : 0; i < size(); ++i)
       if ((*this)[i] == assumption{left, how, right}) return;
+    append(left, how, right);
+  }
+  constexpr void append(const dim& left, relation how, const dim& right) {
     store_.push_back(left);
     store_.push_back(static_cast<int>(how));
     store_.push_back(right);
   }
 
-  detail::dim_store<16> store_;
+  detail::dim_store<16> store_;  // the left side, the relation and the right side of each
 };
+
+namespace detail {
+struct assumptions_access {
+  // For one that is known to be undecided.
+  static constexpr void add(assumptions& list, const assumption& one) { list.append(one.left, one.how, one.right); }
+  // For a requirement that no dim can state.
+  OPSIG_DETAIL_COLD static constexpr void add_unstated(assumptions& list) {
+    const assumption unstated{{}, relation::greater_equal, 0};
+    if (list.empty() || list[list.size() - 1] != unstated) add(list, unstated);
+  }
+  static constexpr void truncate(assumptions& list, size_t size) { list.store_.words.truncate(3 * size); }
+};
+}  // namespace detail
 
 }  // namespace opsig

@@ -5,114 +5,126 @@
 
 namespace opsig::detail {
 
-OPSIG_DETAIL_COLD constexpr bool fail_dimension(call_state& s, const char* item, const dim& value) {
-  const text operands = operands_of(s, code_at(item) == code::anchor ? item + 2 : item);
-  const text what = text() << expression_at(s, item) << (operands.empty() ? "" : " with ") << operands.view();
+OPSIG_DETAIL_COLD constexpr bool fail_dimension(call_state& s, node item, const dim& value) {
+  const text operands = operands_of(s, item);
+  const text what = text() << s.pattern_of(item) << (operands.empty() ? "" : " with ") << operands.view();
   if (!value.is_valid()) return s.fail_arithmetic(value, what);
   return s.fail(errc::negative_dimension, "a dimension of at least 0", text() << value, text("it is ") << what.view());
 }
 
-// Appends the dims of the shape at `p`, which has brackets; false if its rank is not known.
-constexpr bool build_shape(call_state& s, const char* p, dim_store<16>& out) {
-  const size_t count = load8(p);
-  p += 2;
-  for (size_t i = 0; i < count; ++i) {
-    const char* item = p;
-    if (code_at(p) == code::dim_var) {
-      const binding& variable = s.variables[load8(p + 1)];
-      *out.words.extend(1) =
-          variable.state == bound::dim ? out.adopt(variable.value, s.dims.pool.data()) : unknown_word;
-      p += 2;
-    } else if (is_run(code_at(p))) {
-      if (!append_run(s, p, out)) return false;
-      p = skip_item(p);
-    } else {
-      const dim value = evaluate(s, p);
-      if (!value.is_valid() || !s.assumed.assume(value, relation::greater_equal, 0))
-        return fail_dimension(s, item, value);
-      out.push_back(value);
-    }
+constexpr bool append_dimension(call_state& s, node item, precision how, dim_store<16>& out) {
+  if (item.op() == code::dim_var && s.variables[item.index()].state == bound::dim) {
+    *out.words.extend(1) = out.adopt(s.variables[item.index()].value, s.dims.pool.data());
+    return true;
+  }
+  const node expression = item.without_anchor();
+  const dim exact = exact_value(s, expression);
+  if (!exact.is_valid() || !s.assumed.assume(exact, relation::greater_equal, 0)) return fail_dimension(s, item, exact);
+  out.push_back(at_precision(s, expression, exact, how));
+  return true;
+}
+
+// Appends the dims of a tensor that has brackets; false if its rank is not known.
+constexpr bool build_shape(call_state& s, node tensor, precision how, dim_store<16>& out) {
+  node item = tensor.first_item();
+  for (size_t left = tensor.count(); left != 0; --left) {
+    const bool appended =
+        item.is(code_class::run) ? append_run(s, item, how, out) : append_dimension(s, item, how, out);
+    if (!appended) return false;
+    item = item.next();
   }
   return true;
 }
 
-constexpr void build_type(call_state& s, const char* p, type& out);
-
-constexpr void build_compound(call_state& s, type_kind kind, std::string_view name, size_t count, const char* p,
-                              type& out) {
-  buffer<type, 2> params;
-  for (size_t i = 0; i < count; ++i, p = skip_type(p)) build_type(s, p, *params.extend(1));
-  out = type_access::compound(kind, name, params);
+constexpr bool allows_any_shape(node tensor) {
+  return !tensor.has_brackets() || (tensor.count() == 1 && tensor.first_item().op() == code::any_run);
 }
 
-OPSIG_DETAIL_NOINLINE constexpr void build_other(call_state& s, const char* p, type& out) {
-  s.recheck = true;
-  const code c = code_at(p++);
-  switch (c) {
-    case code::bare:
-      out = type::param_of(evaluate_element(s, p));
-      break;
-    case code::whole_var:
-    case code::each_whole:
-      out = type_access::make(s.kept_type(type_binding(s, load8(p))));
-      break;
-    case code::like_whole:
-      out = without_shapes(type_access::make(s.kept_type(type_binding(s, load8(p)))));
-      break;
-    case code::type_attr:
-      out = s.attr(load8(p)).as<type>();
-      break;
+constexpr void build_tensor(call_state& s, node tensor, precision how, type& out) {
+  const dtype element = evaluate_element(s, tensor.element());
+  dim_store<16> dims;
+  const bool ranked = tensor.has_brackets() && build_shape(s, tensor, how, dims);
+  if (!element || (!ranked && !allows_any_shape(tensor))) s.recheck = true;
+  type_access::set_tensor(out, ranked, element, dims.span());
+}
+
+// The kind of type that a container's or a custom type's pattern describes.
+constexpr type_kind compound_kind(node pattern) {
+  switch (pattern.op()) {
     case code::seq:
-      return build_compound(s, type_kind::seq, "", 1, p, out);
+      return type_kind::seq;
     case code::opt:
-      return build_compound(s, type_kind::opt, "", 1, p, out);
+      return type_kind::opt;
     case code::map:
-      return build_compound(s, type_kind::map, "", 2, p, out);
-    case code::custom:
-      return build_compound(s, type_kind::custom, name_at(p), load8(p + 1 + load8(p)), p + 2 + load8(p), out);
-    case code::param_string:
-      out = type::param_of(name_at(p));
-      break;
-    case code::string_attr:
-      out = type();
-      if (s.attr(load8(p))) out = type::param_of(s.attr(load8(p)).as<std::string_view>());
-      break;
-    case code::param_int: {
-      const char* item = p;
-      const dim value = evaluate(s, p);
-      if (!value.is_valid()) fail_dimension(s, item, value);
-      out = type::param_of(value);
-      break;
-    }
-    case code::param_var:
-      out = s.param_of(s.variables[load8(p)]);
-      break;
+      return type_kind::map;
     default:
-      out = type();
+      return type_kind::custom;
   }
 }
 
-constexpr void build_type(call_state& s, const char* p, type& out) {
-  if (!is_element(code_at(p))) return build_other(s, p, out);
-  const dtype element = evaluate_element(s, p);
-  const char* shape = skip_element(p);
-  dim_store<16> dims;
-  const bool bracketed = load8(shape) != no_brackets;
-  const bool ranked = bracketed && build_shape(s, shape, dims);
-  const bool any_shape = !bracketed || (load8(shape) == 1 && code_at(shape + 2) == code::any_run);
-  if (!element || (!ranked && !any_shape)) s.recheck = true;
-  type_access::set_tensor(out, ranked, element, dims.span());
+constexpr std::string_view compound_name(node pattern) { return pattern.op() == code::custom ? pattern.text() : ""; }
+
+constexpr void build_type(call_state& s, node pattern, precision how, type& out);
+
+constexpr type build_compound(call_state& s, node pattern, precision how) {
+  buffer<type, 2> params;
+  node part = pattern.first();
+  for (size_t left = pattern.part_count(); left != 0; --left) {
+    build_type(s, part, how, *params.extend(1));
+    part = part.next();
+  }
+  return type_access::compound(compound_kind(pattern), compound_name(pattern), params);
+}
+
+constexpr type build_integer_param(call_state& s, node expression, precision how) {
+  const dim exact = exact_value(s, expression);
+  if (!exact.is_valid()) fail_dimension(s, expression, exact);
+  return type::param_of(at_precision(s, expression, exact, how));
+}
+
+OPSIG_DETAIL_NOINLINE constexpr type build_other(call_state& s, node pattern, precision how) {
+  if (pattern.is_element()) return type::param_of(evaluate_element(s, pattern));
+  if (!pattern.is(code_class::other_type)) return build_integer_param(s, pattern, how);
+  switch (pattern.op()) {
+    case code::whole_var:
+    case code::each_whole:
+      return type_access::make(s.kept_type(s.type_binding(pattern.index())));
+    case code::like_whole:
+      return without_shapes(type_access::make(s.kept_type(s.type_binding(pattern.index()))));
+    case code::type_attr:
+      return s.attr(pattern.index()).as<type>();
+    case code::seq:
+    case code::opt:
+    case code::map:
+    case code::custom:
+      return build_compound(s, pattern, how);
+    case code::param_string:
+      return type::param_of(pattern.text());
+    case code::string_attr:
+      if (!s.attr(pattern.index())) return {};
+      return type::param_of(s.attr(pattern.index()).as<std::string_view>());
+    case code::param_var:
+      return s.param_of(s.variables[pattern.index()]);
+    default:
+      return {};
+  }
+}
+
+constexpr void build_type(call_state& s, node pattern, precision how, type& out) {
+  if (pattern.is(code_class::tensor)) return build_tensor(s, pattern, how, out);
+  s.recheck = true;
+  out = build_other(s, pattern, how);
 }
 
 // Fills the results of one output, which the layout has made room for.
 OPSIG_DETAIL_NOINLINE constexpr bool build_output(call_state& s, size_t index) {
-  const size_t first = s.output_starts[index];
   s.focus(field_kind::output, index);
-  s.member_count = s.output_starts[index + 1] - first;
+  s.member_count = items_of(s.output_starts, index);
   for (s.member = 0; s.member < s.member_count && s.ok(); ++s.member) {
-    const size_t at = first + s.member;
-    if (at >= s.args.results.size() || !s.args.results[at].is_none()) {
-      build_type(s, s.outputs[index].payload(), s.results[at]);
+    const size_t at = s.output_starts[index] + s.member;
+    const bool is_left_out = at < s.args.results.size() && s.args.results[at].is_none();
+    if (!is_left_out) {
+      build_type(s, s.outputs[index].pattern(), precision::stated, s.results[at]);
     } else if (s.outputs[index].arity() == arity::optional) {
       s.results[at] = none_type;
     } else {

@@ -14,30 +14,37 @@ struct type_ref {
   constexpr type_ref(const type& referred) : target(&referred) {}
   const type* target;
 };
+
+template <class Range>
+concept range_of_types = requires(const Range& range, void (*take)(const type*)) { take(std::data(range)); } ||
+                         requires(const Range& range, void (*take)(const type* const*)) { take(std::data(range)); };
 }  // namespace detail
 
 // A view of types that lie side by side, or of pointers to types that lie in the user's own nodes.
-class type_range : public detail::indexed<type_range> {
+class OPSIG_DETAIL_VIEW type_range : public detail::indexed<type_range> {
  public:
   using value_type = type;
 
   constexpr type_range() : types_(nullptr) {}
-  constexpr type_range(const type* types, size_t size) : types_(types), size_(size) {}
-  constexpr type_range(const type* const* pointers, size_t size)
+  constexpr type_range(const type* types OPSIG_DETAIL_VIEWED, size_t size) : types_(types), size_(size) {}
+  constexpr type_range(const type* const* pointers OPSIG_DETAIL_VIEWED, size_t size)
       : pointers_(pointers), size_(size), form_(form::pointers) {}
   // The list lives until the end of the statement, which is enough for an argument.
   constexpr type_range(const std::initializer_list<detail::type_ref>& types OPSIG_DETAIL_VIEWED)
       : refs_(std::data(types)), size_(types.size()), form_(form::refs) {}
-  template <class Range>
-    requires requires(const Range& range, void (*take)(const type*)) { take(std::data(range)); } ||
-             requires(const Range& range, void (*take)(const type* const*)) { take(std::data(range)); }
+  template <detail::range_of_types Range>
+    requires(!detail::refers_to_items<Range>)
+  constexpr type_range(const Range& range OPSIG_DETAIL_VIEWED) : type_range(std::data(range), std::size(range)) {}
+  template <detail::range_of_types Range>
+    requires detail::refers_to_items<Range>
   constexpr type_range(const Range& range) : type_range(std::data(range), std::size(range)) {}
 
   [[nodiscard]] constexpr size_t size() const { return size_; }
   // type::none() past the end.
   constexpr const type& operator[](size_t i) const {
     if (i >= size_) return detail::none_type;
-    return form_ == form::types ? types_[i] : form_ == form::pointers ? *pointers_[i] : *refs_[i].target;
+    if (form_ == form::types) return types_[i];
+    return form_ == form::pointers ? *pointers_[i] : *refs_[i].target;
   }
   // The types in [from, to), clamped to the size.
   [[nodiscard]] constexpr type_range slice(size_t from, size_t to = SIZE_MAX) const {

@@ -3,6 +3,8 @@
 
 #include <opsig/infer/call.hpp>
 #include <opsig/infer/inference.hpp>
+#include <opsig/infer/open_broadcast.hpp>
+#include <opsig/infer/per_field.hpp>
 #include <opsig/infer/unify.hpp>
 #include <opsig/signature/signature.hpp>
 
@@ -25,51 +27,19 @@ struct binding {
 };
 
 inline constexpr uint8_t no_source = 255;
+inline constexpr size_t unfocused = SIZE_MAX;
 
-// An entry for each field of a kind and one more. That always fits, so it costs less than a buffer.
-template <class T>
-class per_field {
- public:
-  constexpr per_field() {}  // NOLINT(modernize-use-equals-default): "= default" would zero the items
-  per_field(const per_field&) = delete;
-  per_field& operator=(const per_field&) = delete;
-  ~per_field() = default;
-
-  [[nodiscard]] constexpr size_t size() const { return size_; }
-  [[nodiscard]] constexpr bool empty() const { return size_ == 0; }
-  [[nodiscard]] constexpr T* data() { return items_; }
-  [[nodiscard]] constexpr const T* begin() const { return items_; }
-  [[nodiscard]] constexpr const T* end() const { return items_ + size_; }
-  constexpr T& operator[](size_t i) { return items_[i]; }
-  constexpr T operator[](size_t i) const { return items_[i]; }
-  [[nodiscard]] constexpr T back() const { return items_[size_ - 1]; }
-
-  constexpr T* extend(size_t count) { return items_ + (size_ += count) - count; }
-  constexpr void push_back(T item) { items_[size_++] = item; }
-  constexpr void append_copies(size_t count, T item) {
-    for (; count != 0; --count) push_back(item);
-  }
-  // The last entry takes its place.
-  constexpr void remove(size_t at) { items_[at] = items_[--size_]; }
-
- private:
-  size_t size_ = 0;
-  T items_[limits::clauses + 1];
-};
-
-// Where the items of each field start, and where the last one ends.
-using layout = per_field<uint32_t>;
-
-struct given_attr {
+// The encoding of the value that a call gives an attribute; empty if it gives none.
+struct call_attr {
   const char* bytes;
   size_t size;
 };
 
 struct call_state {
-  constexpr call_state(const signature& checked, const call& given, inference& outcome)
+  constexpr call_state(const signature& checked, const call& use, inference& outcome)
       : op(checked),
         record(signature_access::record(checked)),
-        args(given),
+        args(use),
         out(outcome),
         results(outcome.types_),
         assumed(outcome.assumed_),
@@ -92,18 +62,25 @@ struct call_state {
   layout input_starts;
   layout output_starts;
   layout region_starts;
-  given_attr given_attrs[limits::clauses];
+  call_attr call_attrs[limits::clauses];
   binding bindings[limits::clauses + max_variables];  // the type variables, then the pattern variables
   binding* const variables = bindings + type_vars.size;
   binding broadcast_run{};
   dim_store<128> dims;
+  open_broadcast open_sizes{dims};
   buffer<word, 128> type_pool;
   per_field<uint8_t> uncounted;  // variadic outputs that wait for a rule to give their count
-  bool recheck = false;          // some result is not yet known to lie within its pattern
+
+  bool takes_shortcuts = true;         // the tests turn quick.hpp off, to hold it equal to the general code
+  bool recheck = false;                // some result is not yet known to lie within its pattern
+  bool has_open_choice = false;        // symbols left an `if` or a comparison undecided
+  bool has_open_alternatives = false;  // symbols left it undecided which alternative an operand fits
+  bool read_unknown = false;           // the expression in hand has used a `?`
+  attr_misread misread{};
 
   // What is being checked or built.
   field_kind kind = field_kind::input;
-  size_t field = SIZE_MAX;
+  size_t field = unfocused;
   size_t member = 0;  // within a variadic field
   size_t member_count = 1;
 
@@ -112,15 +89,19 @@ struct call_state {
     kind = which;
     field = index;
   }
-  constexpr void unfocus() { field = SIZE_MAX; }
+  constexpr void unfocus() { field = unfocused; }
 
+  [[nodiscard]] constexpr size_t binding_count() const { return type_vars.size + record.variable_count(); }
+  [[nodiscard]] constexpr bool is_set(size_t attr) const { return call_attrs[attr].size != 0; }
   [[nodiscard]] OPSIG_DETAIL_INLINE constexpr attr_view attr(size_t index) const {
-    const given_attr& given = given_attrs[index];
-    return given.size != 0 ? decoded(given.bytes, given.size) : default_of(attrs, index);
+    const call_attr& value = call_attrs[index];
+    return value.size != 0 ? decoded(value.bytes, value.size) : default_of(attrs, index);
   }
   [[nodiscard]] constexpr dim_span list_of(const binding& list) const {
     return dims.span().slice(static_cast<size_t>(list.value), list.count);
   }
+  [[nodiscard]] constexpr dim dim_of(word w) const { return dim_access::load(w, dims.pool.data()); }
+  [[nodiscard]] constexpr pattern pattern_of(node root) const { return {record, root}; }
 
   [[nodiscard]] constexpr uint8_t source() const {
     return kind == field_kind::input ? static_cast<uint8_t>(field) : no_source;
@@ -131,32 +112,39 @@ struct call_state {
     dims.words.append_copies(member_count, blank);
   }
 
+  // These two give a type word. A place in the pool is its offset and size, inverted to be negative.
+  static constexpr int pool_size_bits = 31;
   constexpr word keep(type_view t) {
     if (t.kind() == type_kind::unknown) return 0;
     const size_t offset = type_pool.size();
     type_pool.append(t.words, t.size);
-    return ~static_cast<word>(uint64_t{offset} << 31 | t.size);
+    return ~static_cast<word>(uint64_t{offset} << pool_size_bits | t.size);
   }
   constexpr word keep(const dtype& element) {
-    return id_of(element) == user_dtype_id ? keep(type_access::view(type::param_of(element)))
-                                           : static_cast<word>(id_of(element));
+    if (id_of(element) != user_dtype_id) return static_cast<word>(id_of(element));
+    return keep(type_access::view(type::param_of(element)));
   }
   [[nodiscard]] constexpr type_view kept_type(word w) const {
     if (w >= 0) return {&unknown_type_header, 1};
-    return {type_pool.data() + (~w >> 31), bit_field(~w, 0, 31)};
+    return {type_pool.data() + (~w >> pool_size_bits), bit_field(~w, 0, pool_size_bits)};
   }
   [[nodiscard]] constexpr dtype kept_element(word w) const {
     return w >= 0 ? builtin_dtype(static_cast<size_t>(w)) : kept_type(w).element();
   }
-
-  // What a variable that stands for a parameter holds.
-  [[nodiscard]] constexpr type param_of(const binding& variable) const {
-    if (variable.state == bound::dim) return type::param_of(dim_access::load(variable.value, dims.pool.data()));
-    return type_of(variable.value);
-  }
   [[nodiscard]] constexpr type type_of(word w) const {
     if (w > 0) return type::param_of(kept_element(w));
     return type_access::make(kept_type(w));
+  }
+  // What a variable that stands for a parameter holds.
+  [[nodiscard]] constexpr type param_of(const binding& variable) const {
+    if (variable.state == bound::dim) return type::param_of(dim_of(variable.value));
+    return type_of(variable.value);
+  }
+  // The type word of a type variable, for the member in focus if it has one for each.
+  [[nodiscard]] constexpr word type_binding(size_t index) const {
+    const binding& variable = bindings[index];
+    if (variable.state != bound::list) return variable.value;
+    return member < variable.count ? list_of(variable).words[member] : 0;
   }
 
   // Keeps the first failure, placed at the field in focus. All return false.
@@ -166,7 +154,7 @@ struct call_state {
     out.error_ = error;
     if (error.op().empty()) out.error_.in_op(record.name());
     if (!error.where()) out.error_.at(args.where);
-    if (field == SIZE_MAX || !error.field().empty()) return false;
+    if (field == unfocused || !error.field().empty()) return false;
     const field_bytes at_fault = record.fields(kind)[field];
     out.error_.in_field(kind, at_fault.name());
     if (at_fault.arity() == arity::variadic && member < member_count)
@@ -179,16 +167,19 @@ struct call_state {
                                         std::string_view note = "") {
     return fail(diagnostic(code, note).mismatch(expected, found));
   }
-  // Takes back a failure in a part of an expression that some bindings never reach.
-  OPSIG_DETAIL_COLD constexpr void forgive() {
-    out.ok_ = true;
-    out.error_ = diagnostic();
-  }
   // For a dim that is not valid.
   OPSIG_DETAIL_COLD constexpr bool fail_arithmetic(const dim& invalid, std::string_view what) {
     const errc fault = dim_access::fault(invalid);
     return fail(fault, text(what) << (fault == errc::overflow ? " does not fit in 64 bits" : " divides by zero"));
   }
+  // Takes back a failure in a part of a pattern that some bindings never reach.
+  OPSIG_DETAIL_COLD constexpr void forgive() {
+    out.ok_ = true;
+    out.error_ = diagnostic();
+  }
 };
+
+// Without the param(...) that a parameter has on its own.
+constexpr text spelling_of(const type& t) { return text() << type_access::view(t); }
 
 }  // namespace opsig::detail

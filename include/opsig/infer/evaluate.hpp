@@ -1,186 +1,250 @@
-// The values of a pattern's expressions, runs and elements under the bindings so far.
+// The values of a pattern's expressions under the bindings so far.
 #pragma once
 
-#include <opsig/infer/quick.hpp>
+#include <opsig/infer/bound_values.hpp>
+#include <opsig/infer/margin.hpp>
 
 namespace opsig::detail {
 
-constexpr pattern expression_at(const call_state& s, const char* p) { return {pattern_kind::expression, s.record, p}; }
-
-// Appends a run's dims; false if its length is not known.
-constexpr bool append_run(call_state& s, const char* p, dim_store<16>& out) {
-  const code c = code_at(p);
-  if (c == code::any_run) return false;
-  if (c == code::attr_run) {
-    const attr_view value = s.attr(load8(p + 1));
-    for (const int64_t item : value.as<list<int64_t>>()) out.push_back(item);
-    return static_cast<bool>(value);
-  }
-  const binding& run = c == code::broadcast ? s.broadcast_run : s.variables[load8(p + 1)];
-  if (run.state == bound::list) out.append(s.list_of(run));
-  return run.state == bound::list;
+// An expression that used no `?` is unknown only if it is too large for a dim, and then so is what it requires.
+constexpr void note_if_too_large(call_state& s, const dim& exact) {
+  if (!exact.is_known() && exact.is_valid() && s.ok() && !s.read_unknown) assumptions_access::add_unstated(s.assumed);
 }
 
-constexpr dim attr_item(call_state& s, size_t attr, const dim& index) {
-  const attr_view value = s.attr(attr);
-  if (!value || !index.is_constant()) return index.is_valid() ? dim() : index;
-  const auto size = static_cast<int64_t>(value.size());
-  const int64_t at = index.value() < 0 ? index.value() + size : index.value();
-  if (at >= 0 && at < size) return value.as<list<int64_t>>()[static_cast<size_t>(at)];
-  s.fail(diagnostic(errc::attribute_value)
-             .in_field(field_kind::attribute, s.attrs[attr].name())
-             .mismatch(text("an item at index ") << index, text() << counted{value.size(), "item"}));
-  return {};
+constexpr bool assume_margin(call_state& s, const dim& margin) {
+  note_if_too_large(s, margin);
+  return s.assumed.assume(margin, relation::greater_equal, 0);
 }
 
-// The items of a field, less an optional one that the call skips.
-constexpr dim given_count(const type_range& items, const layout& starts, size_t index) {
-  const size_t count = starts[index + 1] - starts[index];
-  return count == 1 && starts[index] < items.size() && items[starts[index]].is_none() ? 0 : count;
-}
+// At the exact precision it also assumes what the expression needs to have a value, such as a divisor that is not 0.
+class evaluator {
+ public:
+  // `reached` is the margin of the conditions under which the expression is evaluated at all.
+  constexpr evaluator(call_state& s, precision how, const dim& reached = always)
+      : s_(s), how_(how), reached_(reached) {}
 
-// sum, prod and len.
-OPSIG_DETAIL_NOINLINE constexpr dim summarise(call_state& s, code c, size_t index) {
-  if (c == code::len_input) return given_count(s.args.inputs, s.input_starts, index);
-  if (c == code::len_output) {
-    for (const uint8_t waiting : s.uncounted)
-      if (waiting == index) return {};
-    return s.output_starts.empty() ? dim() : given_count(s.args.results, s.output_starts, index);
-  }
-  if (c == code::len_types) return s.bindings[index].state == bound::list ? dim(s.bindings[index].count) : dim();
-  if (c == code::len_attr) return s.attr(index) ? dim(s.attr(index).size()) : dim();
-  const char run[] = {char(c == code::sum_attr || c == code::prod_attr ? code::attr_run : code::run_var),
-                      static_cast<char>(index)};
-  shape items;
-  if (!append_run(s, run, shape_access::store(items))) return {};
-  return c == code::len_var ? dim(items.size()) : c <= code::sum_attr ? items.sum() : items.product();
-}
-
-constexpr truth evaluate_condition(call_state& s, const char*& p, bool assume);
-
-constexpr dim evaluate(call_state& s, const char*& p);
-
-// Only the branch that is taken is evaluated, so the other may be meaningless for this call.
-OPSIG_DETAIL_NOINLINE constexpr dim evaluate_choice(call_state& s, const char*& p) {
-  const truth which = evaluate_condition(s, p, false);
-  const char* yes = p;
-  const char* no = skip_item(yes);
-  p = skip_item(no);
-  if (which != truth::maybe) return evaluate(s, which == truth::yes ? yes : no);
-  if (!s.ok()) return {};
-  const dim first = evaluate(s, yes);
-  const dim second = evaluate(s, no);
-  if (!s.ok()) return s.forgive(), dim();
-  return first == second ? first : dim();
-}
-
-constexpr dim evaluate(call_state& s, const char*& p) {
-  const code c = code_at(p++);
-  if (c >= code::add && c <= code::maximum) {
-    const dim left = evaluate(s, p);
-    return dim_access::apply(static_cast<arithmetic>(int(c) - int(code::add)), left, evaluate(s, p));
-  }
-  if (c == code::choose) return evaluate_choice(s, p);
-  if (c >= code::equal) {
-    const truth verdict = evaluate_condition(s, --p, false);
-    return verdict == truth::maybe ? dim() : dim(verdict == truth::yes ? 1 : 0);
-  }
-  if (c == code::unknown_dim) return {};
-  if (c == code::negate) return -evaluate(s, p);
-  if (c == code::large_int) return p += 8, load_signed(p - 8, 8);
-  const size_t operand = load8(p++);
-  switch (c) {
-    case code::small_int:
-      return operand;
-    case code::anchor:
-      return evaluate(s, p);
-    case code::attr_item:
-      return attr_item(s, operand, evaluate(s, p));
-    case code::each_attr:
-      return attr_item(s, operand, s.member);
-    case code::dim_var: {
-      const binding& variable = s.variables[operand];
-      return variable.state == bound::dim ? dim_access::load(variable.value, s.dims.pool.data()) : dim();
+  constexpr dim value(node expression) {
+    switch (expression.form().group) {
+      case code_class::literal:
+        return noting_unknown(expression.op() == code::unknown_dim ? dim() : dim(expression.number()));
+      case code_class::named_value:
+        if (expression.op() == code::attr_item) return item_of_attr(expression.index(), value(expression.first()));
+        return noting_unknown(value_of_name(expression));
+      case code_class::arithmetic:
+        return compute(expression);
+      case code_class::comparison:
+      case code_class::logic:
+        return truth_value(margin(expression));
+      default:
+        return expression.op() == code::choose ? choose(expression) : -value(expression.first());
     }
-    case code::each_dim: {
-      const binding& variable = s.variables[operand];
-      return variable.state == bound::list && s.member < variable.count ? s.list_of(variable)[s.member] : dim();
+  }
+
+  // Any number but 0 counts as true.
+  constexpr dim margin(node condition) {
+    if (condition.is(code_class::logic)) return margin_of_logic(condition);
+    const assumption claim = as_relation(condition);
+    return margin_of(claim.left, claim.how, claim.right);
+  }
+
+  // For a condition that is no && or ||.
+  OPSIG_DETAIL_NOINLINE constexpr assumption as_relation(node condition) {
+    assumption claim{{}, relation::not_equal, 0};
+    if (condition.is(code_class::comparison)) {
+      claim.left = value(condition.part(0));
+      claim.how = condition.form().compares;
+      claim.right = value(condition.part(1));
+    } else {
+      claim.left = value(condition);
     }
-    case code::int_attr: {
-      const attr_view value = s.attr(operand);
-      return !value ? dim() : value.kind() == attr_kind::boolean ? dim(value.as<bool>()) : dim(value.as<int64_t>());
+    if (!claim.left.is_valid() || !claim.right.is_valid())
+      s_.fail_arithmetic(claim.left.is_valid() ? claim.right : claim.left, text() << s_.pattern_of(condition));
+    return claim;
+  }
+
+  // The margin of the right side of && or ||, which is evaluated only where `reached` holds.
+  constexpr dim margin_where(const dim& reached, node condition) {
+    if (always_holds(reached)) return margin(condition);
+    evaluator part = within(reached);
+    const dim found = part.margin(condition);
+    return part.rule_out_after_failure(found) ? dim(never) : found;
+  }
+
+ private:
+  constexpr dim noting_unknown(const dim& operand) {
+    if (!operand.is_known()) s_.read_unknown = true;
+    return operand;
+  }
+  constexpr evaluator within(const dim& condition) { return {s_, how_, margin_of_both(reached_, condition)}; }
+
+  // A part that fails only makes the call invalid where it is reached, so it is assumed not to be.
+  constexpr bool rule_out_after_failure(const dim& outcome) {
+    if (s_.ok() && outcome.is_valid()) return false;
+    s_.forgive();
+    if (how_ == precision::exact) assume_margin(s_, margin_of_not(reached_));
+    return true;
+  }
+
+  constexpr void assume_where_reached(const dim& left, relation how, const dim& right) {
+    if (how_ == precision::stated) return;
+    if (always_holds(reached_)) {
+      s_.assumed.assume(left, how, right);
+      return;
     }
-    default:
-      return summarise(s, c, operand);
+    const dim needed = margin_of(left, how, right);
+    if (needed != reached_ || !needed.is_known()) assume_margin(s_, margin_of_either(margin_of_not(reached_), needed));
   }
+
+  constexpr dim value_of_name(node use) {
+    const size_t index = use.index();
+    switch (use.op()) {
+      case code::dim_var:
+        return number_of_variable(s_, index);
+      case code::each_dim: {
+        const binding& variable = s_.variables[index];
+        return variable.state == bound::list && s_.member < variable.count ? s_.list_of(variable)[s_.member] : dim();
+      }
+      case code::int_attr: {
+        int64_t number = 0;
+        return read_integer(s_.attr(index), number) ? dim(number) : dim();
+      }
+      case code::each_attr:
+        return item_of_attr(index, s_.member);
+      default:
+        return summarise(s_, use);
+    }
+  }
+
+  // A negative position counts from the end.
+  OPSIG_DETAIL_NOINLINE constexpr dim item_of_attr(size_t attr, const dim& position) {
+    const attr_view items = s_.attr(attr);
+    if (!position.is_valid()) return position;
+    if (!items) return noting_unknown({});
+    const auto size = static_cast<int64_t>(items.size());
+    if (compare(position, relation::less, size) == truth::no ||
+        compare(position, relation::greater_equal, -size) == truth::no) {
+      s_.fail(diagnostic(errc::attribute_value)
+                  .in_field(field_kind::attribute, s_.attrs[attr].name())
+                  .mismatch(text("an item at index ") << position, text() << counted{items.size(), "item"}));
+      return {};
+    }
+    if (position.is_constant())
+      return items.as<list<int64_t>>()[static_cast<size_t>(floor_remainder(position.value(), size))];
+    assume_where_reached(position, relation::less, size);
+    assume_where_reached(position, relation::greater_equal, -size);
+    return {};
+  }
+
+  constexpr dim compute(node operation) {
+    const arithmetic op = operation.form().computes;
+    const node first = operation.past_opcode();
+    const dim left = value(first);
+    const dim right = value(first.next());
+    const bool divides = op == arithmetic::divide || op == arithmetic::remainder;
+    if (divides && !right.is_constant()) return dim_access::apply(op, left, as_divisor(right));
+    return dim_access::apply(op, left, right);
+  }
+
+  // A guard is computed whether or not its part is reached, so there 1 stands in for a divisor of 0.
+  OPSIG_DETAIL_NOINLINE constexpr dim as_divisor(const dim& divisor) {
+    if (how_ == precision::stated) return divisor;
+    note_if_too_large(s_, divisor);
+    if (!divisor.is_known()) return divisor;
+    assume_where_reached(divisor, relation::not_equal, 0);
+    if (always_holds(reached_)) return divisor;
+    if (compare(divisor, relation::greater_equal, 0) == truth::yes) return (max)(divisor, 1);
+    return divisor + indicator(margin_of(divisor, relation::equal, 0));
+  }
+
+  constexpr dim truth_value(const dim& holds) {
+    if (holds.is_constant()) return always_holds(holds) ? 1 : 0;
+    s_.has_open_choice = true;
+    return how_ == precision::exact ? indicator(holds) : dim();
+  }
+
+  OPSIG_DETAIL_NOINLINE constexpr dim margin_of_logic(node condition) {
+    const bool needs_both = condition.op() == code::both;
+    const dim left = margin(condition.part(0));
+    const dim right_is_reached = needs_both ? left : margin_of_not(left);
+    if (!s_.ok() || never_holds(right_is_reached)) return left;
+    const dim right = margin_where(right_is_reached, condition.part(1));
+    return needs_both ? margin_of_both(left, right) : margin_of_either(left, right);
+  }
+
+  // Only a branch that may be taken is evaluated, so the other may be meaningless for this call.
+  OPSIG_DETAIL_NOINLINE constexpr dim choose(node choice) {
+    const dim holds = margin(choice.part(0));
+    if (!s_.ok()) return {};
+    if (holds.is_constant()) return value(choice.part(always_holds(holds) ? 1 : 2));
+    s_.has_open_choice = true;
+    evaluator if_true = within(holds);
+    evaluator if_false = within(margin_of_not(holds));
+    const dim first = if_true.value(choice.part(1));
+    const bool first_fails = if_true.rule_out_after_failure(first);
+    const dim second = if_false.value(choice.part(2));
+    if (first_fails) return how_ == precision::exact ? second : dim();
+    if (if_false.rule_out_after_failure(second)) return how_ == precision::exact ? first : dim();
+    if (first == second) return first;
+    return how_ == precision::exact ? second + indicator(holds) * (first - second) : dim();
+  }
+
+  call_state& s_;
+  precision how_;
+  dim reached_;
+};
+
+constexpr dim exact_value(call_state& s, node expression) {
+  s.read_unknown = false;
+  const dim exact = evaluator(s, precision::exact).value(expression);
+  note_if_too_large(s, exact);
+  return exact;
+}
+constexpr dim stated_value(call_state& s, node expression) { return evaluator(s, precision::stated).value(expression); }
+
+// `exact` is the expression's exact value, which is also the stated one unless a choice was left open.
+constexpr dim at_precision(call_state& s, node expression, const dim& exact, precision how) {
+  return how == precision::stated && s.has_open_choice ? stated_value(s, expression) : exact;
 }
 
-// With `assume`, what must hold for an undecided condition to be true is recorded.
-constexpr truth evaluate_condition(call_state& s, const char*& p, bool assume) {
-  const char* start = p;
-  const code c = code_at(p);
-  if (c == code::both || c == code::either) {
-    const truth decisive = c == code::both ? truth::no : truth::yes;
-    const truth left = evaluate_condition(s, ++p, assume && c == code::both);
-    if (left == decisive || !s.ok()) return p = skip_item(p), left;
-    truth right = evaluate_condition(s, p, assume && (c == code::both || left == truth::no));
-    if (left == truth::maybe && !s.ok()) s.forgive(), right = truth::no;
-    if (assume && c == code::either && left == truth::maybe && right == truth::no) evaluate_condition(s, ++start, true);
-    return left == truth::maybe && right != decisive ? left : right;
+// False if the condition cannot hold, or has no value. Otherwise it is assumed, in the plainest form that it has.
+OPSIG_DETAIL_NOINLINE constexpr bool assume_condition(call_state& s, node condition) {
+  s.read_unknown = false;
+  evaluator exact(s, precision::exact);
+  if (!condition.is(code_class::logic)) {
+    const assumption claim = exact.as_relation(condition);
+    note_if_too_large(s, claim.left);
+    note_if_too_large(s, claim.right);
+    return s.ok() && s.assumed.assume(claim.left, claim.how, claim.right);
   }
-  const dim left = evaluate(s, is_comparison(c) ? ++p : p);
-  const dim right = is_comparison(c) ? evaluate(s, p) : dim(0);
-  const auto how = is_comparison(c) ? static_cast<relation>(int(c) - int(code::equal)) : relation::not_equal;
-  if (!left.is_valid() || !right.is_valid())
-    s.fail_arithmetic(left.is_valid() ? right : left, text() << expression_at(s, start));
-  const truth verdict = compare(left, how, right);
-  if (assume && verdict == truth::maybe) s.assumed.assume(left, how, right);
-  return verdict;
+  const node first = condition.part(0);
+  const node second = condition.part(1);
+  if (condition.op() == code::both) return assume_condition(s, first) && assume_condition(s, second);
+  const dim left = exact.margin(first);
+  if (!s.ok() || always_holds(left)) return s.ok();
+  if (never_holds(left)) return assume_condition(s, second);
+  const size_t without_right = s.assumed.size();
+  const dim right = exact.margin_where(margin_of_not(left), second);
+  if (!never_holds(right)) return assume_margin(s, margin_of_either(left, right));
+  assumptions_access::truncate(s.assumed, without_right);
+  return assume_condition(s, first);
 }
 
-// Appends "C = 6, groups = 4" for the names in an expression, each once.
-OPSIG_DETAIL_COLD constexpr void describe_operands(call_state& s, const char* p, text& out) {
-  const code c = code_at(p);
-  if (c >= code::negate) {
-    for (const char* operand = p + 1; operand != skip_item(p); operand = skip_item(operand))
-      describe_operands(s, operand, out);
-  } else if (c >= code::dim_var) {
-    const text entry = text(", ") << expression_at(s, p) << " = ";
-    for (size_t at = 0; at < out.size(); ++at)
-      if (out.view().substr(at).starts_with(entry.view())) return;
-    out << entry.view() << evaluate(s, p);
+// Appends ", C = 6, groups = 4" for the names in an expression, each once.
+OPSIG_DETAIL_COLD constexpr void describe_operands(call_state& s, node expression, text& out) {
+  if (!expression.is(code_class::named_value)) {
+    for (size_t i = 0; i != expression.part_count(); ++i) describe_operands(s, expression.part(i), out);
+    return;
   }
+  const text entry = text(", ") << s.pattern_of(expression) << " = ";
+  for (size_t at = 0; at < out.size(); ++at)
+    if (out.view().substr(at).starts_with(entry.view())) return;
+  out << entry.view() << stated_value(s, expression);
 }
 
-OPSIG_DETAIL_COLD constexpr text operands_of(call_state& s, const char* p) {
+OPSIG_DETAIL_COLD constexpr text operands_of(call_state& s, node expression) {
   text all;
-  describe_operands(s, p, all);
+  describe_operands(s, expression, all);
   return text(all.view().substr(all.empty() ? 0 : 2));
-}
-
-constexpr word type_binding(const call_state& s, size_t index) {
-  const binding& variable = s.bindings[index];
-  if (variable.state != bound::list) return variable.value;
-  return s.member < variable.count ? s.list_of(variable).words[s.member] : 0;
-}
-
-// Unknown where the pattern does not settle on one.
-constexpr dtype evaluate_element(const call_state& s, const char* p) {
-  switch (code_at(p)) {
-    case code::element_var:
-    case code::each_element:
-      if (const word bound_to = type_binding(s, load8(p + 1)); bound_to != 0) return s.kept_element(bound_to);
-      [[fallthrough]];
-    case code::some_element:
-      return only_member(s.type_vars[load8(p + 1)].payload());
-    case code::dtype_attr:
-    case code::dtype_attr_or: {
-      const attr_view value = s.attr(load8(p + 1));
-      return value || code_at(p) == code::dtype_attr ? value.as<dtype>() : evaluate_element(s, p + 2);
-    }
-    default:
-      return only_member(p);
-  }
 }
 
 }  // namespace opsig::detail

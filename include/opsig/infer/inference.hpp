@@ -19,21 +19,23 @@ class [[nodiscard]] inference {
   constexpr inference(const diagnostic& error) : error_(error), ok_(false) {}
 
   constexpr explicit operator bool() const { return ok_; }
-  [[nodiscard]] constexpr const diagnostic& error() const { return error_; }
+  [[nodiscard]] constexpr const diagnostic& error() const& OPSIG_DETAIL_VIEWED { return error_; }
+  // A temporary gives a copy. It is const so that `auto&` binds to it, as to the reference above.
+  [[nodiscard]] constexpr const diagnostic error() const&& { return error_; }
 
   // No results after a failure.
   [[nodiscard]] constexpr size_t size() const { return types_.size(); }
-  [[nodiscard]] constexpr const type* data() const { return types_.data(); }
-  [[nodiscard]] constexpr const type* begin() const { return types_.begin(); }
-  [[nodiscard]] constexpr const type* end() const { return types_.end(); }
-  constexpr const type& operator[](size_t i) const& {
+  [[nodiscard]] constexpr const type* data() const OPSIG_DETAIL_VIEWED { return types_.data(); }
+  [[nodiscard]] constexpr const type* begin() const OPSIG_DETAIL_VIEWED { return types_.begin(); }
+  [[nodiscard]] constexpr const type* end() const OPSIG_DETAIL_VIEWED { return types_.end(); }
+  constexpr const type& operator[](size_t i) const& OPSIG_DETAIL_VIEWED {
     if (!ok_) detail::read_of_failed_result(error_);
     if (i >= size()) detail::misuse("this call has no result with that index");
     return types_[i];
   }
   constexpr type operator[](size_t i) && { return (*this)[i]; }
 
-  [[nodiscard]] constexpr const opsig::assumptions& assumptions() const& { return assumed_; }
+  [[nodiscard]] constexpr const opsig::assumptions& assumptions() const& OPSIG_DETAIL_VIEWED { return assumed_; }
   [[nodiscard]] constexpr opsig::assumptions assumptions() && { return assumed_; }
 
   // "(f32[2], i64[2])", or the diagnostic.

@@ -2,90 +2,44 @@
 #pragma once
 
 #include <opsig/infer/build.hpp>
+#include <opsig/infer/match_run.hpp>
+#include <opsig/infer/quick.hpp>
 
 namespace opsig::detail {
 
-enum class pass : uint8_t {
-  bind,   // bare variables take their values
-  check,  // expressions are compared
-  trial,  // only asks whether the type could fit: nothing is bound or reported
-};
-
-// Without the param(...) that a parameter has on its own.
-constexpr text spelling_of(const type& t) { return text() << type_access::view(t); }
-
-// What the two halves of the matcher share: the operand in hand, and how to complain about it.
-struct matching {
-  call_state& s;
-  const char* whole_pattern;
-  type_view operand;
-  pass mode;
-
-  [[nodiscard]] constexpr bool binds() const { return mode == pass::bind; }
-
-  OPSIG_DETAIL_COLD constexpr bool fail(errc code,
-                                        std::string_view note = "") const {  // NOLINT(modernize-use-nodiscard)
-    return mode != pass::trial &&
-           s.fail(code, text() << pattern(pattern_kind::type, s.record, whole_pattern), text() << operand, note);
-  }
-  // "K is 3 from 'a'".
-  [[nodiscard]] OPSIG_DETAIL_COLD constexpr text origin_of(std::string_view name, std::string_view value,
-                                                           const binding& variable) const {
-    text out = text(name) << " is " << value;
-    if (variable.source != no_source) out << " from " << named(s.inputs[variable.source].name());
-    return out;
-  }
-
-  // The entry of a list variable that belongs to this operand. `blank` fills the list when it is first met.
-  [[nodiscard]] constexpr size_t entry_of(binding& list, word blank) const {
-    if (list.state != bound::list) s.start_entries(list, blank);
-    if (list.count == s.member_count) return static_cast<size_t>(list.value) + s.member;
-    s.fail(s.kind == field_kind::input ? errc::operand_count : errc::result_count,
-           text() << counted{list.count, "item"} << ", as in the earlier field that shares its 'each'",
-           text() << s.member_count);
-    return SIZE_MAX;
-  }
-};
-
 class shape_matcher {
  public:
-  constexpr shape_matcher(const matching& context, type_view tensor)
-      : m_(context), s_(context.s), tensor_(tensor), dims_(tensor.dims()) {}
+  // `tensor` has brackets.
+  constexpr shape_matcher(matching& context, node tensor, type_view operand)
+      : m_(context),
+        s_(context.s),
+        tensor_(tensor),
+        item_(tensor.first_item()),
+        operand_(operand),
+        dims_(operand.dims()),
+        is_deferred_(tensor.op() == code::several_runs || tensor.op() == code::into) {}
 
-  // `p` is a shape that has brackets.
-  constexpr bool match(const char* p) {
-    const size_t count = load8(p);
-    const size_t form = load8(p + 1);
-    if ((form & (into_form | late_form)) != 0 && m_.mode != pass::check) return true;
-    if (!tensor_.has(ranked_flag)) return match_unranked(p + 2, count);
-    if ((form & into_form) != 0) return match_into(p);
-    p += 2;
-    if ((form & general_form) != 0) return match_general(p, count);
-    const size_t singles = count - (form & one_run_form);
-    if (dims_.size < singles || (dims_.size != singles && (form & one_run_form) == 0)) return fail_rank();
-    return match_items(p, count, 0, dims_.size - singles);
-  }
-
-  // Binds a variable to one number; false if it has another.
-  static constexpr bool bind_dim(const matching& m, binding& variable, word given, const word* base) {
-    if (variable.state == bound::no) {
-      variable = {m.s.dims.adopt(given, base), 0, bound::dim, m.s.source()};
-      return true;
+  constexpr bool match() {
+    if (is_deferred_ && m_.mode != pass::check) return true;
+    if (!operand_.has(ranked_flag)) return match_unranked();
+    const size_t count = tensor_.count();
+    switch (tensor_.op()) {
+      case code::fixed_rank:
+        return dims_.size == count ? match_items(count, 0, 0) : fail_rank();
+      case code::one_run:
+        return dims_.size + 1 >= count ? match_items(count, 0, dims_.size + 1 - count) : fail_rank();
+      case code::into:
+        return match_into();
+      default:
+        return match_around_anchor();
     }
-    return variable.state == bound::dim && merge(m.s, variable.value, given, base);
   }
 
  private:
-  static constexpr bool merge(call_state& s, word& kept, word given, const word* base) {
-    return (kept == given && tag_of(kept) != word_tag::pooled) || merge_different(s, kept, given, base);
-  }
-  OPSIG_DETAIL_NOINLINE static constexpr bool merge_different(call_state& s, word& kept, word given, const word* base) {
-    const dim before = dim_access::load(kept, s.dims.pool.data());
-    dim merged = before;
-    if (!unify(merged, dim_access::load(given, base), s.assumed)) return false;
-    if (merged != before) kept = dim_access::store(merged, s.dims.pool);
-    return true;
-  }
+  static constexpr size_t unknown_length = SIZE_MAX;
+
+  // Whether bare variables take or compare their values in this pass.
+  [[nodiscard]] constexpr bool binds() const { return m_.binds() || is_deferred_; }
 
   OPSIG_DETAIL_COLD constexpr bool fail_rank() {
     return m_.fail(errc::rank_mismatch, text("rank ") << dims_.size << " does not fit");
@@ -95,173 +49,145 @@ class shape_matcher {
   }
   OPSIG_DETAIL_COLD constexpr bool fail_variable(size_t at, size_t index, word value) {
     const binding& variable = s_.variables[index];
-    const text shown =
-        spelling_of(s_.param_of({value, 0, variable.state == bound::type ? bound::type : bound::dim, 0}));
-    return fail_dim(at, m_.origin_of(s_.record.variable_name(index), shown, variable));
+    const binding held{value, 0, variable.state == bound::type ? bound::type : bound::dim, no_source};
+    return fail_dim(at, m_.origin_of(s_.record.variable_name(index), spelling_of(s_.param_of(held)), variable));
   }
 
-  // `spare` is the length of the one run whose length is open.
-  constexpr bool match_items(const char*& p, size_t count, size_t at, size_t spare, bool others_known = false) {
-    for (size_t i = 0; i < count; ++i) {
-      const code c = code_at(p);
-      if (c == code::dim_var) {
-        binding& variable = s_.variables[load8(p + 1)];
-        const bool wanted = m_.binds() || (others_known && m_.mode == pass::check);
-        if (wanted && !bind_dim(m_, variable, dims_.words[at], dims_.base))
-          return fail_variable(at, load8(p + 1), variable.value);
-        p += 2;
-        ++at;
-      } else if (is_run(c)) {
-        const size_t known = others_known ? length_of(p) : SIZE_MAX;
-        const size_t length = known == SIZE_MAX ? spare : known;
-        if (m_.mode != pass::trial && (m_.binds() || others_known) && !match_run(p, at, length)) return false;
-        p += c <= code::attr_run ? 2 : 1;
+  // The length of a run that an attribute or an earlier input gives. Only a deferred shape asks.
+  [[nodiscard]] constexpr size_t length_of(node run) const {
+    if (!is_deferred_) return unknown_length;
+    dim_store<16> dims;
+    return append_run(s_, run, precision::stated, dims) ? dims.words.size() : unknown_length;
+  }
+
+  // Matches the next `count` items from the dimension `at` on. `spare` is the length of the one run whose length is
+  // open.
+  constexpr bool match_items(size_t count, size_t at, size_t spare) {
+    for (; count != 0; --count) {
+      const node item = item_.without_anchor();
+      item_ = item.next();
+      if (item.is(code_class::run)) {
+        const size_t known = length_of(item);
+        const size_t length = known == unknown_length ? spare : known;
+        if (binds() && !match_run(m_, item, dims_.slice(at, length))) return false;
         at += length;
       } else {
-        if (!match_expression(p, at++)) return false;
-        p = skip_item(p);
+        if (!match_dimension(item, at)) return false;
+        ++at;
       }
     }
     return true;
   }
 
-  OPSIG_DETAIL_NOINLINE constexpr bool match_expression(const char* p, size_t at) {
-    if (code_at(p) == code::each_dim) {
-      if (!m_.binds()) return true;
-      const size_t entry = m_.entry_of(s_.variables[load8(p + 1)], unknown_word);
-      if (entry == SIZE_MAX) return false;
-      return merge(s_, s_.dims.words[entry], dims_.words[at], dims_.base) ||
-             fail_variable(at, load8(p + 1), s_.dims.words[entry]);
+  constexpr bool match_dimension(node item, size_t at) {
+    if (item.op() == code::dim_var) {
+      binding& variable = s_.variables[item.index()];
+      return !binds() || bind_dim(s_, variable, dims_, at) || fail_variable(at, item.index(), variable.value);
     }
-    const bool literal = code_at(p) <= code::large_int;
-    if (literal == (m_.mode == pass::check) && !(literal && late_)) return true;
-    if (code_at(p) == code::each_attr)
-      if (const attr_view list = s_.attr(load8(p + 1)); list && list.size() != s_.member_count)
-        return m_.fail(errc::operand_count, text(s_.attrs[load8(p + 1)].name())
-                                                << " has " << counted{list.size(), "item"} << ", not "
-                                                << s_.member_count);
-    const char* cursor = p;
-    if (int64_t value = 0; fold_constant(s_, cursor, value) && value >= 0 && value == dims_.words[at]) return true;
-    cursor = p;
-    const dim wanted = evaluate(s_, cursor);
-    if (!wanted.is_valid()) return fail_dimension(s_, p, wanted);
-    if (m_.mode == pass::trial) return compare(dims_[at], relation::equal, wanted) != truth::no;
+    if (item.op() == code::each_dim) return !m_.binds() || match_each(item.index(), at);
+    const bool is_due = is_deferred_ || item.is(code_class::literal) != (m_.mode == pass::check);
+    return !is_due || match_expression(item, at);
+  }
+
+  OPSIG_DETAIL_NOINLINE constexpr bool match_each(size_t variable, size_t at) {
+    const size_t entry = m_.entry_of(s_.variables[variable], unknown_word);
+    if (entry == no_entry) return false;
+    return merge_dim(s_, s_.dims.words[entry], dims_, at) || fail_variable(at, variable, s_.dims.words[entry]);
+  }
+
+  constexpr bool has_an_item_for_each(size_t attr) {
+    const attr_view items = s_.attr(attr);
+    if (!items || items.size() == s_.member_count) return true;
+    return m_.fail(errc::operand_count, text(s_.attrs[attr].name())
+                                            << " has " << counted{items.size(), "item"} << ", not " << s_.member_count);
+  }
+
+  OPSIG_DETAIL_NOINLINE constexpr bool match_expression(node item, size_t at) {
+    if (item.op() == code::each_attr && !has_an_item_for_each(item.index())) return false;
+    const int64_t number = quick_value(s_, item);
+    if (is_size_word(number) && number == dims_.words[at]) return true;
+    const dim wanted = exact_value(s_, item);
+    if (!wanted.is_valid()) return fail_dimension(s_, item, wanted);
+    if (m_.mode == pass::trial) {
+      const truth fits = compare(dims_[at], relation::equal, wanted);
+      if (fits == truth::maybe && wanted.is_known() && dims_[at].is_known()) m_.depends_on_symbols = true;
+      return fits != truth::no;
+    }
     if (s_.assumed.assume(dims_[at], relation::equal, wanted)) return s_.ok();
-    return fail_dim(at, literal ? text("it must be ") << wanted : text() << expression_at(s_, p) << " is " << wanted);
+    if (item.is(code_class::literal)) return fail_dim(at, text("it must be ") << wanted);
+    return fail_dim(at, text() << s_.pattern_of(item) << " is " << wanted);
   }
 
-  constexpr bool match_run(const char* p, size_t at, size_t length) {
-    const dim_span given = dims_.slice(at, length);
-    if (code_at(p) == code::broadcast) return s_.kind != field_kind::input || join_broadcast(given);
-    if (code_at(p) != code::run_var) return code_at(p) == code::any_run || match_attr_run(p, given);
-    binding& run = s_.variables[load8(p + 1)];
-    if (run.state != bound::list) return start_list(run, given), true;
-    bool agree = run.count == length;
-    for (size_t i = 0; agree && i < length; ++i)
-      agree = merge(s_, s_.dims.words[static_cast<size_t>(run.value) + i], given.words[i], given.base);
-    return agree || fail_run(text("*") << s_.record.variable_name(load8(p + 1)), run, given);
-  }
-  constexpr void start_list(binding& run, dim_span given) {
-    run = {static_cast<word>(s_.dims.words.size()), static_cast<uint32_t>(given.size), bound::list, s_.source()};
-    s_.dims.append(given);
-  }
-  OPSIG_DETAIL_COLD constexpr bool fail_run(std::string_view name, const binding& run, dim_span given) {
-    return m_.fail(run.count == given.size ? errc::dimension_mismatch : errc::rank_mismatch,
-                   m_.origin_of(name, text() << shape_access::make(s_.list_of(run)), run)
-                       << ", not " << shape_access::make(given));
-  }
-  OPSIG_DETAIL_NOINLINE constexpr bool match_attr_run(const char* p, dim_span given) {
-    shape wanted;
-    if (!append_run(s_, p, shape_access::store(wanted))) return true;
-    return unify(wanted, shape_access::make(given), s_.assumed) ||
-           m_.fail(errc::dimension_mismatch, text() << expression_at(s_, p) << " is " << s_.attr(load8(p + 1)));
-  }
-
-  // After an operand of unknown rank the run stays `unknown`, but the others are still checked against each other.
-  constexpr bool join_broadcast(dim_span given) {
-    binding& run = s_.broadcast_run;
-    const bound state = run.state == bound::unknown ? bound::unknown : bound::list;
-    const binding before = run;
-    if (given.size > before.count) start_list(run, given);
-    run.state = state;
-    const dim_span shorter = given.size > before.count ? s_.list_of(before) : given;
-    const size_t start = static_cast<size_t>(run.value) + run.count - shorter.size;
-    for (size_t i = 0; i < shorter.size; ++i) {
-      const word kept = s_.dims.words[start + i];
-      if (shorter.words[i] == 1 || (kept == shorter.words[i] && tag_of(kept) != word_tag::pooled)) continue;
-      dim merged = s_.dims.get(start + i);
-      if (!broadcast(merged, given.size > before.count ? s_.list_of(before)[i] : given[i], s_.assumed))
-        return m_.fail(errc::dimension_mismatch, text() << shape_access::make(given) << " does not broadcast with "
-                                                        << shape_access::make(s_.list_of(before)));
-      s_.dims.set(start + i, merged);
-    }
-    return true;
-  }
-
-  OPSIG_DETAIL_NOINLINE constexpr bool match_unranked(const char* p, size_t count) {
-    for (size_t i = 0; i < count && m_.binds(); ++i, p = skip_item(p)) {
-      const char* item = code_at(p) == code::anchor ? p + 2 : p;
-      if (code_at(item) == code::broadcast && s_.kind == field_kind::input && s_.member_count != 0)
+  // `...` and the variables under `each` learn that an operand was there.
+  OPSIG_DETAIL_NOINLINE constexpr bool match_unranked() {
+    for (size_t left = m_.binds() ? tensor_.count() : 0; left != 0; --left) {
+      const node item = item_.without_anchor();
+      item_ = item.next();
+      if (item.op() == code::broadcast && s_.kind == field_kind::input && s_.member_count != 0)
         s_.broadcast_run.state = bound::unknown;
-      if (code_at(item) == code::each_dim && m_.entry_of(s_.variables[load8(item + 1)], unknown_word) == SIZE_MAX)
+      if (item.op() == code::each_dim && m_.entry_of(s_.variables[item.index()], unknown_word) == no_entry)
         return false;
     }
     return true;
   }
 
-  OPSIG_DETAIL_NOINLINE constexpr bool match_into(const char* p) {
+  OPSIG_DETAIL_NOINLINE constexpr bool match_into() {
     shape target;
-    if (!build_shape(s_, p, shape_access::store(target))) return s_.ok();
+    if (!build_shape(s_, tensor_, precision::exact, shape_access::store(target))) return s_.ok();
     bool fits = dims_.size <= target.size();
-    for (size_t i = 0; fits && i < dims_.size; ++i)
+    for (size_t i = 0; fits && i != dims_.size; ++i)
       fits = s_.assumed.assume(dims_[i], relation::broadcasts_into, target[target.size() - dims_.size + i]);
-    return fits || m_.fail(errc::dimension_mismatch, text("it does not broadcast into ") << target);
+    if (fits) return s_.ok();
+    shape stated;
+    build_shape(s_, tensor_, precision::stated, shape_access::store(stated));
+    return m_.fail(errc::dimension_mismatch, text("it does not broadcast into ") << stated);
   }
 
-  constexpr size_t length_of(const char* run) {
-    dim_store<16> dims;
-    return code_at(run) != code::broadcast && append_run(s_, run, dims) ? dims.words.size() : SIZE_MAX;
-  }
-
-  // Items that must cover exactly the dimensions [from, to).
-  constexpr bool match_section(const char*& p, size_t count, size_t from, size_t to) {
-    size_t fixed = 0;
-    size_t open = 0;
-    const char* end = p;
-    for (size_t i = 0; i < count; ++i, end = skip_item(end)) {
-      const size_t length = !is_run(code_at(end)) ? 1 : late_ ? length_of(end) : SIZE_MAX;
-      length == SIZE_MAX ? ++open : fixed += length;
+  // The next `count` items must cover exactly the dimensions [from, to).
+  constexpr bool match_section(size_t count, size_t from, size_t to) {
+    size_t covered = 0;
+    size_t open_runs = 0;
+    node end = item_;
+    for (size_t i = 0; i != count; ++i) {
+      const size_t length = end.is(code_class::run) ? length_of(end) : 1;
+      if (length == unknown_length)
+        ++open_runs;
+      else
+        covered += length;
+      end = end.next();
     }
-    if (fixed > to - from || (open == 0 && fixed != to - from)) return fail_rank();
-    if (open > 1) return p = end, true;
-    return match_items(p, count, from, to - from - fixed, late_);
+    if (covered > to - from || (open_runs == 0 && covered != to - from)) return fail_rank();
+    if (open_runs <= 1) return match_items(count, from, to - from - covered);
+    item_ = end;
+    return true;
   }
 
-  OPSIG_DETAIL_NOINLINE constexpr bool match_general(const char* p, size_t count) {
-    late_ = (p[-1] & late_form) != 0;
+  // The anchor, if there is one, splits the shape into two sections.
+  OPSIG_DETAIL_NOINLINE constexpr bool match_around_anchor() {
+    const size_t count = tensor_.count();
     size_t before = 0;
-    const char* anchor = p;
-    for (; before < count && code_at(anchor) != code::anchor; ++before) anchor = skip_item(anchor);
-    if (before == count) return match_section(p, count, 0, dims_.size);
+    node anchor = item_;
+    for (; before != count && anchor.op() != code::anchor; ++before) anchor = anchor.next();
+    if (before == count) return match_section(count, 0, dims_.size);
 
-    const attr_view axis = s_.attr(load8(anchor + 1));
-    if (!axis) return match_unranked(p, count);
+    int64_t axis = 0;
+    if (!read_integer(s_.attr(anchor.index()), axis)) return match_unranked();
     const auto rank = static_cast<int64_t>(dims_.size);
-    const auto given = axis.as<int64_t>();
-    if (given < -rank || given >= rank)
-      return m_.fail(errc::bad_axis, text(s_.attrs[load8(anchor + 1)].name())
-                                         << " is " << given << ", which is no axis of rank " << rank);
-    const auto at = static_cast<size_t>(given < 0 ? given + rank : given);
-    if (!match_section(p, before, 0, at)) return false;
-    p += 2;
-    return match_items(p, 1, at, 0, late_) && match_section(p, count - before - 1, at + 1, dims_.size);
+    if (axis < -rank || axis >= rank)
+      return m_.fail(errc::bad_axis, text(s_.attrs[anchor.index()].name())
+                                         << " is " << axis << ", which is no axis of rank " << rank);
+    const auto at = static_cast<size_t>(axis < 0 ? axis + rank : axis);
+    return match_section(before, 0, at) && match_items(1, at, 0) &&
+           match_section(count - before - 1, at + 1, dims_.size);
   }
 
-  const matching& m_;
+  matching& m_;
   call_state& s_;
-  type_view tensor_;
+  node tensor_;
+  node item_;  // the next to match
+  type_view operand_;
   dim_span dims_;
-  bool late_ = false;  // the whole shape is matched in the second pass
+  bool is_deferred_;  // all of it waits for the second pass, as it needs what other inputs bind
 };
 
 }  // namespace opsig::detail

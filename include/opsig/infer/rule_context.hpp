@@ -2,7 +2,8 @@
 #pragma once
 
 #include <opsig/infer/bind.hpp>
-#include <opsig/infer/build.hpp>
+#include <opsig/infer/quick.hpp>
+#include <opsig/infer/result_layout.hpp>
 #include <opsig/infer/window.hpp>
 
 namespace opsig {
@@ -42,31 +43,31 @@ class rule_context {
   }
   constexpr const type& input(std::string_view name) {
     const size_t index = index_of(field_kind::input, s_.inputs, name);
-    const bool given = index != s_.inputs.size && s_.input_starts[index] != s_.input_starts[index + 1];
-    return given ? s_.args.inputs[s_.input_starts[index]] : detail::none_type;
+    const bool present = index != s_.inputs.size && detail::items_of(s_.input_starts, index) != 0;
+    return present ? s_.args.inputs[s_.input_starts[index]] : detail::none_type;
   }
 
-  // The value that the call gives, else the default, else unset.
+  // The value that the call gives, else the default, else unset. To read it as another kind is errc::bad_rule.
   constexpr attr_view attr(std::string_view name) {
     const size_t index = index_of(field_kind::attribute, s_.attrs, name);
-    return index == s_.attrs.size ? attr_view() : s_.attr(index);
+    return index == s_.attrs.size ? attr_view() : detail::watched(s_.attr(index), index, s_.misread);
   }
   // The same, but unset where the op has no such attribute: for a rule that several ops or versions share.
   [[nodiscard]] constexpr attr_view find_attr(std::string_view name) const {
     const size_t index = s_.attrs.index_of(name);
-    return index == s_.attrs.size ? attr_view() : s_.attr(index);
+    return index == s_.attrs.size ? attr_view() : detail::watched(s_.attr(index), index, s_.misread);
   }
   // Whether the call itself gives the attribute, even if it gives the default.
   constexpr bool is_set(std::string_view name) {
     const size_t index = index_of(field_kind::attribute, s_.attrs, name);
-    return index != s_.attrs.size && s_.given_attrs[index].size != 0;
+    return index != s_.attrs.size && s_.is_set(index);
   }
 
   constexpr array_view<region_type> regions(std::string_view name) {
     const detail::field_table table = s_.record.fields(field_kind::region);
     const size_t index = index_of(field_kind::region, table, name);
     if (index == table.size || s_.args.regions.empty()) return {};
-    return {s_.args.regions.data() + s_.region_starts[index], s_.region_starts[index + 1] - s_.region_starts[index]};
+    return {s_.args.regions.data() + s_.region_starts[index], detail::items_of(s_.region_starts, index)};
   }
   constexpr region_type region(std::string_view name) {
     const array_view<region_type> all = regions(name);
@@ -76,21 +77,20 @@ class rule_context {
   // What the patterns bound; unknown where no operand said. A run comes as the shape of a tensor type.
   constexpr dtype bound_element(std::string_view type_var) {
     const size_t index = index_of(field_kind::type_var, s_.type_vars, type_var);
-    const char variable[] = {char(detail::code::element_var), static_cast<char>(index)};
-    return index == s_.type_vars.size ? dtype() : detail::evaluate_element(s_, variable);
+    return index == s_.type_vars.size ? dtype() : detail::element_of_variable(s_, index);
   }
   constexpr type bound_type(std::string_view type_var) {
     const size_t index = index_of(field_kind::type_var, s_.type_vars, type_var);
-    return s_.type_of(index == s_.type_vars.size ? 0 : detail::type_binding(s_, index));
+    return s_.type_of(index == s_.type_vars.size ? 0 : s_.type_binding(index));
   }
   constexpr dim bound_dim(std::string_view name) {
-    const detail::binding found = variable(name);
-    return found.state == detail::bound::dim ? detail::dim_access::load(found.value, s_.dims.pool.data()) : dim();
+    const size_t index = index_of_variable(name);
+    return index == no_variable ? dim() : detail::number_of_variable(s_, index);
   }
   constexpr type bound_run(std::string_view name) {
-    const detail::binding found = variable(name);
-    if (found.state != detail::bound::list) return type::unranked({});
-    return type::tensor({}, detail::shape_access::make(s_.list_of(found)));
+    const size_t index = index_of_variable(name);
+    if (index == no_variable || s_.variables[index].state != detail::bound::list) return type::unranked({});
+    return type::tensor({}, detail::shape_access::make(s_.list_of(s_.variables[index])));
   }
 
   // Results, by position in the call. Setting one that the call leaves out does nothing.
@@ -101,42 +101,29 @@ class rule_context {
   // Where the results of an output start.
   constexpr size_t result_position(std::string_view output) {
     const size_t index = index_of(field_kind::output, s_.outputs, output);
-    const bool absent = index == s_.outputs.size || (s_.outputs[index].arity() == arity::optional &&
-                                                     s_.output_starts[index] == s_.output_starts[index + 1]);
+    if (index == s_.outputs.size) return limits::results;
+    const bool absent = s_.outputs[index].arity() == arity::optional && detail::items_of(s_.output_starts, index) == 0;
     return absent ? limits::results : s_.output_starts[index];
   }
   // Whether the number of results of a variadic output is settled, by the call or by set_result_count.
   constexpr bool has_result_count(std::string_view output) {
-    return waiting_at(index_of(field_kind::output, s_.outputs, output)) == s_.uncounted.size();
+    return !s_.uncounted.contains(index_of(field_kind::output, s_.outputs, output));
   }
   // Gives a variadic output its number of results, or checks the number that the call asked for.
   constexpr void set_result_count(std::string_view output, size_t count) {
     const size_t index = index_of(field_kind::output, s_.outputs, output);
     if (!ok()) return;
-    const size_t present = s_.output_starts[index + 1] - s_.output_starts[index];
-    const size_t waiting = waiting_at(index);
-    const bool open = waiting != s_.uncounted.size();
-    if (open ? count < detail::least_count(s_.outputs[index]) : count != present)
-      return fail(diagnostic(errc::result_count)
-                      .in_field(field_kind::output, output)
-                      .mismatch(text(open ? "at least " : "")
-                                    << detail::counted{open ? detail::least_count(s_.outputs[index]) : count, "result"},
-                                text() << (open ? count : present)));
-    if (!open) return;
-    if (count > limits::results - result_count())
-      return void(s_.fail(errc::limit, text("a call has at most ") << limits::results << " results"));
-    s_.uncounted.remove(waiting);
-    s_.results.open(s_.output_starts[index], count);
-    for (size_t i = index + 1; i <= s_.outputs.size; ++i) s_.output_starts[i] += static_cast<std::uint32_t>(count);
-    detail::build_output(s_, index);
-    s_.unfocus();
+    if (s_.uncounted.contains(index)) return add_results(index, count);
+    const size_t present = detail::items_of(s_.output_starts, index);
+    if (count != present) fail_result_count(index, text() << detail::counted{count, "result"}, present);
   }
 
   // These refine what is known of a result; to contradict it rejects the call.
   constexpr void set_result(size_t position, const type& more) {
     if (result(position).is_none() || !ok()) return;
     type& known = s_.results[position];
-    if (detail::plainly_refines(detail::type_access::view(more), detail::type_access::view(known))) {
+    if (s_.takes_shortcuts &&
+        detail::plainly_refines(detail::type_access::view(more), detail::type_access::view(known))) {
       known = more;
     } else if (!more.is_valid() || !detail::unify(known, more, s_.assumed)) {
       contradict(position, more);
@@ -178,7 +165,8 @@ class rule_context {
   constexpr shape broadcast(const shape& a, const shape& b) {
     shape out = a.size() >= b.size() ? a : b;
     const shape& shorter = a.size() >= b.size() ? b : a;
-    for (size_t i = 0, at = out.size() - shorter.size(); i < shorter.size(); ++i, ++at) {
+    for (size_t i = 0; i < shorter.size(); ++i) {
+      const size_t at = out.size() - shorter.size() + i;
       dim merged = out[at];
       if (!detail::broadcast(merged, shorter[i], s_.assumed))
         s_.fail(errc::dimension_mismatch, text() << a << " does not broadcast with " << b);
@@ -188,10 +176,10 @@ class rule_context {
   }
 
   // An axis in [0, rank), counting a negative one from the end. Out of range it rejects the call and gives 0.
-  constexpr size_t axis(int64_t given, size_t rank, std::string_view what = "axis") {
+  constexpr size_t axis(int64_t position, size_t rank, std::string_view what = "axis") {
     const auto limit = static_cast<int64_t>(rank);
-    if (given >= -limit && given < limit) return static_cast<size_t>(given < 0 ? given + limit : given);
-    s_.fail(errc::bad_axis, text(what) << " is " << given << ", which is no axis of rank " << rank);
+    if (position >= -limit && position < limit) return static_cast<size_t>(position < 0 ? position + limit : position);
+    s_.fail(errc::bad_axis, text(what) << " is " << position << ", which is no axis of rank " << rank);
     return 0;
   }
 
@@ -205,6 +193,7 @@ class rule_context {
 
  private:
   friend struct detail::rule_access;
+  static constexpr size_t no_variable = SIZE_MAX;
 
   OPSIG_DETAIL_COLD constexpr void fail_lookup(field_kind kind, std::string_view name) {
     s_.fail(errc::bad_rule, text("a rule asks in vain: ") << detail::missing_field(s_.record, kind, name).view());
@@ -215,16 +204,28 @@ class rule_context {
       fail_lookup(kind, name);
     return index;
   }
-  constexpr detail::binding variable(std::string_view name) {
-    for (size_t i = 0; i < detail::load8(s_.record.at + detail::header::variable_count); ++i)
-      if (s_.record.variable_name(i) == name) return s_.variables[i];
+  constexpr size_t index_of_variable(std::string_view name) {
+    for (size_t i = 0; i < s_.record.variable_count(); ++i)
+      if (s_.record.variable_name(i) == name) return i;
     s_.fail(errc::bad_rule, text("a rule asks in vain: no pattern has the variable ") << detail::named(name));
-    return {};
+    return no_variable;
   }
-  [[nodiscard]] constexpr size_t waiting_at(size_t output) const {
-    size_t at = 0;
-    while (at < s_.uncounted.size() && s_.uncounted[at] != output) ++at;
-    return at;
+  OPSIG_DETAIL_COLD constexpr void fail_result_count(size_t output, std::string_view expected, size_t found) {
+    fail(diagnostic(errc::result_count)
+             .in_field(field_kind::output, s_.outputs[output].name())
+             .mismatch(expected, text() << found));
+  }
+  // For a variadic output that waits for its count.
+  constexpr void add_results(size_t output, size_t count) {
+    const size_t least = detail::least_count(s_.outputs[output]);
+    if (count < least) return fail_result_count(output, text("at least ") << detail::counted{least, "result"}, count);
+    if (count > limits::results - result_count())
+      return fail(diagnostic(errc::limit, text("a call has at most ") << limits::results << " results"));
+    s_.uncounted.remove(s_.uncounted.find(output));
+    s_.results.open(s_.output_starts[output], count);
+    for (size_t i = output + 1; i <= s_.outputs.size; ++i) s_.output_starts[i] += static_cast<std::uint32_t>(count);
+    if (detail::assume_count(s_, output, count)) detail::build_output(s_, output);
+    s_.unfocus();
   }
   OPSIG_DETAIL_COLD constexpr bool fail_relation(const dim& left, relation how, const dim& right,
                                                  std::string_view what) {
@@ -234,7 +235,10 @@ class rule_context {
   }
   // An invalid type is kept, for the engine's last check to explain.
   OPSIG_DETAIL_COLD constexpr void contradict(size_t position, const type& more) {
-    if (!more.is_valid()) return void(s_.results[position] = more);
+    if (!more.is_valid()) {
+      s_.results[position] = more;
+      return;
+    }
     size_t index = 0;
     while (s_.output_starts[index + 1] <= position) ++index;
     fail(diagnostic(errc::type_mismatch, "a rule may only refine a result")

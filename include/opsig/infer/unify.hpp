@@ -10,7 +10,8 @@ namespace detail {
 // For two descriptions of the same number. A constant wins; otherwise `kept` stays. False if they must differ.
 OPSIG_DETAIL_NOINLINE constexpr bool unify(dim& kept, const dim& other, assumptions& assumed) {
   if (!assumed.assume(kept, relation::equal, other)) return false;
-  if (!other.is_valid() || (kept.is_valid() && (!kept.is_known() || other.is_constant()))) kept = other;
+  const bool other_is_better = kept.is_valid() && (!kept.is_known() || other.is_constant());
+  if (other_is_better || !other.is_valid()) kept = other;
   return true;
 }
 
@@ -19,7 +20,7 @@ OPSIG_DETAIL_NOINLINE constexpr bool unify(dim& kept, const dim& other, assumpti
 constexpr bool is_capped(const dim& part, const dim& whole) {
   if (!part.is_known() || !whole.is_known()) return false;
   const int64_t cap = bounds(dim_access::expand(part).view()).high;
-  return cap >= 1 && part == min(whole, cap);
+  return cap >= 1 && part == (min)(whole, cap);
 }
 
 // NumPy's rule for one pair. Two different symbols give `?`, as either may be the 1.
@@ -70,34 +71,56 @@ constexpr type with_params(const type& original, Change change) {
   return type_access::compound(original.kind(), original.name(), params);
 }
 
-// For two descriptions of the same value. Leaves `kept` alone if they conflict.
-OPSIG_DETAIL_NOINLINE constexpr bool unify(type& kept, const type& other, assumptions& assumed) {
-  if (other.is_unknown() || kept == other) return true;
-  if (kept.is_unknown()) return kept = other, true;
-  if (!same_constructor(kept, other) || kept.kind() == type_kind::element) return false;
-  if (kept.kind() == type_kind::integer) {
-    dim merged = kept.integer();
-    return unify(merged, other.integer(), assumed) && (kept = type::param_of(merged), true);
+constexpr bool unify(type& kept, const type& other, assumptions& assumed);
+
+// These three write `merged` from two types of the same kind, and are false if they conflict.
+constexpr bool unify_integers(type& merged, const type& a, const type& b, assumptions& assumed) {
+  dim value = a.integer();
+  if (!unify(value, b.integer(), assumed)) return false;
+  merged = type::param_of(value);
+  return true;
+}
+
+constexpr bool unify_params(type& merged, const type& a, const type& b, assumptions& assumed) {
+  buffer<type, 2> params;
+  for (size_t i = 0; i < a.param_count(); ++i) {
+    params.push_back(a.param(i));
+    if (!unify(params.back(), b.param(i), assumed)) return false;
   }
-  bool agree = true;
+  merged = type_access::compound(a.kind(), a.name(), params);
+  return true;
+}
+
+constexpr bool unify_tensors(type& merged, const type& a, const type& b, assumptions& assumed) {
+  const dtype element = a.element() ? a.element() : b.element();
+  if (b.element() && b.element() != element) return false;
+  const type& ranked = a.has_rank() ? a : b;
+  shape dims = ranked.shape();
+  if (b.has_rank() && !unify(dims, b.shape(), assumed)) return false;
+  type_access::set_tensor(merged, ranked.has_rank(), element, shape_access::span(dims));
+  return unify_values(merged, a, b, assumed);
+}
+
+constexpr bool unify_alike(type& merged, const type& a, const type& b, assumptions& assumed) {
+  if (a.is_tensor()) return unify_tensors(merged, a, b, assumed);
+  if (a.kind() == type_kind::integer) return unify_integers(merged, a, b, assumed);
+  return a.kind() != type_kind::element && unify_params(merged, a, b, assumed);
+}
+
+OPSIG_DETAIL_NOINLINE constexpr bool unify_different(type& kept, const type& other, assumptions& assumed) {
+  if (kept.is_unknown()) {
+    kept = other;
+    return true;
+  }
   type merged;
-  if (!kept.is_tensor()) {
-    merged = with_params(kept, [&](size_t i) {
-      type param = kept.param(i);
-      agree = agree && unify(param, other.param(i), assumed);
-      return param;
-    });
-  } else {
-    const dtype element = kept.element() ? kept.element() : other.element();
-    const type& ranked = kept.has_rank() ? kept : other;
-    shape dims = ranked.shape();
-    agree =
-        (!other.element() || other.element() == element) && (!other.has_rank() || unify(dims, other.shape(), assumed));
-    type_access::set_tensor(merged, ranked.has_rank(), element, shape_access::span(dims));
-    agree = agree && unify_values(merged, kept, other, assumed);
-  }
-  if (agree) kept = merged;
-  return agree;
+  if (!same_constructor(kept, other) || !unify_alike(merged, kept, other, assumed)) return false;
+  kept = merged;
+  return true;
+}
+
+// For two descriptions of the same value. Leaves `kept` alone if they conflict.
+constexpr bool unify(type& kept, const type& other, assumptions& assumed) {
+  return other.is_unknown() || kept == other || unify_different(kept, other, assumed);
 }
 
 }  // namespace detail

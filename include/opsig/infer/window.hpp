@@ -23,7 +23,7 @@ struct window {
     if (!round_up) return room / stride + 1;
     const dim positions = ceil_div(room, stride) + 1;
     if (compare(span(), relation::greater_equal, pad_end + stride) == truth::yes) return positions;
-    return min(positions, ceil_div(extent + pad_begin, stride));
+    return (min)(positions, ceil_div(extent + pad_begin, stride));
   }
 
   // The extent that `positions` windows cover, less the padding: the result of a transposed convolution.

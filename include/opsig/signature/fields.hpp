@@ -13,8 +13,13 @@ constexpr attr_view option_value(option_bytes option) {
 
 constexpr size_t least_count(field_bytes field) {
   if (field.arity() != arity::variadic) return field.arity() == arity::required ? 1 : 0;
-  return option_value(field.option(option_tag::min_count)).as<size_t>();
+  int64_t least = 0;
+  read_integer(option_value(field.option(option_tag::min_count)), least);
+  return static_cast<size_t>(least);
 }
+
+// An attribute's payload is its kind, and then the encoding of its default, if it has one.
+constexpr attr_kind kind_of_attr(field_bytes field) { return static_cast<attr_kind>(*field.payload()); }
 
 constexpr attr_view default_of(const field_table& attrs, size_t index) {
   const std::string_view payload = attrs.payload(index);
@@ -60,7 +65,9 @@ class region_field : public detail::field_view {
   [[nodiscard]] constexpr size_t min_count() const { return detail::least_count(bytes()); }
 
   constexpr void print(text& out) const {
-    out << name() << (is_optional() ? "?" : is_variadic() ? "..." : "");
+    out << name();
+    if (is_optional()) out << '?';
+    if (is_variadic()) out << "...";
     if (is_variadic() && min_count() != 0) out << '{' << min_count() << ",}";
   }
 };
@@ -69,9 +76,7 @@ class input_field : public region_field {
  public:
   using region_field::region_field;
 
-  [[nodiscard]] constexpr opsig::pattern pattern() const {
-    return {detail::pattern_kind::type, record(), bytes().payload()};
-  }
+  [[nodiscard]] constexpr opsig::pattern pattern() const { return {record(), bytes().pattern()}; }
 
   constexpr void print(text& out) const {
     region_field::print(out);
@@ -91,7 +96,7 @@ class output_field : public input_field {
   // The expression for the number of results of a variadic output; false where a rule or the call gives it.
   [[nodiscard]] constexpr opsig::pattern count() const {
     const detail::option_bytes option = bytes().option(detail::option_tag::count);
-    return option ? opsig::pattern(detail::pattern_kind::expression, record(), option.data()) : opsig::pattern();
+    return option ? opsig::pattern(record(), {option.data()}) : opsig::pattern();
   }
 
   constexpr void print(text& out) const {
@@ -106,7 +111,7 @@ class attr_field : public detail::field_view {
  public:
   using field_view::field_view;
 
-  [[nodiscard]] constexpr attr_kind kind() const { return static_cast<attr_kind>(*bytes().payload()); }
+  [[nodiscard]] constexpr attr_kind kind() const { return detail::kind_of_attr(bytes()); }
   [[nodiscard]] constexpr bool is_required() const { return bytes().arity() == arity::required; }
   // May be left out, and is then unset.
   [[nodiscard]] constexpr bool is_optional() const { return !is_required() && !has_default(); }
@@ -115,7 +120,7 @@ class attr_field : public detail::field_view {
   [[nodiscard]] constexpr detail::buffer<constraint, 4> constraints() const {
     detail::buffer<constraint, 4> all;
     for (detail::option_bytes option = bytes().options(); option; option = option.next())
-      if (option.tag() >= detail::option_tag::at_least) all.push_back(constraint(option));
+      if (option.is_constraint()) all.push_back(constraint(option));
     return all;
   }
 
@@ -135,24 +140,24 @@ class type_var_field : public detail::field_view {
 
   // Whether it ranges over whole types, and not over element types.
   [[nodiscard]] constexpr bool is_whole() const { return (bytes().flags() & detail::whole_flag) != 0; }
-  [[nodiscard]] constexpr opsig::pattern pattern() const {
-    return {is_whole() ? detail::pattern_kind::type : detail::pattern_kind::element, record(), bytes().payload()};
-  }
+  [[nodiscard]] constexpr opsig::pattern pattern() const { return {record(), bytes().pattern()}; }
   // Empty for a variable over whole types.
-  [[nodiscard]] constexpr dtype_set dtypes() const {
-    return is_whole() ? dtype_set() : detail::decode_set(bytes().payload());
-  }
+  [[nodiscard]] constexpr dtype_set dtypes() const { return is_whole() ? dtype_set() : bytes().pattern().members(); }
   // The names of the variables that this one is promoted from.
   [[nodiscard]] constexpr detail::buffer<std::string_view, 16> promoted_from() const {
     detail::buffer<std::string_view, 16> names;
-    if (const detail::option_bytes option = bytes().option(detail::option_tag::promoted))
-      for (size_t i = 1; i < option.size(); ++i) names.push_back(table()[detail::load8(option.data() + i)].name());
+    const detail::promotion_bytes promotion{bytes().option(detail::option_tag::promoted)};
+    if (!promotion.option) return names;
+    for (size_t i = 0; i != promotion.source_count(); ++i) names.push_back(table()[promotion.source(i)].name());
     return names;
   }
 
   constexpr void print(text& out) const {
     out << name();
-    if (promoted_from().empty()) return void(out << ": " << pattern());
+    if (promoted_from().empty()) {
+      out << ": " << pattern();
+      return;
+    }
     out << " = promote(";
     detail::print_each(out, promoted_from());
     out << ')';

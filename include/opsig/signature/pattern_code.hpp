@@ -1,73 +1,103 @@
-// Patterns are parsed once, at declaration, into this prefix code.
+// The opcodes of pattern code, and the one table that says what each carries and how it is written.
 //
-//   type      any_type | unknown | element shape | bare element | whole... | seq type | custom... | alternatives...
-//   shape     item count or no_brackets, then (if there are brackets) form flags and the items
-//   item      a run, or an expression, which an anchor may precede
+// A pattern is parsed once, at declaration, into a tree that is stored in prefix order: a node is its opcode, its
+// operand, and then its parts. pattern_node.hpp reads nodes and code_writer.hpp writes them.
 #pragma once
 
-#include <opsig/base/bytes.hpp>
-#include <opsig/type/dtype_set.hpp>
+#include <opsig/type/compare.hpp>
 
-namespace opsig::detail {
+namespace opsig {
 
-// The comments give the operands: v a pattern variable, t a type variable, a an attribute, f a field.
+// What a pattern is. Later releases add kinds.
+enum class pattern_kind : std::uint8_t {
+  absent,
+  unknown,       // ?
+  any,           // any type
+  dtypes,        // a set of element types
+  tensor,        // the element type, then the items of the shape
+  seq,           // the item
+  opt,           // the item
+  map,           // the key and the value
+  custom,        // the parameters
+  alternatives,  // the choices
+  string,
+  number,
+  run,        // * or ...
+  anchor,     // the dimension that lies at the named attribute's axis
+  operation,  // the operands
+  // Uses of a name:
+  variable,
+  type_var,
+  attribute,
+  input,
+  output,
+};
+
+namespace detail {
+
+// Nothing depends on this order, but that the table below follows it.
 enum class code : uint8_t {
-  // Elements. In place of a type, one is followed by a shape.
-  one_dtype,      // id
-  small_set,      // 16-bit mask
-  large_set,      // 64-bit mask
-  user_set,       // 64-bit mask, count, names
-  any_dtype,      //
-  unknown_dtype,  //
-  element_var,    // t
-  each_element,   // t
-  some_element,   // t
-  dtype_attr,     // a
-  dtype_attr_or,  // a, element
-  // Types.
+  one_dtype,
+  small_set,
+  large_set,
+  user_set,
+  any_dtype,
+  unknown_dtype,
+  element_var,
+  each_element,
+  some_element,
+  dtype_attr,
+  dtype_attr_or,
+
+  any_shape,     // T
+  fixed_rank,    // T[M, N]
+  one_run,       // T[..., N]
+  anchored,      // T[*A, K@axis, *B]
+  several_runs,  // T[*A, *B], where other inputs give the lengths
+  into,          // T[into M, N]
+
   any_type,
-  unknown_type,
-  bare,          // element: a map's key or a parameter
-  whole_var,     // t
-  each_whole,    // t
-  some_whole,    // t
-  like_whole,    // t
-  type_attr,     // a
-  seq,           // type
-  opt,           // type
-  map,           // type, type
-  custom,        // name, count, types
-  alternatives,  // count, types
-  param_var,     // v
-  param_int,     // expression
-  param_string,  // name
-  string_attr,   // a
-  // Runs of dimensions.
-  run_var,    // v
-  attr_run,   // a
-  any_run,    //
-  broadcast,  //
-  anchor,     // a, expression
-  // Expressions.
+  unknown,
+  whole_var,
+  each_whole,
+  some_whole,
+  like_whole,
+  type_attr,
+  seq,
+  opt,
+  map,
+  custom,
+  alternatives,
+  param_var,
+  param_string,
+  string_attr,
+
+  run_var,
+  attr_run,
+  any_run,
+  broadcast,
+  anchor,
+
   unknown_dim,
-  small_int,   // 8 bits
-  large_int,   // 64 bits
-  dim_var,     // v
-  each_dim,    // v
-  int_attr,    // a
-  each_attr,   // a
-  sum_var,     // v
-  sum_attr,    // a
-  prod_var,    // v
-  prod_attr,   // a
-  len_var,     // v
-  len_attr,    // a
-  len_types,   // t
-  len_input,   // f
-  len_output,  // f
-  attr_item,   // a, expression
-  negate,      // expression
-  // Two expressions each: in the order of `arithmetic`, then of `relation`.
+  small_int,
+  large_int,
+  dim_var,
+  each_dim,
+  int_attr,
+  each_attr,
+  attr_item,
+  sum_var,
+  sum_attr,
+  prod_var,
+  prod_attr,
+  len_var,
+  len_attr,
+  len_types,
+  len_input,
+  len_output,
+
+  negate,
+  choose,
   add,
   subtract,
   multiply,
@@ -83,144 +113,173 @@ enum class code : uint8_t {
   greater_equal,
   both,
   either,
-  choose,  // three expressions
 };
 
-inline constexpr uint8_t no_brackets = 255;
+// Opcodes of one class are treated alike. An element or an expression where a type belongs is a type's parameter.
+enum class code_class : uint8_t {
+  // Elements.
+  set,
+  named_element,
+  // Types.
+  tensor,
+  other_type,
+  // Items of a shape that are no expression.
+  run,
+  anchor,
+  // Expressions.
+  literal,
+  named_value,
+  computation,
+  arithmetic,
+  comparison,
+  logic,
+};
 
-// A shape's form. With neither of the first two, every item is one dimension.
-inline constexpr uint8_t one_run_form = 1;
-inline constexpr uint8_t general_form = 2;  // several runs, or an anchor
-inline constexpr uint8_t into_form = 4;     // the operand broadcasts into the shape
-inline constexpr uint8_t late_form = 8;     // runs whose lengths other inputs give
+// What lies between an opcode and its parts.
+enum class operand : uint8_t {
+  none,
+  index,           // one byte: of the variable or field that the pattern's kind names, or of a built-in element type
+  small_number,    // one byte
+  large_number,    // eight bytes
+  small_mask,      // two bytes, a bit for each built-in element type
+  large_mask,      // eight bytes
+  count,           // one byte: how many further parts follow
+  text,            // a size and the characters
+  count_and_text,  // both of those
+  mask_and_names,  // a large mask, a count, and that many texts
+};
 
-constexpr code code_at(const char* p) { return static_cast<code>(*p); }
-constexpr bool is_element(code c) { return c <= code::dtype_attr_or; }
-constexpr bool is_set(code c) { return c <= code::any_dtype; }
-constexpr bool is_run(code c) { return c >= code::run_var && c <= code::broadcast; }
-constexpr bool is_comparison(code c) { return c >= code::equal && c <= code::greater_equal; }
-constexpr std::string_view name_at(const char* p) { return {p + 1, load8(p)}; }
+// How tightly an operator binds, from loose to tight. A function binds as an operand does.
+enum class strength : uint8_t { either, both, comparison, sum, product, operand };
 
-constexpr const char* skip_element(const char* p) {
-  switch (code_at(p)) {
-    case code::small_set:
-      return p + 3;
-    case code::large_set:
-      return p + 9;
-    case code::any_dtype:
-    case code::unknown_dtype:
-      return p + 1;
-    case code::dtype_attr_or:
-      return skip_element(p + 2);
-    case code::user_set: {
-      const char* name = p + 10;
-      for (size_t i = 0; i < load8(p + 9); ++i) name += 1 + load8(name);
-      return name;
-    }
-    default:
-      return p + 2;
-  }
+constexpr strength tighter(strength level) { return static_cast<strength>(static_cast<int>(level) + 1); }
+
+struct code_form {
+  code op;
+  code_class group;
+  pattern_kind kind;
+  operand carries = operand::none;
+  char keyword[7] = "";
+  uint8_t parts = 0;  // beside those that a count adds
+  strength binds = strength::operand;
+  arithmetic computes{};
+  relation compares{};
+};
+
+// One row for each opcode.
+namespace code_table {
+using group = code_class;
+using kind = pattern_kind;
+
+inline constexpr operand index = operand::index;
+inline constexpr operand none = operand::none;
+
+OPSIG_DETAIL_HIDDEN inline constexpr code_form rows[] = {
+    {code::one_dtype, group::set, kind::dtypes, index},
+    {code::small_set, group::set, kind::dtypes, operand::small_mask},
+    {code::large_set, group::set, kind::dtypes, operand::large_mask},
+    {code::user_set, group::set, kind::dtypes, operand::mask_and_names},
+    {code::any_dtype, group::set, kind::dtypes},
+    {code::unknown_dtype, group::set, kind::unknown},
+    {code::element_var, group::named_element, kind::type_var, index},
+    {code::each_element, group::named_element, kind::type_var, index, "each"},
+    {code::some_element, group::named_element, kind::type_var, index, "some"},
+    {code::dtype_attr, group::named_element, kind::attribute, index},
+    {code::dtype_attr_or, group::named_element, kind::attribute, index, "??", 1},
+
+    {code::any_shape, group::tensor, kind::tensor, none, "", 1},
+    {code::fixed_rank, group::tensor, kind::tensor, operand::count, "", 1},
+    {code::one_run, group::tensor, kind::tensor, operand::count, "", 1},
+    {code::anchored, group::tensor, kind::tensor, operand::count, "", 1},
+    {code::several_runs, group::tensor, kind::tensor, operand::count, "", 1},
+    {code::into, group::tensor, kind::tensor, operand::count, "into", 1},
+
+    {code::any_type, group::other_type, kind::any},
+    {code::unknown, group::other_type, kind::unknown},
+    {code::whole_var, group::other_type, kind::type_var, index},
+    {code::each_whole, group::other_type, kind::type_var, index, "each"},
+    {code::some_whole, group::other_type, kind::type_var, index, "some"},
+    {code::like_whole, group::other_type, kind::type_var, index, "like"},
+    {code::type_attr, group::other_type, kind::attribute, index},
+    {code::seq, group::other_type, kind::seq, none, "seq", 1},
+    {code::opt, group::other_type, kind::opt, none, "opt", 1},
+    {code::map, group::other_type, kind::map, none, "map", 2},
+    {code::custom, group::other_type, kind::custom, operand::count_and_text},
+    {code::alternatives, group::other_type, kind::alternatives, operand::count},
+    {code::param_var, group::other_type, kind::variable, index},
+    {code::param_string, group::other_type, kind::string, operand::text},
+    {code::string_attr, group::other_type, kind::attribute, index},
+
+    {code::run_var, group::run, kind::variable, index, "*"},
+    {code::attr_run, group::run, kind::attribute, index, "*"},
+    {code::any_run, group::run, kind::run, none, "*"},
+    {code::broadcast, group::run, kind::run, none, "..."},
+    {code::anchor, group::anchor, kind::anchor, index, "@", 1},
+
+    {code::unknown_dim, group::literal, kind::unknown},
+    {code::small_int, group::literal, kind::number, operand::small_number},
+    {code::large_int, group::literal, kind::number, operand::large_number},
+    {code::dim_var, group::named_value, kind::variable, index},
+    {code::each_dim, group::named_value, kind::variable, index, "each"},
+    {code::int_attr, group::named_value, kind::attribute, index},
+    {code::each_attr, group::named_value, kind::attribute, index, "each"},
+    {code::attr_item, group::named_value, kind::attribute, index, "[]", 1},
+    {code::sum_var, group::named_value, kind::variable, index, "sum"},
+    {code::sum_attr, group::named_value, kind::attribute, index, "sum"},
+    {code::prod_var, group::named_value, kind::variable, index, "prod"},
+    {code::prod_attr, group::named_value, kind::attribute, index, "prod"},
+    {code::len_var, group::named_value, kind::variable, index, "len"},
+    {code::len_attr, group::named_value, kind::attribute, index, "len"},
+    {code::len_types, group::named_value, kind::type_var, index, "len"},
+    {code::len_input, group::named_value, kind::input, index, "len"},
+    {code::len_output, group::named_value, kind::output, index, "len"},
+
+    {code::negate, group::computation, kind::operation, none, "-", 1},
+    {code::choose, group::computation, kind::operation, none, "if", 3},
+    {code::add, group::arithmetic, kind::operation, none, "+", 2, strength::sum, arithmetic::add},
+    {code::subtract, group::arithmetic, kind::operation, none, "-", 2, strength::sum, arithmetic::subtract},
+    {code::multiply, group::arithmetic, kind::operation, none, "*", 2, strength::product, arithmetic::multiply},
+    {code::divide, group::arithmetic, kind::operation, none, "/", 2, strength::product, arithmetic::divide},
+    {code::remainder, group::arithmetic, kind::operation, none, "%", 2, strength::product, arithmetic::remainder},
+    {code::minimum, group::arithmetic, kind::operation, none, "min", 2, strength::operand, arithmetic::minimum},
+    {code::maximum, group::arithmetic, kind::operation, none, "max", 2, strength::operand, arithmetic::maximum},
+    {code::equal, group::comparison, kind::operation, none, "==", 2, strength::comparison, {}, relation::equal},
+    {code::not_equal, group::comparison, kind::operation, none, "!=", 2, strength::comparison, {}, relation::not_equal},
+    {code::less, group::comparison, kind::operation, none, "<", 2, strength::comparison, {}, relation::less},
+    {code::less_equal,
+     group::comparison,
+     kind::operation,
+     none,
+     "<=",
+     2,
+     strength::comparison,
+     {},
+     relation::less_equal},
+    {code::greater, group::comparison, kind::operation, none, ">", 2, strength::comparison, {}, relation::greater},
+    {code::greater_equal,
+     group::comparison,
+     kind::operation,
+     none,
+     ">=",
+     2,
+     strength::comparison,
+     {},
+     relation::greater_equal},
+    {code::both, group::logic, kind::operation, none, "&&", 2, strength::both},
+    {code::either, group::logic, kind::operation, none, "||", 2, strength::either},
+};
+
+inline constexpr size_t size = sizeof rows / sizeof rows[0];
+
+constexpr bool follows_the_opcodes() {
+  for (size_t i = 0; i != size; ++i)
+    if (static_cast<size_t>(rows[i].op) != i) return false;
+  return true;
 }
+static_assert(follows_the_opcodes(), "code_table::rows needs one row for each opcode, in the order of the enum");
+}  // namespace code_table
 
-constexpr const char* skip_item(const char* p) {
-  const code c = code_at(p);
-  if (c == code::any_run || c == code::broadcast || c == code::unknown_dim) return p + 1;
-  if (c == code::large_int) return p + 9;
-  if (c == code::anchor || c == code::attr_item) return skip_item(p + 2);
-  if (c < code::negate) return p + 2;
-  p = skip_item(p + 1);
-  if (c == code::negate) return p;
-  return c == code::choose ? skip_item(skip_item(p)) : skip_item(p);
-}
+constexpr const code_form& form_of_code(code op) { return code_table::rows[static_cast<size_t>(op)]; }
 
-constexpr const char* skip_shape(const char* p) {
-  const size_t count = load8(p);
-  if (count == no_brackets) return p + 1;
-  p += 2;
-  for (size_t i = 0; i < count; ++i) p = skip_item(p);
-  return p;
-}
-
-constexpr const char* skip_type(const char* p) {
-  if (is_element(code_at(p))) return skip_shape(skip_element(p));
-  switch (code_at(p)) {
-    case code::any_type:
-    case code::unknown_type:
-      return p + 1;
-    case code::bare:
-      return skip_element(p + 1);
-    case code::seq:
-    case code::opt:
-      return skip_type(p + 1);
-    case code::map:
-      return skip_type(skip_type(p + 1));
-    case code::param_int:
-      return skip_item(p + 1);
-    case code::param_string:
-      return p + 2 + load8(p + 1);
-    case code::custom:
-      p += 1 + load8(p + 1);
-      [[fallthrough]];
-    case code::alternatives: {
-      const size_t count = load8(p + 1);
-      p += 2;
-      for (size_t i = 0; i < count; ++i) p = skip_type(p);
-      return p;
-    }
-    default:
-      return p + 2;
-  }
-}
-
-// Of the built-in members of a set.
-constexpr uint64_t set_mask(const char* p) {
-  const code c = code_at(p);
-  if (c == code::small_set) return load16(p + 1);
-  if (c == code::one_dtype) return uint64_t{1} << *++p;
-  return c == code::large_set || c == code::user_set ? load64(p + 1) : every_dtype;
-}
-
-constexpr dtype_set decode_set(const char* p) {
-  dtype_set set = set_access::make(set_mask(p));
-  if (code_at(p) != code::user_set) return set;
-  const char* name = p + 10;
-  for (size_t i = 0; i < load8(p + 9); ++i, name += 1 + load8(name)) set |= dtype::named(name_at(name));
-  return set;
-}
-
-// The member of a set of one; otherwise unknown.
-constexpr dtype only_member(const char* p) {
-  if (code_at(p) == code::one_dtype) return builtin_dtype(load8(p + 1));
-  const bool single = code_at(p) == code::user_set && load64(p + 1) == 0 && p[9] == 1;
-  return single ? dtype::named(name_at(p + 10)) : dtype();
-}
-
-inline constexpr size_t max_set_code = 10 + dtype_set::max_user_types * (1 + dtype::max_name);
-
-// Both return the end of what they wrote.
-constexpr char* encode_mask(char* out, uint64_t mask) {
-  if (mask == every_dtype) return *out = char(code::any_dtype), out + 1;
-  if (mask != 0 && (mask & (mask - 1)) == 0)
-    return out[0] = char(code::one_dtype), out[1] = char(OPSIG_DETAIL_TRAILING_ZEROS(mask)), out + 2;
-  const size_t width = mask <= 0xffff ? 2 : 8;
-  *out = char(width == 2 ? code::small_set : code::large_set);
-  store(out + 1, mask, width);
-  return out + 1 + width;
-}
-
-constexpr char* encode_set(char* out, const dtype_set& set) {
-  const size_t users = set_access::user_count(set);
-  if (users == 0 || set.is_any()) return encode_mask(out, set_access::mask(set));
-  *out = char(code::user_set);
-  store(out + 1, set_access::mask(set), 8);
-  out[9] = static_cast<char>(users);
-  out += 10;
-  for (size_t i = 0; i < users; ++i) {
-    const std::string_view name = set_access::user_name(set, i);
-    *out++ = static_cast<char>(name.size());
-    for (const char c : name) *out++ = c;
-  }
-  return out;
-}
-
-}  // namespace opsig::detail
+}  // namespace detail
+}  // namespace opsig

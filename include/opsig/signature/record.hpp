@@ -9,6 +9,7 @@
 
 #include <opsig/base/bytes.hpp>
 #include <opsig/base/diagnostic.hpp>
+#include <opsig/signature/pattern_node.hpp>
 
 namespace opsig {
 
@@ -27,6 +28,11 @@ enum class trait : std::uint8_t { none = 0, pure = 1, commutative = 2, reads = 4
 constexpr trait operator|(trait a, trait b) { return static_cast<trait>(static_cast<int>(a) | static_cast<int>(b)); }
 
 namespace detail {
+
+constexpr void store16(char* at, size_t value) {
+  at[0] = static_cast<char>(value);
+  at[1] = static_cast<char>(value >> 8);
+}
 
 namespace header {
 inline constexpr size_t name_size = 0;
@@ -60,15 +66,17 @@ inline constexpr uint8_t supplied_flag = 128;  // the caller must give some resu
 // Beside the arity in a field's flags.
 inline constexpr uint8_t arity_mask = 3;
 inline constexpr uint8_t options_flag = 4;
-inline constexpr uint8_t whole_flag = 8;  // a type variable over whole types
-inline constexpr uint8_t late_flag = 8;   // an input that needs the second pass
+inline constexpr uint8_t whole_flag = 8;          // of a type variable: it ranges over whole types
+inline constexpr uint8_t checked_again_flag = 8;  // of an input: it needs the second pass
 inline constexpr int origin_shift = 4;
 
 // Clauses that are no field are stored as fields of this kind, with an extra_kind where the origin would be.
 inline constexpr auto extras = static_cast<field_kind>(5);
+static_assert(int(field_kind::type_var) == 0 && int(field_kind::region) + 1 == int(extras), "kinds index the header");
+inline constexpr size_t stored_kinds = size_t(extras) + 1;
 enum class extra_kind : uint8_t { doc, condition, note, deprecated, removed };
 
-// But for `count` and `promoted`, an option's bytes are an attribute value.
+// But for `count` and `promoted`, an option's bytes are an attribute value. A constraint is any tag from `at_least` on.
 enum class option_tag : uint8_t {
   end,
   doc,
@@ -86,18 +94,31 @@ enum class option_tag : uint8_t {
   one_of,
 };
 
+// An option's size is one byte, or this and two further bytes.
+inline constexpr size_t long_option = 255;
+
 struct option_bytes {
   const char* at;
 
   [[nodiscard]] constexpr option_tag tag() const { return static_cast<option_tag>(*at); }
-  // A size of 255 or more takes two further bytes.
-  [[nodiscard]] constexpr size_t size() const { return load8(at + 1) == 255 ? load16(at + 2) : load8(at + 1); }
-  [[nodiscard]] constexpr const char* data() const { return at + (load8(at + 1) == 255 ? 4 : 2); }
+  [[nodiscard]] constexpr bool is_constraint() const { return static_cast<option_tag>(*at) >= option_tag::at_least; }
+  [[nodiscard]] constexpr size_t size() const { return load8(at + 1) == long_option ? load16(at + 2) : load8(at + 1); }
+  [[nodiscard]] constexpr const char* data() const { return at + (load8(at + 1) == long_option ? 4 : 2); }
   [[nodiscard]] constexpr option_bytes next() const { return {data() + size()}; }
   constexpr explicit operator bool() const { return *at != 0; }
 };
 
+// The option of a promoted type variable.
+struct promotion_bytes {
+  option_bytes option;
+
+  [[nodiscard]] constexpr size_t rule() const { return load8(option.data()); }
+  [[nodiscard]] constexpr size_t source_count() const { return option.size() - 1; }
+  [[nodiscard]] constexpr size_t source(size_t position) const { return load8(option.data() + 1 + position); }
+};
+
 inline constexpr char no_options = 0;
+inline constexpr size_t field_head_size = 2;  // the flags and the size of the name
 
 struct field_bytes {
   const char* at;
@@ -106,13 +127,13 @@ struct field_bytes {
   [[nodiscard]] constexpr opsig::arity arity() const { return static_cast<opsig::arity>(*at & arity_mask); }
   [[nodiscard]] constexpr opsig::origin origin() const { return static_cast<opsig::origin>(*at >> origin_shift); }
   [[nodiscard]] constexpr extra_kind extra() const { return static_cast<extra_kind>(*at >> origin_shift); }
-  [[nodiscard]] constexpr std::string_view name() const { return {at + 2, load8(at + 1)}; }
+  [[nodiscard]] constexpr std::string_view name() const { return name_at(at + 1); }
   [[nodiscard]] constexpr bool is_named(std::string_view name) const {
-    return static_cast<uint8_t>(at[1]) == name.size() && (name.empty() || at[2] == name[0]) &&
-           same_bytes(at + 2, name.data(), name.size());
+    return static_cast<uint8_t>(at[1]) == name.size() && (name.empty() || at[field_head_size] == name[0]) &&
+           same_bytes(at + field_head_size, name.data(), name.size());
   }
   [[nodiscard]] constexpr option_bytes options() const {
-    return {(*at & options_flag) != 0 ? at + 2 + load8(at + 1) : &no_options};
+    return {(*at & options_flag) != 0 ? past_name(at + 1) : &no_options};
   }
   // False where the field has no such option.
   [[nodiscard]] constexpr option_bytes option(option_tag tag) const {
@@ -121,13 +142,15 @@ struct field_bytes {
     return found;
   }
   [[nodiscard]] OPSIG_DETAIL_INLINE constexpr const char* payload() const {
-    const char* after_name = at + 2 + static_cast<uint8_t>(at[1]);
+    const char* after_name = at + field_head_size + static_cast<uint8_t>(at[1]);
     if ((*at & options_flag) == 0) [[likely]]
       return after_name;
     option_bytes last{after_name};
     while (last) last = last.next();
     return last.at + 1;
   }
+  // Of a type variable, an input, an output or a condition.
+  [[nodiscard]] OPSIG_DETAIL_INLINE constexpr node pattern() const { return {payload()}; }
 };
 
 // The fields of one kind.
@@ -155,6 +178,9 @@ struct record_view {
 
   [[nodiscard]] constexpr std::string_view name() const { return {at + header::name, load8(at + header::name_size)}; }
   [[nodiscard]] constexpr int since() const { return static_cast<int>(load16(at + header::since)); }
+  [[nodiscard]] constexpr size_t variable_count() const { return load8(at + header::variable_count); }
+  [[nodiscard]] constexpr size_t least_inputs() const { return load8(at + header::least_inputs); }
+  [[nodiscard]] constexpr size_t least_outputs() const { return load8(at + header::least_outputs); }
   [[nodiscard]] constexpr bool has(uint8_t flag) const { return (at[header::flags] & flag) != 0; }
   // Not removed, and with a name of that size: the two bytes lie side by side, so one comparison tells.
   [[nodiscard]] constexpr bool is_current_with_name_size(size_t size) const {
@@ -170,8 +196,8 @@ struct record_view {
   [[nodiscard]] constexpr std::string_view variable_name(size_t index) const {
     const field_table last = fields(extras);
     const char* name = last[last.size].at;
-    for (; index > 0; --index) name += 1 + load8(name);
-    return {name + 1, load8(name)};
+    for (; index > 0; --index) name = past_name(name);
+    return name_at(name);
   }
 };
 

@@ -28,6 +28,7 @@ struct rule {
   promotion_function promote;
   const void* state;  // for rules made at run time
 
+  [[nodiscard]] constexpr bool gives_results() const { return kind == rule_kind::infer || kind == rule_kind::engine; }
   [[nodiscard]] constexpr const rule& holder() const { return *(this - back); }
 };
 

@@ -45,7 +45,7 @@ class signature {
   // Whether a function given to `.infer`, or attached by a registry, refines the results.
   [[nodiscard]] constexpr bool has_rule() const {
     for (size_t i = 0; i < detail::load8(record_.at + detail::header::rule_count); ++i)
-      if (rules_[i].kind >= detail::rule_kind::infer) return true;
+      if (rules_[i].gives_results()) return true;
     return false;
   }
 
@@ -69,8 +69,7 @@ class signature {
     detail::buffer<pattern, 4> all;
     const detail::field_table table = record_.fields(detail::extras);
     for (size_t i = 0; i < table.size; ++i)
-      if (table[i].extra() == detail::extra_kind::condition)
-        all.push_back({detail::pattern_kind::expression, record_, table[i].payload()});
+      if (table[i].extra() == detail::extra_kind::condition) all.push_back({record_, table[i].pattern()});
     return all;
   }
   [[nodiscard]] constexpr detail::buffer<note, 4> notes() const {

@@ -51,6 +51,10 @@ constexpr type natural_type(attr_view value, const dtype& declared) {
 constexpr bool infer_constant(attr_view value, type& declared, judgement& out) {
   const type natural = natural_type(value, declared.element());
   out.clear();
+  if (!check_tensor_sizes(value, out.error)) {
+    out.error.in_op("const");
+    return false;
+  }
   if (!is_value_type(natural) || !is_value_type(declared)) {
     out.refuse(errc::malformed_type, "a valid type of a value", to_text(is_value_type(natural) ? declared : natural));
   } else if (!out.agree(declared, natural)) {

@@ -1,47 +1,10 @@
-// Putting values in the place of the symbols of a dim or a type.
+// Putting values in the place of the symbols of a type.
 #pragma once
 
 #include <opsig/infer/unify.hpp>
+#include <opsig/type/substitute.hpp>
 
 namespace opsig::detail {
-
-constexpr dim dim_of_symbol(atom symbol) {
-  if (symbol.is_short_symbol()) return dim_access::load(*symbol.at, symbol.at);
-  return dim::symbol(unpack_chars(symbol.at + 1, symbol.split()));
-}
-
-// For an atom that is no symbol.
-constexpr arithmetic operation_of(atom factor) {
-  if (factor.kind() == atom_kind::quotient) return arithmetic::divide;
-  return factor.kind() == atom_kind::minimum ? arithmetic::minimum : arithmetic::maximum;
-}
-
-// The polynomial with `value(symbol)` in the place of each symbol.
-template <class Value>
-constexpr dim evaluate_terms(word_range terms, const Value& value) {
-  dim sum = 0;
-  for (term next{terms.first}; next.at != terms.last; next.at = next.end()) {
-    dim product = next.coefficient();
-    for (atom factor{next.at + 2}; factor.at != next.end(); factor.at += factor.size()) {
-      if (factor.kind() == atom_kind::name) {
-        product *= value(dim_of_symbol(factor));
-        continue;
-      }
-      const dim left = evaluate_terms(factor.left(), value);
-      const dim right = evaluate_terms(factor.right(), value);
-      product *= dim_access::apply(operation_of(factor), left, right);
-    }
-    sum += product;
-  }
-  return sum;
-}
-
-template <class Value>
-constexpr dim substitute(const dim& size, const Value& value) {
-  if (size.is_constant() || !size.is_known()) return size;
-  const polynomial terms = dim_access::expand(size);
-  return evaluate_terms(terms.view(), value);
-}
 
 template <class Value>
 OPSIG_DETAIL_NOINLINE constexpr type substitute_in_tensor(const type& t, const Value& value) {

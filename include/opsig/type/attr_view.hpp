@@ -49,7 +49,8 @@ constexpr T narrowed(int64_t value) {
   if constexpr (std::is_integral_v<T> && sizeof(T) < sizeof value) {
     constexpr int64_t most = (int64_t{1} << (8 * sizeof(T) - (std::is_signed_v<T> ? 1 : 0))) - 1;
     constexpr int64_t least = std::is_signed_v<T> ? -most - 1 : 0;
-    return static_cast<T>(value < least ? least : value > most ? most : value);
+    if (value < least) return static_cast<T>(least);
+    return static_cast<T>(value > most ? most : value);
   } else {
     return static_cast<T>(value);
   }
@@ -81,7 +82,7 @@ struct bytes {
   friend constexpr bool operator==(const bytes&, const bytes&) = default;
 };
 
-// A tensor attribute. `data` has the elements in row-major order, little-endian; opsig does not interpret it.
+// A tensor attribute. `data` has the elements in row-major order, little-endian, or is empty where they are elsewhere.
 struct tensor {
   opsig::type type{};
   std::string_view data{};
@@ -129,15 +130,24 @@ constexpr attr_kind kind_of_type() {
     return attr_kind::unset;
 }
 
+// Where a view that a rule was given notes that it was read as another kind.
+struct attr_misread {
+  attr_kind read_as;  // unset until that happens
+  attr_kind found;
+  uint8_t attr;
+};
+
 constexpr attr_view decoded(const char* encoding, size_t size);
-constexpr std::string_view encoding_of(attr_view value);
+constexpr std::string_view encoding_of(const attr_view& value);
+constexpr attr_view watched(attr_view value, size_t attr, attr_misread& watcher);
 }  // namespace detail
 
 // The attribute kind that a C++ type stands for; `unset` if there is none.
 template <class T>
 inline constexpr attr_kind attr_kind_of = detail::kind_of_type<std::remove_cvref_t<T>>();
 
-// Valid while the attribute or signature that it came from lives. Read as another kind, it gives zero or empty.
+// Valid while the attribute or signature that it came from lives. Read as another kind, it gives zero or empty, and
+// in a rule it rejects the call.
 class attr_view {
  public:
   constexpr attr_view() = default;
@@ -148,10 +158,10 @@ class attr_view {
   constexpr explicit operator bool() const { return size_ != 0; }
   // The items of a list or the entries of a map.
   [[nodiscard]] constexpr size_t size() const {
-    if (kind() == attr_kind::integers)
-      return (size_ - 2) >> OPSIG_DETAIL_TRAILING_ZEROS(static_cast<unsigned>(bytes_[1]));
+    if (kind() == attr_kind::integers) return (size_ - 2) >> OPSIG_DETAIL_TRAILING_ZEROS(detail::load8(bytes_ + 1));
     if (kind() == attr_kind::floats) return (size_ - 1) / 8;
-    return kind() == attr_kind::map ? detail::load32(bytes_ + 1) / 2 : is_list(kind()) ? detail::load32(bytes_ + 1) : 0;
+    if (kind() == attr_kind::map) return detail::load32(bytes_ + 1) / 2;
+    return is_list(kind()) ? detail::load32(bytes_ + 1) : 0;
   }
 
   // T is bool, an integer or float type, std::string_view, dtype, type, bytes, tensor, attr_map, or a list of one.
@@ -160,19 +170,22 @@ class attr_view {
   [[nodiscard]] constexpr T as() const {
     constexpr attr_kind wanted = attr_kind_of<T>;
     static_assert(wanted != attr_kind::unset, "opsig: no kind of attribute is read as this C++ type");
+    if (kind() != wanted && !detail::converts(kind(), wanted)) [[unlikely]] {
+      note_misread(wanted);
+      return T{};
+    }
     if constexpr (is_list(wanted) && requires(T owner) { owner.push_back(owner.front()); }) {
       T items;
       for (const auto& item : as<list<typename T::value_type>>()) items.push_back(item);
       return items;
     } else if constexpr (is_list(wanted) || wanted == attr_kind::map) {
-      return T(detail::converts(kind(), wanted) ? *this : attr_view());
+      return T(*this);
     } else if constexpr (wanted == attr_kind::floating) {
       return static_cast<T>(kind() == wanted ? detail::double_of(detail::load64(bytes_ + 1))
                                              : static_cast<double>(as<int64_t>()));
     } else if constexpr (detail::builtin_integer<T>) {
-      return detail::narrowed<T>(kind() == wanted ? detail::load_signed(bytes_ + 1, size_ - 1) : 0);
+      return detail::narrowed<T>(detail::load_signed(bytes_ + 1, size_ - 1));
     } else {
-      if (!detail::converts(kind(), wanted)) return T{};
       const std::string_view payload(bytes_ + 1, size_ - 1);
       if constexpr (wanted == attr_kind::dtype) {
         return size_ == 2 ? detail::builtin_dtype(detail::load8(bytes_ + 1)) : dtype::named(payload);
@@ -201,23 +214,47 @@ class attr_view {
   template <class T>
   friend class list;
   friend constexpr attr_view detail::decoded(const char* encoding, size_t size);
-  friend constexpr std::string_view detail::encoding_of(attr_view value);
+  friend constexpr std::string_view detail::encoding_of(const attr_view& value);
+  friend constexpr attr_view detail::watched(attr_view value, size_t attr, detail::attr_misread& watcher);
+  static constexpr std::uint8_t unwatched = UINT8_MAX;
 
-  constexpr attr_view(const char* encoding, size_t size) : bytes_(encoding), size_(size) {}
+  constexpr attr_view(const char* encoding, size_t size) : bytes_(encoding), size_(static_cast<std::uint32_t>(size)) {}
   static constexpr type read_type(std::string_view spelling) {
     detail::scanner in(spelling);
     return detail::type_reader(in).read_type();
   }
+  // An unset value reads as nothing of any kind, and an empty list as any list.
+  constexpr void note_misread(attr_kind wanted) const {
+    if (watched_attr_ == unwatched || size_ == 0 || (is_list(wanted) && is_list(kind()) && size() == 0)) return;
+    if (watcher_->read_as == attr_kind::unset) *watcher_ = {wanted, kind(), watched_attr_};
+  }
   constexpr void print_list(text& out) const;
 
   const char* bytes_ = nullptr;
-  size_t size_ = 0;
+  std::uint32_t size_ = 0;
+  std::uint8_t watched_attr_ = unwatched;
+  detail::attr_misread* watcher_ = nullptr;
 };
 
 namespace detail {
 
 constexpr attr_view decoded(const char* encoding, size_t size) { return {encoding, size}; }
-constexpr std::string_view encoding_of(attr_view value) { return {value.size_ == 0 ? "" : value.bytes_, value.size_}; }
+constexpr std::string_view encoding_of(const attr_view& value) {
+  return {value.size_ == 0 ? "" : value.bytes_, value.size_};
+}
+constexpr attr_view watched(attr_view value, size_t attr, attr_misread& watcher) {
+  value.watched_attr_ = static_cast<uint8_t>(attr);
+  value.watcher_ = &watcher;
+  return value;
+}
+
+// For an integer or bool attribute, which are encoded alike; false if it is unset.
+OPSIG_DETAIL_INLINE constexpr bool read_integer(const attr_view& value, int64_t& out) {
+  const std::string_view encoding = encoding_of(value);
+  if (encoding.empty()) return false;
+  out = load_signed(encoding.data() + 1, encoding.size() - 1);
+  return true;
+}
 
 // An item of a list that is not of numbers, or a name or value of a map.
 constexpr attr_view nested_item(attr_view whole, size_t i) {
@@ -289,7 +326,7 @@ class attr_map : public detail::indexed<attr_map> {
 
 constexpr void attr_view::print_list(text& out) const {
   // Only the kind tells one empty list from another.
-  if (size() == 0 && kind() != attr_kind::integers) return void(out << kind_name(kind()).view() << "[]");
+  if (size() == 0 && kind() != attr_kind::integers) out << kind_name(kind()).view();
   out << '[';
   if (kind() == attr_kind::integers) {
     detail::print_each(out, as<list<int64_t>>());
@@ -319,7 +356,10 @@ constexpr void attr_view::print(text& out) const {
       out << detail::quoted{as<std::string_view>()};
       break;
     case attr_kind::dtype:
-      as<dtype>() ? out << as<dtype>() : out << "dtype(?)";
+      if (as<dtype>())
+        out << as<dtype>();
+      else
+        out << "dtype(?)";
       break;
     case attr_kind::type:
       out << detail::encoding_of(*this).substr(1);
@@ -335,7 +375,11 @@ constexpr void attr_view::print(text& out) const {
       out << '{';
       for (const auto [name, value] : as<attr_map>()) {
         out << comma();
-        (detail::is_identifier(name) ? out << name : out << detail::quoted{name}) << " = " << value;
+        if (detail::is_identifier(name))
+          out << name;
+        else
+          out << detail::quoted{name};
+        out << " = " << value;
       }
       out << '}';
       break;

@@ -130,7 +130,7 @@ struct set_access {
     return set.user_names_[i];
   }
   // Whether the set has lost a member.
-  static constexpr bool spoilt(const dtype_set& set) { return set.lost_member_; }
+  static constexpr bool lost_member(const dtype_set& set) { return set.lost_member_; }
 };
 
 // The smallest built-in type of a class with at least `bits`; unknown if there is none.
