@@ -9,7 +9,7 @@ from pathlib import Path
 from checks import report, require
 from toolchain import HEADERS
 
-FOLDERS = "base type signature infer declare registry runtime ir reflect text abi compat dialects".split()
+FOLDERS = "base type signature infer declare registry runtime ir reflect text abi lint compat dialects".split()
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
 DEFINE = re.compile(r"^\s*#\s*define\s+(\w+)", re.MULTILINE)
 ALL_HEADERS = sorted(HEADERS.rglob("*.h*"))
