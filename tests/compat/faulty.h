@@ -45,5 +45,7 @@ REG_OP(ManyMistakes)
     .INPUT(b, TensorType({EIGHT_TYPOS, EIGHT_TYPOS, EIGHT_TYPOS}))
     .OP_END_FACTORY_REG(ManyMistakes)
 
+REG_OP(UnreadSet).INPUT(x, "T").DATATYPE(T, kIndices).OP_END_FACTORY_REG(UnreadSet)
+
 }  // namespace ge
 // clang-format on

@@ -19,7 +19,10 @@ std::string printed(const T& value) {
   return std::string(opsig::to_text(value).view());
 }
 
-opsig::op_view op(const std::string& name) { return *ge_catalogue().find("ge." + name); }
+opsig::op_view op(const std::string& name) {
+  const std::string full_name = "ge." + name;
+  return *(ge_catalogue().contains(full_name) ? ge_catalogue() : switched_catalogue()).find(full_name);
+}
 
 template <class Fields, class Part>
 strings each(const Fields& fields, Part part) {
@@ -51,7 +54,13 @@ strings mistakes(const opsig::signature& of) {
   for (const opsig::note& note : of.notes()) {
     if (note.key != "lint") continue;
     strings parts(1);
-    for (const char c : note.value) c == '\t' ? void(parts.emplace_back()) : parts.back().push_back(c);
+    for (const char c : note.value) {
+      if (c == '\t') {
+        parts.emplace_back();
+      } else {
+        parts.back().push_back(c);
+      }
+    }
     REQUIRE(parts.size() == 6);
     CHECK_THAT(parts[5], EndsWith("faulty.h"));
     all.push_back(parts[1] + ':' + parts[2] + ':' + parts[3]);
@@ -69,6 +78,13 @@ TEST_CASE("clauses keep their order, kinds and names") {
   CHECK(printed(op("Layout")) ==
         "ge.Layout(keys...: i64, new?: bool, var: f32, shadowed_field...: i8; default: bool = true) "
         "{else, branches...} -> (var: f32)");
+}
+
+TEST_CASE("a name that starts with a digit gets an underscore") {
+  CHECK_THAT(printed(op("Digits")), EndsWith("(_3d_x: f32; _2nd: int = 0, T: dtype = i8) {_1st} -> (_2d_y: T)"));
+  const auto inputs = types({"f32[2]"});
+  const opsig::region_type regions[1]{};
+  CHECK(printed(op("Digits").infer(opsig::call{.inputs = inputs, .regions = regions})) == "(i8[*])");
 }
 
 TEST_CASE("the C view has Graph Engine's kinds, in the order written") {
@@ -132,6 +148,9 @@ TEST_CASE("every kind of attribute and spelling of a default is read") {
         strings{"[]", "[1, 1, 1, 1, 1, 1, 1, 1, 1, -300]", "[-1]", "[-2]", "[4, 5]", "list<float>[]", "[true, false]",
                 "[\"tanh\", \"relu\"]", "[\"tanh\"]", "[f32, i8]", "[tensor(?, b\"\")]", "list<list<int>>[]",
                 "[[], []]", "[[1, 2], [-2], [3]]", "list<map>[]"});
+  CHECK(each(op("NamedKinds").attrs(), [](const auto& attr) { return attr.default_value(); }) ==
+        strings{"3", "0.5", "\"x\"", "b\"h\"", "[1, 2]", "[1, 1, 1]", "[0.5]", "[true, false]", "[\"a\", \"b\", \"c\"]",
+                "[i8]", "[[1, 2], [3]]"});
   CHECK(attrs("Required") == strings{"a: int", "b: float", "c: bool", "d: string", "e: dtype", "f: tensor", "g: bytes",
                                      "h: map", "i: list<int>", "j: list<float>", "k: list<bool>", "l: list<string>",
                                      "m: list<dtype>", "n: list<tensor>", "o: list<list<int>>", "p: list<map>",
@@ -246,7 +265,8 @@ TEST_CASE("a mistake is recorded with its line and likely spelling") {
   CHECK(mistakes(op("ManyMistakes"))[0] == "a:44:DT_FLOAT8_E4M3FN");
   size_t faulty = 0;
   for (const opsig::op_view each_op : ge_catalogue().under("ge")) faulty += mistakes(each_op).empty() ? 0 : 1;
-  CHECK(faulty == 4);
+  CHECK(faulty == 5);
+  CHECK_THAT(std::string(op("UnreadSet").notes()[0].value), ContainsSubstring("only with OPSIG_GE_NAMED_SETS defined"));
 }
 
 TEST_CASE("an op with mistakes still works") {
@@ -255,4 +275,29 @@ TEST_CASE("an op with mistakes still works") {
                                         "huge: float = inf", "sizes: list<int> = [1, 2]"});
   CHECK(infer("BadVariables", {"bool[]", "f16[]", "i8[]"}) == "(?[*], ?[*])");
   CHECK(op("BadVariables").inputs()[2].name() == "b_dynamic");
+}
+
+TEST_CASE("with OPSIG_GE_ADVISORY_TYPES an operand's set is only its doc") {
+  CHECK(infer("Advised", {"bool[2]", "string[]"}) == "(?[*])");
+  CHECK(op("Advised").inputs()[0].doc() == "Declared as f32|i32.");
+  CHECK(op("Advised").outputs()[0].doc() == "Declared as f16.");
+  const auto inputs = types({"u8[2]"});
+  CHECK(printed(op("Advised").infer({.inputs = inputs, .results = types({"u8[2]"})})) == "(u8[2])");
+  CHECK_THAT(infer("Advised", {"seq<f32[2]>"}), ContainsSubstring("input 'x'"));
+  CHECK(infer("StillTied", {"f16[]", "bf16[]"}) == "(f32[*])");
+  CHECK_THAT(infer("StillTied", {"i8[]", "bf16[]"}), ContainsSubstring("A must be f16|bf16|f32"));
+}
+
+TEST_CASE("with OPSIG_GE_NAMED_SETS a constexpr set is the range of its variable") {
+  CHECK(each(op("ConstantSet").type_vars(), [](const auto& variable) { return variable; }) ==
+        strings{"T: f32|i32", "L: f32|i32", "M: i8"});
+  CHECK(infer("ConstantSet", {"i32[]", "f32[]", "i32[]"}) == "(i32[*], f32[*], i32[*], i8[*])");
+  CHECK_THAT(infer("ConstantSet", {"bool[]"}), ContainsSubstring("T must be f32|i32"));
+}
+
+TEST_CASE("with OPSIG_GE_NAMED_SETS any other set is enforced when the program runs") {
+  CHECK(infer("RunTimeSet", {"i32[]", "f32[]", "?"}) == "(i32[*], f32[*])");
+  CHECK_THAT(infer("RunTimeSet", {"bool[]"}), EndsWith("input 'x': expected f32|i32, found bool"));
+  CHECK_THAT(infer("RunTimeSet", {"i32[]", "f32[]", "u8[]"}), EndsWith("input 'more': expected f32|i32, found u8"));
+  CHECK_THAT(infer("RunTimeSet", {"i32[]"}, {{"To", i8}}), EndsWith("output 'z': expected f32|i32, found i8"));
 }

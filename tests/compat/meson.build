@@ -1,6 +1,8 @@
 ge_catalogue = static_library('ge_catalogue', 'catalogue.cpp', dependencies: opsig_ge_dep, pic: true)
 
-test('ge', executable('ge_tests', 'ge.cpp', link_with: ge_catalogue, dependencies: test_dep), suite: 'compat')
+ge_tests = executable('ge_tests', 'ge.cpp', 'switches.cpp', link_with: ge_catalogue, dependencies: [test_dep, opsig_ge_dep])
+
+test('ge', ge_tests, suite: 'compat')
 test('ge strict', python, args: [compile_fail, files('mistakes.cpp')], suite: 'compat')
 test('ge mistakes', python, args: [compile_fail, files('lenient_mistakes.cpp')], suite: 'compat')
 

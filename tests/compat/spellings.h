@@ -1,9 +1,13 @@
 // One declaration for each way of writing types, clauses and defaults. None has a mistake.
 #pragma once
 
+#include "graph/graph.h"
 #include "graph/operator.h"
+#include "graph/operator_factory.h"
 #include "graph/operator_reg.h"
+#include "graph/tensor.h"
 #include "graph/types.h"
+#include "register/op_impl_registry.h"
 
 #define SMALL_FLOATS DT_FLOAT16, DT_BF16
 #define BRACED_INTS {DT_INT8, DT_INT16}
@@ -34,6 +38,16 @@ REG_OP(Layout)
     .GRAPH(else)
     .DYNAMIC_GRAPH(branches)
     .OP_END_FACTORY_REG(Layout)
+
+REG_OP(Digits)
+    .INPUT(3d_x, TensorType({DT_FLOAT}))
+    .OUTPUT(2d_y, "T")
+    .ATTR(2nd, Int, SHAPE_RANGE_LOWER_LIMIT)
+    .ATTR(T, Type, DT_INT8)
+    .DATATYPE(T, TensorType::ALL())
+    .GRAPH(1st)
+    .INFER_SHAPE_AND_TYPE()
+    .OP_END_FACTORY_REG(Digits)
 
 REG_OP(FloatOrInt)
     .INPUT(plain, TensorType({DT_FLOAT, DT_INT32}))
@@ -133,6 +147,20 @@ REG_OP(Lists)
     .ATTR(rows, ListListInt, {{1, 2}, UNKNOWN_RANK, {3}})
     .ATTR(maps, ListNamedAttrs, {})
     .OP_END_FACTORY_REG(Lists)
+
+REG_OP(NamedKinds)
+    .ATTR(a, Int, OpInt(3))
+    .ATTR(b, Float, OpFloat{0.5})
+    .ATTR(c, String, OpString("x"))
+    .ATTR(d, Bytes, OpBytes({104}))
+    .ATTR(e, ListInt, OpListInt({1, 2}))
+    .ATTR(f, ListInt, OpListInt(3, 1))
+    .ATTR(g, ListFloat, OpListFloat{0.5})
+    .ATTR(h, ListBool, OpListBool({true, false}))
+    .ATTR(i, ListString, OpListString({"a", "b", "c"}))
+    .ATTR(j, ListType, OpListType{DT_INT8})
+    .ATTR(k, ListListInt, OpListListInt{{1, 2}, {3}})
+    .OP_END_FACTORY_REG(NamedKinds)
 
 REG_OP(Required)
     .REQUIRED_ATTR(a, Int).REQUIRED_ATTR(b, Float).REQUIRED_ATTR(c, Bool).REQUIRED_ATTR(d, String)

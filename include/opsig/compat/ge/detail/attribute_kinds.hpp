@@ -34,12 +34,12 @@ struct reader_of {
 struct int_reader : reader_of<int64_t> {
   constexpr int_reader() = default;
   template <numeric T>
-  constexpr int_reader(T given) {
+  constexpr int_reader(T written) {
     if constexpr (std::is_floating_point_v<T>) {
-      if (given >= -0x1p63 && given < 0x1p63) value = static_cast<int64_t>(given);
-      if (static_cast<T>(value) != given) mistake = {true, "the default is no integer, so it is cut to one"};
+      if (written >= -0x1p63 && written < 0x1p63) value = static_cast<int64_t>(written);
+      if (static_cast<T>(value) != written) mistake = {true, "the default is no integer, so it is cut to one"};
     } else {
-      value = static_cast<int64_t>(given);
+      value = static_cast<int64_t>(written);
     }
   }
 };
@@ -47,13 +47,13 @@ struct int_reader : reader_of<int64_t> {
 struct float_reader : reader_of<double> {
   constexpr float_reader() = default;
   template <numeric T>
-  constexpr float_reader(T given) {
+  constexpr float_reader(T written) {
     constexpr double overflow = 0x1.ffffffp127;  // the least that rounds to infinity
     constexpr double infinity = std::numeric_limits<double>::infinity();
-    const auto wide = static_cast<double>(given);
+    const auto wide = static_cast<double>(written);
     const bool is_nan = wide != wide;
     if (is_nan || (wide < overflow && wide > -overflow)) {
-      value = static_cast<float>(given);
+      value = static_cast<float>(written);
     } else {
       value = wide > 0 ? infinity : -infinity;
       if (wide != value) mistake = {true, "the default does not fit in 32 bits, so it is infinite"};
@@ -64,13 +64,13 @@ struct float_reader : reader_of<double> {
 struct bool_reader : reader_of<bool> {
   constexpr bool_reader() = default;
   template <numeric T>
-  constexpr bool_reader(T given) {
-    value = given != T{};
-    if (static_cast<T>(value) != given) mistake = {true, "the default is neither 0 nor 1, so it is true", "true"};
+  constexpr bool_reader(T written) {
+    value = written != T{};
+    if (static_cast<T>(value) != written) mistake = {true, "the default is neither 0 nor 1, so it is true", "true"};
   }
-  constexpr bool_reader(const char* given) {
+  constexpr bool_reader(const char* written) {
     value = true;
-    const bool denies = lower_case(*given) == 'f' || *given == '0' || *given == '\0';
+    const bool denies = lower_case(*written) == 'f' || *written == '0' || *written == '\0';
     mistake = {true, "the default is a string, so it is true whatever it says", denies ? "false" : "true"};
   }
 };
@@ -78,21 +78,21 @@ struct bool_reader : reader_of<bool> {
 struct string_reader : reader_of<std::string_view> {
   constexpr string_reader() = default;
   template <class T>
-  constexpr string_reader(const T& given)
+  constexpr string_reader(const T& written)
     requires std::is_integral_v<T> || std::is_convertible_v<const T&, std::string_view>
   {
     if constexpr (std::is_integral_v<T> || std::is_null_pointer_v<T>) {
       mistake = {true, "the default is no string, so it is taken as the empty one", "\"\""};
     } else {
-      value = given;
+      value = written;
     }
   }
 };
 
 struct type_reader : reader_of<dtype> {
-  constexpr type_reader(ge::DataType given = {}) {
-    value = ge_dtype(given);
-    if (!is_data_type(given)) mistake = {true, "the default is no element type, so it is unknown", "DT_UNDEFINED"};
+  constexpr type_reader(ge::DataType written = {}) {
+    value = ge_dtype(written);
+    if (!is_data_type(written)) mistake = {true, "the default is no element type, so it is unknown", "DT_UNDEFINED"};
   }
 };
 
@@ -134,22 +134,22 @@ class list_reader {
 template <class Reader>
 struct kind_read_by {
   static constexpr attr_kind kind = attr_kind_of<decltype(Reader::value)>;
-  static constexpr default_value read(const Reader& given) { return {given.value, given.mistake}; }
+  static constexpr default_value read(const Reader& written) { return {written.value, written.mistake}; }
 };
 
 struct OpBytes {
   static constexpr attr_kind kind = attr_kind::bytes;
-  static constexpr default_value read(const list_reader<int_reader>& given) {
+  static constexpr default_value read(const list_reader<int_reader>& written) {
     text data;
-    for (const int64_t byte : given.value) data << static_cast<char>(byte);
-    return {bytes{data}, given.mistake};
+    for (const int64_t byte : written.value) data << static_cast<char>(byte);
+    return {bytes{data}, written.mistake};
   }
 };
 
 // Only a view: GCC 12 cannot evaluate a braced list of objects that have a destructor.
 struct int_row {
   constexpr int_row() = default;
-  constexpr int_row(const std::initializer_list<int_reader>& items) : braced(items) {}
+  constexpr int_row(const std::initializer_list<int_reader>& items OPSIG_DETAIL_VIEWED) : braced(items) {}
   template <class Range>
     requires std::is_same_v<typename Range::value_type, int64_t>
   constexpr int_row(const Range& items) : contained(items) {}
@@ -161,10 +161,10 @@ struct int_row {
 struct OpListListInt {
   static constexpr attr_kind kind = attr_kind::integer_lists;
   template <class Rows = std::initializer_list<int_row>>
-  static constexpr default_value read(const Rows& given) {
+  static constexpr default_value read(const Rows& written) {
     buffer<attribute, 2> rows;
     default_mistake mistake;
-    for (const int_row row : given) {
+    for (const int_row row : written) {
       const list_reader<int_reader> braced(row.braced);
       rows.push_back(attribute(row.braced.empty() ? row.contained : array_view<int64_t>(braced.value)));
       if (braced.mistake.found) mistake = braced.mistake;

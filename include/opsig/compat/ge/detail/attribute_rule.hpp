@@ -1,7 +1,7 @@
 // Results whose element type an attribute gives. The note "ge.output" has the value "OUTPUT VARIABLE".
 //
-// Most catalogues need only this rule. It keeps clear of unification and of printing types, which take an optimising
-// compiler seconds to emit.
+// Most catalogues need only this rule. It writes results in place, because `set_element` brings in unification and the
+// printing of types, which take an optimising compiler two seconds to emit.
 #pragma once
 
 #include <opsig/compat/ge/detail/vocabulary.hpp>

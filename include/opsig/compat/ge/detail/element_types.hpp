@@ -53,4 +53,15 @@ constexpr dtype ge_dtype(int64_t number) {
   return detail::ge_compat::is_data_type(number) ? detail::ge_compat::element_rows[number].element : dtype();
 }
 
+namespace detail::ge_compat {
+
+constexpr dtype_set members_of(const ge::TensorType& set) {
+  dtype_set members;
+  for (int number = 0; number != ge::DT_MAX; ++number)
+    if (set.contains(static_cast<ge::DataType>(number)) && ge_dtype(number)) members |= ge_dtype(number);
+  return members;
+}
+constexpr dtype_set members_of(const ge::ListTensorType& list) { return members_of(list.tensor_type); }
+
+}  // namespace detail::ge_compat
 }  // namespace opsig

@@ -13,19 +13,30 @@ inline constexpr std::string_view attribute_note = "ge.attribute";
 inline constexpr std::string_view ordered_note = "ge.ordered";
 inline constexpr std::string_view promote_note = "ge.promote";
 
+// The variable that gives an operand its element type, or "". Every operand of this layer is a tensor or `any`.
+constexpr std::string_view variable_of(const input_field& operand) { return operand.pattern().part(0).name(); }
+
+// What an operand makes of its variable.
+enum class binding_of : std::uint8_t { nothing, one_type, list };
+
+constexpr binding_of form_of(const input_field& operand) {
+  const std::string_view keyword = operand.pattern().part(0).keyword();
+  if (keyword == "each") return binding_of::list;
+  return keyword == "some" ? binding_of::nothing : binding_of::one_type;
+}
+
 class type_solver {
  public:
-  constexpr explicit type_solver(rule_context& call) : call_(call), notes_(call.op().notes()) {}
+  constexpr explicit type_solver(rule_context& call OPSIG_DETAIL_VIEWED) : call_(call), notes_(call.op().notes()) {}
 
   constexpr void run() {
     choose_rows();
     for (const output_field output : call_.op().outputs()) {
-      const text pattern = to_text(output.pattern());
-      const bool each = pattern.view().starts_with("each ");
-      const std::string_view variable = pattern.view().substr(each ? 5 : 0);
+      const std::string_view variable = variable_of(output);
+      if (form_of(output) == binding_of::nothing) continue;
       if (!has(attribute_note, variable) && !has(ordered_note, variable) && !has(promote_note, variable)) continue;
-      if (const size_t count = each ? length(variable) : no_list; count != no_list)
-        call_.set_result_count(output.name(), count);
+      const size_t count = form_of(output) == binding_of::list ? length(variable) : no_list;
+      if (count != no_list) call_.set_result_count(output.name(), count);
       fill(output, variable);
     }
   }
@@ -35,9 +46,12 @@ class type_solver {
 
   // What follows the variable's name in its note, with the space before it.
   [[nodiscard]] constexpr std::string_view note_of(std::string_view key, std::string_view variable) const {
-    for (const note& entry : notes_)
-      if (word_reader first(entry.value); entry.key == key && first.next() && first.word() == variable)
+    for (const note& entry : notes_) {
+      word_reader reader(entry.value);
+      if (entry.key != key || !reader.next()) continue;
+      if (reader.word() == variable)
         return entry.value.size() == variable.size() ? " " : entry.value.substr(variable.size());
+    }
     return "";
   }
   [[nodiscard]] constexpr bool has(std::string_view key, std::string_view variable) const {
@@ -51,17 +65,17 @@ class type_solver {
       if (const dtype element = value(variable, at - first)) call_.set_element(at, element);
   }
 
-  // The operands of the first input that has this pattern and is present.
-  constexpr type_range operands(std::string_view pattern) {
+  // The operands of the first input that binds the variable, as a list or as one type, and is present.
+  constexpr type_range operands(std::string_view variable, binding_of form) {
     for (const input_field input : call_.op().inputs()) {
-      const type_range given = call_.inputs(input.name());
-      if (!given[0].is_none() && to_text(input.pattern()) == pattern) return given;
+      const type_range present = call_.inputs(input.name());
+      if (!present[0].is_none() && variable_of(input) == variable && form_of(input) == form) return present;
     }
     return {};
   }
 
   constexpr size_t length(std::string_view variable) {
-    if (const size_t count = operands(text("each ") << variable).size(); count != 0) return count;
+    if (const size_t count = operands(variable, binding_of::list).size(); count != 0) return count;
     if (has(attribute_note, variable) && is_list(call_.attr(variable).kind())) return call_.attr(variable).size();
     size_t common = no_list;
     for (word_reader source(note_of(promote_note, variable)); source.next();) {
@@ -74,20 +88,22 @@ class type_solver {
     }
     if (common != no_list) return common;
     for (const input_field input : call_.op().inputs())
-      if (to_text(input.pattern()) == (text("each ") << variable)) return 0;
+      if (variable_of(input) == variable && form_of(input) == binding_of::list) return 0;
     return no_list;
   }
 
   // `member` chooses from a list.
   constexpr dtype value(std::string_view variable, size_t member) {
     if (has(promote_note, variable)) return promoted(variable, member);
-    const dtype element = given(variable, member);
+    const dtype element = from_call(variable, member);
     return element ? element : only_entry(variable);
   }
 
-  constexpr dtype given(std::string_view variable, size_t member) {
-    if (const type_range list = operands(text("each ") << variable); list.size() != 0) return list[member].element();
-    if (has(attribute_note, variable) && operands(variable).size() == 0) return from_attribute(variable, member);
+  // What the operands or the attribute say.
+  constexpr dtype from_call(std::string_view variable, size_t member) {
+    if (const type_range list = operands(variable, binding_of::list); list.size() != 0) return list[member].element();
+    if (has(attribute_note, variable) && operands(variable, binding_of::one_type).size() == 0)
+      return from_attribute(variable, member);
     return call_.bound_element(variable);
   }
 
@@ -117,7 +133,7 @@ class type_solver {
       word_reader reader(entry.value);
       if (entry.key != ordered_note || !reader.next()) continue;
       const std::string_view variable = reader.word();
-      const dtype element = given(variable, 0);
+      const dtype element = from_call(variable, 0);
       bool any_left = false;
       for (size_t row = 0; reader.next(); ++row) {
         if (row == possible_.size()) possible_.push_back(true);

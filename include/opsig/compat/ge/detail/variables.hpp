@@ -8,7 +8,8 @@ namespace opsig::detail::ge_compat {
 
 class variable_translator {
  public:
-  constexpr variable_translator(op_def& def, const declaration& written, mistake_log& log)
+  constexpr variable_translator(op_def& def OPSIG_DETAIL_VIEWED, const declaration& written OPSIG_DETAIL_VIEWED,
+                                mistake_log& log OPSIG_DETAIL_VIEWED)
       : def_(def), written_(written), log_(log) {}
 
   // Promotions come last, as the builder wants their sources first.
@@ -19,6 +20,9 @@ class variable_translator {
       if (clause.kind == field_kind::type_var && is_promotion(clause)) declare_promotion(clause);
     if (needs_attributes_) def_.infer(&take_attributes);
     if (needs_rule_) def_.infer(&solve_types);
+    for (const written_clause& clause : written_)
+      if (clause.kind == field_kind::type_var && clause.types->run_time_check != nullptr)
+        def_.infer(clause.types->run_time_check);
   }
 
   // The DATATYPE that an operand names, or the declaration's end.
@@ -35,13 +39,20 @@ class variable_translator {
 
   // Whether the patterns alone give the variable its value.
   [[nodiscard]] constexpr bool is_settled(const written_clause& variable) const {
-    if (!is_promotion(variable)) return is_bound(variable, false);
-    if (!is_sound(variable) || is_list(variable) || is_bound(variable, false)) return false;
+    if (!is_promotion(variable)) return is_bound(variable, calls::some);
+    if (!is_sound(variable) || is_list(variable) || is_bound(variable, calls::some)) return false;
     for (word_reader reader(variable.types->source); reader.next_quoted();) {
       const written_clause& source = *find(reader.word());
       if (!is_settled(source) || takes_attribute(source) || (is_promotion(source) && &source > &variable)) return false;
     }
     return true;
+  }
+
+  [[nodiscard]] constexpr bool is_list(const written_clause& variable) const {
+    if (!is_promotion(variable) || !is_sound(variable)) return variable.types->wrapper == word_kind::list;
+    for (word_reader reader(variable.types->source); reader.next_quoted();)
+      if (is_list(*find(reader.word()))) return true;
+    return false;
   }
 
   // Whether it is a list that its attribute alone gives.
@@ -50,6 +61,8 @@ class variable_translator {
   }
 
  private:
+  enum class calls : std::uint8_t { some, all };
+
   static constexpr size_t max_depth = 8;
 
   static constexpr bool is_promotion(const written_clause& variable) {
@@ -63,32 +76,27 @@ class variable_translator {
   [[nodiscard]] constexpr bool is_sound(const written_clause& variable, size_t depth = 0) const {
     if (!is_promotion(variable)) return true;
     bool has_source = false;
-    for (word_reader reader(variable.types->source); reader.next_quoted(); has_source = true) {
+    for (word_reader reader(variable.types->source); reader.next_quoted();) {
+      has_source = true;
       const written_clause* source = find(reader.word());
       if (source == written_.end() || depth == max_depth || !is_sound(*source, depth + 1)) return false;
     }
     return has_source;
   }
 
-  [[nodiscard]] constexpr bool is_list(const written_clause& variable) const {
-    if (!is_promotion(variable) || !is_sound(variable)) return variable.types->wrapper == word_kind::list;
-    for (word_reader reader(variable.types->source); reader.next_quoted();)
-      if (is_list(*find(reader.word()))) return true;
-    return false;
-  }
-
-  [[nodiscard]] constexpr bool is_bound(const written_clause& variable, bool in_every_call) const {
+  [[nodiscard]] constexpr bool is_bound(const written_clause& variable, calls where) const {
     const bool listed = variable.types->wrapper == word_kind::list;
-    for (const written_clause& input : written_)
-      if (input.kind == field_kind::input && input.types->lone_word == variable.name_view() &&
-          (listed ? input.how == arity::variadic : !in_every_call || input.how == arity::required))
-        return true;
+    for (const written_clause& input : written_) {
+      if (input.kind != field_kind::input || input.types->lone_word != variable.name_view()) continue;
+      if (listed && input.how == arity::variadic) return true;
+      if (!listed && (where == calls::some || input.how == arity::required)) return true;
+    }
     return false;
   }
 
   [[nodiscard]] constexpr bool takes_attribute(const written_clause& variable) const {
     const written_clause* attr = written_.find(field_kind::attribute, variable.name_view());
-    if (attr == written_.end() || is_bound(variable, true)) return false;
+    if (attr == written_.end() || is_bound(variable, calls::all)) return false;
     const attr_kind kind = attr->how == arity::required ? attr->value_kind : attr->fallback->value.kind();
     if (variable.types->wrapper == word_kind::list) return kind == attr_kind::dtypes || kind == attr_kind::integers;
     return kind == attr_kind::dtype || kind == attr_kind::integer;
@@ -108,10 +116,13 @@ class variable_translator {
 
   constexpr void declare_attribute(const written_clause& variable) {
     def_.note(attribute_note, variable.name_view());
-    if (variable.types->wrapper != word_kind::set || is_bound(variable, false)) return void(needs_rule_ = true);
+    if (variable.types->wrapper != word_kind::set || is_bound(variable, calls::some)) {
+      needs_rule_ = true;
+      return;
+    }
     for (const written_clause& output : written_) {
       if (output.kind != field_kind::output || output.types->lone_word != variable.name_view()) continue;
-      def_.note(output_note, text(output.name_view()) << ' ' << variable.name_view());
+      def_.note(output_note, output.identifier() << ' ' << variable.name_view());
       needs_attributes_ = true;
     }
   }
@@ -124,14 +135,18 @@ class variable_translator {
                                     << ", so it is taken as a plain set");
     text entries(variable.name_view());
     for (word_reader reader(variable.types->source); reader.next();)
-      if (reader.meaning().kind < word_kind::filler) entries << ' ' << reader.word();
+      if (reader.meaning().kind != word_kind::filler && !is_wrapper(reader.meaning().kind))
+        entries << ' ' << reader.word();
     leave_to_rule(ordered_note, entries);
   }
 
   constexpr void declare_promotion(const written_clause& variable) {
     buffer<std::string_view, 8> sources;
     for (word_reader reader(variable.types->source); reader.next_quoted();) sources.push_back(reader.word());
-    if (is_settled(variable)) return void(def_.promote(*variable.name, sources, &promote_as_ge));
+    if (is_settled(variable)) {
+      def_.promote(*variable.name, sources, &promote_as_ge);
+      return;
+    }
     def_.type_var(*variable.name, dsl::any);
     text names(variable.name_view());
     for (const std::string_view source : sources) {

@@ -7,7 +7,12 @@
 
 namespace opsig::detail::ge_compat {
 
-enum class word_kind : uint8_t { unknown, element, set, filler, list, ordered, promote };
+// A filler, such as `TensorType`, means nothing. A wrapper says what kind of variable a DATATYPE declares.
+enum class word_kind : std::uint8_t { unknown, element, set, filler, list, ordered, promote };
+
+constexpr bool is_wrapper(word_kind kind) {
+  return kind == word_kind::list || kind == word_kind::ordered || kind == word_kind::promote;
+}
 
 struct known_word {
   const char* name = "";
@@ -58,7 +63,7 @@ class vocabulary {
   }
 
   // A name matches as it is written here, or in capitals. An unknown one gives a word of kind `unknown`.
-  [[nodiscard]] constexpr const known_word& find(const char* name, size_t size) const {
+  [[nodiscard]] constexpr const known_word& find(const char* name, size_t size) const OPSIG_DETAIL_VIEWED {
     size_t at = first_[bucket(name, size)];
     while (at != 0 && (words_[at].size != size || !spells(words_[at].name, name, size))) at = next_[at];
     return words_[at];
@@ -67,7 +72,7 @@ class vocabulary {
   // The name that was probably meant, or "".
   [[nodiscard]] constexpr std::string_view likely(std::string_view wrong) const {
     const size_t limit = wrong.size() <= 4 ? 1 : 2;
-    const uint64_t letters = letters_of(wrong);
+    const std::uint64_t letters = letters_of(wrong);
     size_t best = 0;
     size_t least = 2 * limit + 2;
     for (size_t i = 1; i != count_; ++i) {
@@ -78,7 +83,10 @@ class vocabulary {
       if (distance > limit && words_[i].kind == word_kind::element)
         distance = edit_distance(wrong, name.substr(3), limit);
       // Of two that are equally near, one that merely adds an ending is the better guess.
-      if (const size_t score = 2 * distance + (name.starts_with(wrong) ? 0 : 1); score < least) best = i, least = score;
+      const size_t score = 2 * distance + (name.starts_with(wrong) ? 0 : 1);
+      if (score >= least) continue;
+      best = i;
+      least = score;
     }
     if (words_[best].kind == word_kind::element) return element_rows[words_[best].number].name;
     return words_[best].name;
@@ -87,18 +95,25 @@ class vocabulary {
  private:
   static constexpr size_t capacity = 80;
 
-  static constexpr size_t bucket(const char* name, size_t size) { return (size * 11 + (name[size - 1] & 31U)) % 128; }
+  // A letter's place in the alphabet, the same in either case.
+  static constexpr unsigned letter_number(char c) { return static_cast<unsigned>(c) % 32; }
+  static constexpr size_t bucket(const char* name, size_t size) {
+    return (size * 11 + letter_number(name[size - 1])) % 128;
+  }
   static constexpr bool spells(const char* known, const char* name, size_t size) {
     if (same_bytes(known, name, size)) return true;
     for (size_t i = 0; i != size; ++i)
       if (name[i] != (known[i] >= 'a' ? known[i] - 'a' + 'A' : known[i])) return false;
     return true;
   }
+  static constexpr std::uint64_t bit_of(char c) {
+    return std::uint64_t{1} << (is_digit(c) ? 32 + static_cast<unsigned>(c - '0') : letter_number(c));
+  }
   // The characters that occur, but for those of "DT_", which is often left out.
-  static constexpr uint64_t letters_of(std::string_view name) {
-    uint64_t letters = 0;
-    for (const char c : name) letters |= uint64_t{1} << (is_digit(c) ? c - '0' + 32 : c & 31);
-    return letters & ~(1U << ('D' & 31) | 1U << ('T' & 31) | 1U << ('_' & 31) | 0ULL);
+  static constexpr std::uint64_t letters_of(std::string_view name) {
+    std::uint64_t letters = 0;
+    for (const char c : name) letters |= bit_of(c);
+    return letters & ~(bit_of('D') | bit_of('T') | bit_of('_'));
   }
 
   constexpr known_word& add(std::string_view name, word_kind kind) {
@@ -106,7 +121,8 @@ class vocabulary {
     next_[count_] = first;
     first = count_;
     letters_[count_] = letters_of(name);
-    return words_[count_++] = {name.data(), name.size(), kind};
+    words_[count_] = {name.data(), name.size(), kind};
+    return words_[count_++];
   }
   constexpr void add(std::string_view name, ge::DataType number) {
     known_word& word = add(name, word_kind::element);
@@ -114,13 +130,11 @@ class vocabulary {
     if (number != ge::DT_UNDEFINED) word.members = ge_dtype(number);
   }
   constexpr void add(std::string_view name, const ge::TensorType& set) {
-    known_word& word = add(name, word_kind::set);
-    for (int number = 0; number != ge::DT_MAX; ++number)
-      if (set.contains(static_cast<ge::DataType>(number))) word.members |= ge_dtype(number);
+    add(name, word_kind::set).members = members_of(set);
   }
 
   known_word words_[capacity]{};  // the first stands for every unknown word
-  uint64_t letters_[capacity]{};
+  std::uint64_t letters_[capacity]{};
   size_t next_[capacity]{};
   size_t first_[128]{};
   size_t count_ = 1;
@@ -131,7 +145,8 @@ OPSIG_DETAIL_HIDDEN inline constexpr vocabulary known_words;
 // Walks the identifiers of a text. Whatever else lies between them, a full-width comma included, separates them.
 class word_reader {
  public:
-  constexpr explicit word_reader(std::string_view source) : at_(source.data()), end_(at_ + source.size()) {}
+  constexpr explicit word_reader(std::string_view source OPSIG_DETAIL_VIEWED)
+      : at_(source.data()), end_(at_ + source.size()) {}
 
   // False at the end.
   constexpr bool next() {

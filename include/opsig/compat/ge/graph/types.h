@@ -11,6 +11,7 @@ using char_t = char;
 using float32_t = float;
 using float64_t = double;
 
+inline constexpr std::int64_t SHAPE_RANGE_LOWER_LIMIT = 0;
 inline constexpr std::int64_t UNKNOWN_DIM = -1;
 inline constexpr std::int64_t UNKNOWN_DIM_NUM = -2;
 inline constexpr std::array<std::int64_t, 1> UNKNOWN_SHAPE{-1};
@@ -81,6 +82,18 @@ class TensorType {
   }
 
   std::uint64_t members_ = 0;
+};
+
+// The other arguments of DATATYPE. The last two keep nothing, as their text says all.
+struct ListTensorType {
+  constexpr explicit ListTensorType(const TensorType& members) : tensor_type(members) {}
+  TensorType tensor_type;
+};
+struct OrderedTensorTypeList {
+  constexpr OrderedTensorTypeList(std::initializer_list<DataType> /*entries*/) {}
+};
+struct Promote {
+  constexpr Promote(std::initializer_list<const char*> /*variables*/) {}
 };
 
 }  // namespace ge
