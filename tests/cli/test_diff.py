@@ -54,6 +54,9 @@ RELAXATIONS = {
     "wider_containers": (typed("V", V="f32[*] | seq<f32>"), typed("V", V="f16|f32[*] | seq<f16|f32> | opt<f32>")),
     "made_generic": (typed("f32[4]", result="f32[4]"), typed("T[N]", result="T[N]", T="f16|f32")),
     "untied": (typed("T[N]", "T[N]", T="f16|f32"), typed("T[N]", "U[M]", T="f16|f32", U="f16|f32")),
+    "any_element": (typed("f32[2]"), typed("?[2]")),
+    "past_an_open_size": (typed("f32[2, N]", result="f32[N]"), typed("f32[?, M]", result="f32[M]")),
+    "any_parameter": (typed('!ptr<f32, "shared">'), typed("!ptr<f32, Space>")),
     "open_result": (output(pattern="f16|f32", origin="partial"), output(pattern="f16|bf16|f32", origin="partial")),
     "now_inferred": (output(origin="supplied"), output()),
     "optional_output": ({}, output(kind="optional")),
@@ -78,6 +81,12 @@ COMPATIBLE_BOTH_WAYS = {
         typed("T[M, N]", result="T[N, M]", T="f16|f32") | condition("M > 1"),
         typed("U[N, M]", result="U[M, N]", U="f16|f32") | condition("N > 1"),
     ),
+    "shared_out": (typed("f16|f32[2] | seq<i8>"), typed("seq<i8> | f32[2] | f16[2]")),
+    "renamed_beside_its_string": (typed('!t<"N", N>', result="f32[N]"), typed('!t<"N", M>', result="f32[M]")),
+    "renamed_in_a_count": (
+        typed("f32[N]") | {"outputs": [operand("y", "f32[]", "variadic", count="N + 1")]},
+        typed("f32[M]") | {"outputs": [operand("y", "f32[]", "variadic", count="M + 1")]},
+    ),
     "same_bound": (limited("above", 0), limited("at_least", 1)),
     "attribute_order": ({"attrs": [attr("a"), attr("b")]}, {"attrs": [attr("b"), attr("a")]}),
 }
@@ -91,6 +100,13 @@ BREAKING_BOTH_WAYS = {
     "other_element": (typed("f32"), typed("T", T="i32|i64")),
     "other_result": (typed("f32[M, N]", result="f32[M]"), typed("f32[M, N]", result="f32[N]")),
     "swapped_meaning": (typed("f32[M, N]", result="f32[M]"), typed("f32[N, M]", result="f32[M]")),
+    "swapped_count": (
+        typed("f32[M, N]") | output(kind="variadic", count="M"),
+        typed("f32[N, M]") | output(kind="variadic", count="M"),
+    ),
+    "lost_broadcast": (typed("f32[...]", "f32[...]", result="f32[...]"), typed("f32[...]", "f32", result="f32[...]")),
+    "other_string": (typed('!t<"a">'), typed('!t<"b">')),
+    "unknown_syntax": (typed("f32[N ^ 2]"), typed("f32[N ^ 3]")),
     "fixed_result": (output(pattern="f32", origin="fixed"), output(pattern="f16|f32", origin="partial")),
     "result_count": (output(kind="variadic", count="n"), output(kind="variadic", count="n + 1")),
     "in_place": (output(), output(in_place_of="x")),
@@ -134,6 +150,33 @@ class Diff(CommandTest):
     def test_a_changed_set_is_told_by_its_difference(self):
         lines = self.changes([op("a", **typed("f16|f32|i8[N]"))], [op("a", **typed("f16|bf16|f32|f64[N]"))])
         self.assertEqual(lines, ["breaking: a: input 'x0': its type gains bf16|f64 and loses i8"])
+
+    def test_a_type_whose_variables_change_their_meaning_says_how(self):
+        first, second = BREAKING_BOTH_WAYS["swapped_meaning"]
+        changed = "breaking: a: output 'y': its type f32[M] has another meaning: M stands for N"
+        self.assertIn(changed, self.changes([op("a", **first)], [op("a", **second)]))
+
+    def test_a_variable_over_whole_types_ties_shapes(self):
+        def verdicts(*patterns):
+            generic = typed(*["V"] * len(patterns), V="f32[*] | seq<f32>")
+            return {line.split(":")[0] for line in self.changes([op("a", **typed(*patterns))], [op("a", **generic)])}
+
+        self.assertEqual(verdicts("f32"), {"compatible"})
+        self.assertEqual(verdicts("f32[2]", "f32[2]"), {"compatible"})
+        self.assertIn("breaking", verdicts("f32", "f32"))
+
+    def test_a_range_of_tensors_is_not_mistaken_for_one_of_elements(self):
+        def ranging(pattern):
+            made = typed("like W", W=pattern)
+            made["type_vars"][0]["whole"] = True
+            return [op("a", **made)]
+
+        widened = self.changes(ranging("f16|f32"), ranging("f16|f32|f64"))
+        self.assertEqual(widened, ["compatible: a: type variable 'W': its range gains f64"])
+
+    def test_syntax_of_a_later_release_is_compared_as_text(self):
+        later = typed("f32[N ^ 2]")
+        self.assertEqual(self.changes([op("a", **later)], [op("a", **later)]), [])
 
     def test_ops_come_and_go(self):
         self.assertEqual(self.changes([op("a")], [op("b")]), ["breaking: a: removed", "compatible: b: added"])

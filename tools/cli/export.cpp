@@ -13,9 +13,14 @@ status export_ops(const paths& plugins, const std::string& format, const std::st
     return status::input_error;
   }
   std::vector<std::string> clashes;
-  const std::string exported = format == "json"       ? json_export(ops, prefix)
-                               : format == "markdown" ? markdown_export(ops, prefix)
-                                                      : stub_export(ops, prefix, clashes);
+  std::string exported;
+  if (format == "json") {
+    exported = json_export(ops, prefix);
+  } else if (format == "markdown") {
+    exported = markdown_export(ops, prefix);
+  } else {
+    exported = stub_export(ops, prefix, clashes);
+  }
   for (const std::string& clash : clashes) report("opsig", clash);
   if (!clashes.empty()) return status::input_error;
   print(exported);

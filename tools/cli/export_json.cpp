@@ -70,13 +70,13 @@ ordered_json type_var_json(const type_var_field& field) {
           {"doc", field.doc()}};
 }
 
+const char* arity_name(const region_field& field) {
+  if (field.is_variadic()) return "variadic";
+  return field.is_optional() ? "optional" : "required";
+}
+
 ordered_json region_json(const region_field& field) {
-  return {{"name", field.name()},
-          {"kind", field.is_variadic()   ? "variadic"
-                   : field.is_optional() ? "optional"
-                                         : "required"},
-          {"min_count", field.min_count()},
-          {"doc", field.doc()}};
+  return {{"name", field.name()}, {"kind", arity_name(field)}, {"min_count", field.min_count()}, {"doc", field.doc()}};
 }
 
 ordered_json input_json(const input_field& field) {

@@ -9,6 +9,12 @@
 namespace opsig::cli {
 namespace {
 
+std::string_view entity_for(char c) {
+  if (c == '<') return "&lt;";
+  if (c == '>') return "&gt;";
+  return c == '&' ? "&amp;" : "";
+}
+
 // One line of text.
 std::string escaped(std::string_view line) {
   const std::string shown = visible(line.substr(std::min(line.find_first_not_of(" \t"), line.size())), "\t");
@@ -17,13 +23,14 @@ std::string escaped(std::string_view line) {
   std::string out;
   for (size_t i = 0; i < shown.size(); ++i) {
     const char c = shown[i];
-    const std::string_view starters = i != marker ? "" : i == 0 ? "-+=:" : ".)";
-    if (c == '<' || c == '>' || c == '&') {
-      out += c == '<' ? "&lt;" : c == '>' ? "&gt;" : "&amp;";
+    const std::string_view entity = entity_for(c);
+    if (!entity.empty()) {
+      out += entity;
       continue;
     }
+    const std::string_view starters = i == 0 ? "-+=:" : ".)";
     if (std::string_view("\\`*_[]#|~${}").find(c) != std::string_view::npos ||
-        starters.find(c) != std::string_view::npos)
+        (i == marker && starters.find(c) != std::string_view::npos))
       out += '\\';
     out += c;
   }

@@ -125,7 +125,8 @@ class stub_writer {
       bool is_first_line = *start == '\0';
       body_ += std::exchange(start, "\n");
       each_line(paragraph, [&](std::string_view line) {
-        body_ += (std::exchange(is_first_line, false) || line.empty() ? "" : inner) + python_text(line) + '\n';
+        body_ += (is_first_line || line.empty() ? "" : inner) + python_text(line) + '\n';
+        is_first_line = false;
       });
     }
     body_ += inner + R"(""")" + '\n';

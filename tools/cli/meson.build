@@ -1,4 +1,4 @@
-# Compiled as two units of ten files, so that the large headers are read once. Only the second uses nlohmann/json.
+# Compiled as two units of eleven files, so that the large headers are read once. Only the second uses nlohmann/json.
 cli_sources = files(
   'browse.cpp',
   'check.cpp',
@@ -10,6 +10,7 @@ cli_sources = files(
   'ops.cpp',
   'outline.cpp',
   'programs.cpp',
+  'schema_patterns.cpp',
 
   'changes.cpp',
   'constraints.cpp',
@@ -21,13 +22,14 @@ cli_sources = files(
   'python_names.cpp',
   'schema.cpp',
   'signature_changes.cpp',
+  'substitution.cpp',
 )
 
 opsig_cli = executable(
   'opsig',
   cli_sources,
   dependencies: [opsig_onnx_tool_dep, engine_dep, cli11_dep, json_dep, dl_dep, threads_dep, dependency('iconv')],
-  override_options: ['unity=on', 'unity_size=10'],
+  override_options: ['unity=on', 'unity_size=11'],
   install: true,
 )
 meson.override_find_program('opsig', opsig_cli)

@@ -1,188 +1,180 @@
 #include "patterns.hpp"
 
 #include <algorithm>
-#include <opsig/type/dtype.hpp>
+#include <optional>
 
 namespace opsig::cli {
 namespace {
 
-using parts = std::vector<std::string_view>;
-constexpr size_t npos = std::string_view::npos;
-
-bool is_word_character(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
+dtype_set members_beyond(const dtype_set& set, const dtype_set& other) {
+  dtype_set beyond;
+  for (const dtype& member : set.members())
+    if (!other.contains(member)) beyond |= member;
+  return beyond;
 }
 
-// Names, numbers, sets such as f16|f32, custom types and strings are one token each; any other character is its own.
-parts tokens_of(std::string_view text) {
-  parts tokens;
-  while (!text.empty()) {
-    const auto word_at = [&](size_t i) { return i < text.size() && is_word_character(text[i]); };
-    size_t size = 1;
-    if (text[0] == '"') {
-      while (size < text.size() && text[size] != '"') size += text[size] == '\\' ? 2 : 1;
-      size = std::min(size + 1, text.size());
-    } else if (word_at(0) || (text[0] == '!' && word_at(1))) {
-      while (word_at(size) || (word_at(size + 1) && (text[size] == '.' || text[size] == '|'))) ++size;
-    }
-    tokens.push_back(text.substr(0, size));
-    text.remove_prefix(size);
+// `any` also holds every type of a user's own.
+bool includes(const dtype_set& wide, const dtype_set& narrow) {
+  return wide.is_any() || (!narrow.is_any() && members_beyond(narrow, wide).empty());
+}
+
+bool is_anything(const pattern& part) {
+  return part.kind() == pattern_kind::any || part.kind() == pattern_kind::unknown;
+}
+
+// The set of a pattern that is nothing more, such as f16|f32 or `any`.
+std::optional<dtype_set> bare_set(const pattern& part) {
+  if (part.kind() == pattern_kind::any) return dsl::any;
+  if (part.kind() == pattern_kind::tensor && !part.has_shape()) return bare_set(part.part(0));
+  if (part.kind() == pattern_kind::dtypes) return part.dtypes();
+  return std::nullopt;
+}
+
+// Whether the two are equal if their parts are. What has no parts is known by its text, whatever its kind.
+bool same_head(const pattern& a, const pattern& b) {
+  if (a.kind() != b.kind() || a.part_count() != b.part_count()) return false;
+  if (a.part_count() == 0) return to_text(a) == to_text(b);
+  return a.keyword() == b.keyword() && a.name() == b.name() && a.has_shape() == b.has_shape();
+}
+
+struct changed_set {
+  dtype_set was;
+  dtype_set is;
+};
+
+// Whether the two are the same apart from the sets that it adds to `changes`.
+bool line_up(const pattern& is, const pattern& was, const substitution& meaning, std::vector<changed_set>& changes) {
+  if (is_variable(is)) {
+    const pattern fixed = meaning.fixed_meaning(is.name());
+    if (fixed) return is.keyword().empty() && line_up(fixed, was, {}, changes);
+    return is.kind() == was.kind() && is.keyword() == was.keyword() && meaning.old_name(is.name()) == was.name();
   }
-  return tokens;
-}
-
-parts members_of(std::string_view set) {
-  parts members;
-  for (size_t begin = 0, end = 0; end != npos; begin = end + 1) {
-    end = set.find('|', begin);
-    members.push_back(set.substr(begin, end - begin));
+  if (same_head(is, was)) {
+    for (size_t i = 0; i != is.part_count(); ++i)
+      if (!line_up(is.part(i), was.part(i), meaning, changes)) return false;
+    return true;
   }
-  return members;
-}
-
-std::string members_beyond(std::string_view set, std::string_view other) {
-  const parts known = members_of(other);
-  std::string out;
-  for (const std::string_view member : members_of(set))
-    if (std::find(known.begin(), known.end(), member) == known.end()) out.append(out.empty() ? "" : "|").append(member);
-  return out;
-}
-
-bool is_set(std::string_view token) { return token == "any" || static_cast<bool>(dtype::named(members_of(token)[0])); }
-
-// Splits outside brackets.
-parts split(std::string_view text, std::string_view separator) {
-  parts all;
-  size_t begin = 0;
-  int depth = 0;
-  for (const std::string_view token : tokens_of(text)) {
-    const auto at = static_cast<size_t>(token.data() - text.data());
-    depth += token == "<" || token == "[" ? 1 : token == ">" || token == "]" ? -1 : 0;
-    if (depth != 0 || at < begin || !text.substr(at).starts_with(separator)) continue;
-    all.push_back(text.substr(begin, at - begin));
-    begin = at + separator.size();
-  }
-  all.push_back(text.substr(begin));
-  return all;
-}
-
-bool covers_shape(std::string_view wide, std::string_view narrow) {
-  if (wide.empty() || wide == "[*]" || wide == narrow) return true;
-  if (wide.size() < 2 || narrow.size() < 2) return false;
-  const parts wide_dims = split(wide.substr(1, wide.size() - 2), ", ");
-  const parts narrow_dims = split(narrow.substr(1, narrow.size() - 2), ", ");
-  return std::equal(wide_dims.begin(), wide_dims.end(), narrow_dims.begin(), narrow_dims.end(), [](auto a, auto b) {
-    return a == b || (a == "?" && !b.empty() && b != "..." && b[0] != '*' && !b.starts_with("into "));
-  });
-}
-
-bool covers_within(std::string_view wide, std::string_view narrow, int depth);
-
-// `element` is one member of the set that `narrow` starts with, or "" if it starts with none.
-bool covers_one(std::string_view wide, std::string_view narrow, std::string_view element, int depth) {
-  if (wide == narrow || wide == "any" || wide == "?") return true;
-  const std::string_view head = wide.substr(0, wide.find_first_of("[<"));
-  const std::string_view narrow_head = narrow.substr(0, narrow.find_first_of("[<"));
-  const std::string_view rest = wide.substr(head.size());
-  const std::string_view narrow_rest = narrow.substr(narrow_head.size());
-  if (rest.starts_with('<')) {
-    if (head != narrow_head || !narrow_rest.starts_with('<')) return false;
-    const parts items = split(rest.substr(1, rest.size() - 2), ", ");
-    const parts narrow_items = split(narrow_rest.substr(1, narrow_rest.size() - 2), ", ");
-    return std::equal(items.begin(), items.end(), narrow_items.begin(), narrow_items.end(),
-                      [&](auto a, auto b) { return covers_within(a, b, depth + 1); });
-  }
-  // Bare, `any` also stands for what is no tensor.
-  if (narrow == "any" || narrow_rest.starts_with('<') || !covers_shape(rest, narrow_rest)) return false;
-  const parts members = members_of(head);
-  if (head == "any") return !element.empty() || !narrow_rest.empty();
-  return head == narrow_head || std::find(members.begin(), members.end(), element) != members.end();
-}
-
-bool covers_within(std::string_view wide, std::string_view narrow, int depth) {
-  if (wide == narrow || depth > 32) return wide == narrow;
-  const parts choices = split(wide, " | ");
-  for (const std::string_view alternative : split(narrow, " | ")) {
-    const std::string_view head = alternative.substr(0, alternative.find('['));
-    const bool has_set = alternative.find('<') == npos && is_set(head);
-    for (const std::string_view element : has_set ? members_of(head) : parts{""})
-      if (std::none_of(choices.begin(), choices.end(),
-                       [&](std::string_view choice) { return covers_one(choice, alternative, element, depth); }))
-        return false;
-  }
+  const std::optional<dtype_set> old_set = bare_set(was);
+  const std::optional<dtype_set> new_set = bare_set(is);
+  if (!old_set || !new_set) return false;
+  changes.push_back({*old_set, *new_set});
   return true;
 }
 
-bool is_dimension(const schema::op& op, std::string_view token) {
-  for (const schema::fields* kind : {&op.type_vars, &op.attrs})
-    if (schema::find(*kind, token) != nullptr) return false;
-  return token[0] >= 'A' && token[0] <= 'Z';
+bool same(const pattern& is, const pattern& was, const substitution& meaning) {
+  std::vector<changed_set> changes;
+  return line_up(is, was, meaning, changes) && changes.empty();
 }
+
+class coverage {
+ public:
+  explicit coverage(const substitution& meaning) : meaning_(meaning) {}
+
+  [[nodiscard]] bool covers(const pattern& wide, const pattern& narrow) const {
+    if (same(wide, narrow, meaning_)) return true;
+    if (is_anything(wide)) return !narrow.is_run();
+    if (narrow.kind() == pattern_kind::alternatives) return covers_each_choice(wide, narrow);
+    if (wide.kind() == pattern_kind::alternatives) return choices_cover(wide, narrow);
+    if (wide.kind() != narrow.kind()) return false;
+    switch (wide.kind()) {
+      case pattern_kind::dtypes:
+        return includes(wide.dtypes(), narrow.dtypes());
+      case pattern_kind::tensor:
+        return covers_element(wide.part(0), narrow.part(0)) && covers_shape(wide, narrow);
+      case pattern_kind::seq:
+      case pattern_kind::opt:
+      case pattern_kind::map:
+      case pattern_kind::custom:
+        return same_head(wide, narrow) && covers_parts(wide, narrow, 0);
+      default:
+        return false;
+    }
+  }
+
+ private:
+  [[nodiscard]] bool covers_parts(const pattern& wide, const pattern& narrow, size_t first) const {
+    for (size_t i = first; i < wide.part_count(); ++i)
+      if (!covers(wide.part(i), narrow.part(i))) return false;
+    return true;
+  }
+
+  [[nodiscard]] bool covers_element(const pattern& wide, const pattern& narrow) const {
+    return wide.dtypes().is_any() || covers(wide, narrow);
+  }
+
+  [[nodiscard]] bool covers_shape(const pattern& wide, const pattern& narrow) const {
+    const pattern first = wide.part(1);
+    const bool is_one_free_run = wide.part_count() == 2 && first.kind() == pattern_kind::run && first.keyword() == "*";
+    if (!wide.has_shape() || is_one_free_run) return true;
+    return same_head(wide, narrow) && covers_parts(wide, narrow, 1);
+  }
+
+  [[nodiscard]] bool covers_each_choice(const pattern& wide, const pattern& choices) const {
+    for (size_t i = 0; i != choices.part_count(); ++i)
+      if (!covers(wide, choices.part(i))) return false;
+    return true;
+  }
+
+  // The element types of a tensor may be shared out among several choices.
+  [[nodiscard]] bool choices_cover(const pattern& choices, const pattern& narrow) const {
+    dtype_set covered;
+    for (size_t i = 0; i != choices.part_count(); ++i) {
+      const pattern choice = choices.part(i);
+      if (covers(choice, narrow)) return true;
+      if (choice.kind() == pattern_kind::tensor && covers_shape(choice, narrow)) covered |= choice.part(0).dtypes();
+    }
+    const dtype_set wanted = narrow.part(0).dtypes();
+    return narrow.kind() == pattern_kind::tensor && !wanted.empty() && includes(covered, wanted);
+  }
+
+  const substitution& meaning_;
+};
+
+bool have_structure(const exported_pattern& a, const exported_pattern& b) { return a.structure && b.structure; }
 
 }  // namespace
 
-bool covers(std::string_view wide, std::string_view narrow) { return covers_within(wide, narrow, 0); }
-
-bool same_but_for_sets(std::string_view a, std::string_view b) {
-  const parts left = tokens_of(a);
-  const parts right = tokens_of(b);
-  return std::equal(left.begin(), left.end(), right.begin(), right.end(),
-                    [](auto x, auto y) { return x == y || (is_set(x) && is_set(y)); });
+bool means_the_same(const exported_pattern& is, const exported_pattern& was, const substitution& meaning) {
+  return have_structure(is, was) ? same(is.structure, was.structure, meaning) : is.text == was.text;
 }
 
-std::string describe_difference(std::string_view was, std::string_view is) {
-  const parts left = tokens_of(was);
-  const parts right = tokens_of(is);
-  const auto [old_set, new_set] = std::mismatch(left.begin(), left.end(), right.begin(), right.end());
-  if (was == is || !same_but_for_sets(was, is) || old_set->find('|') == npos || *new_set == "any" ||
-      !std::equal(old_set + 1, left.end(), new_set + 1))
-    return "changed from " + std::string(was) + " to " + std::string(is);
-  const std::string gained = members_beyond(*new_set, *old_set);
-  const std::string lost = members_beyond(*old_set, *new_set);
-  if (gained.empty() || lost.empty()) return lost.empty() ? "gains " + gained : "loses " + lost;
-  return "gains " + gained + " and loses " + lost;
+bool same_but_for_sets(const exported_pattern& is, const exported_pattern& was, const substitution& meaning) {
+  std::vector<changed_set> changes;
+  return have_structure(is, was) ? line_up(is.structure, was.structure, meaning, changes) : is.text == was.text;
 }
 
-substitution::substitution(const schema::op& before, const schema::op& after) : before_(before), after_(after) {
-  learn(before.inputs, after.inputs);
-  // What no input gives can only have been renamed.
-  const auto from_inputs = meanings_;
-  learn(before.outputs, after.outputs);
-  for (auto& [name, meaning] : meanings_) {
-    const auto same_meaning = [&target = meaning](const auto& known) { return known.second == target; };
-    const bool is_variable = schema::find(before.type_vars, meaning) != nullptr || is_dimension(before, meaning);
-    if (!from_inputs.contains(name) &&
-        (!is_variable || std::count_if(meanings_.begin(), meanings_.end(), same_meaning) > 1))
-      meaning = name;
-  }
+bool covers(const exported_pattern& is, const exported_pattern& was, const substitution& meaning) {
+  return have_structure(is, was) ? coverage(meaning).covers(is.structure, was.structure) : is.text == was.text;
 }
 
-void substitution::learn(const schema::fields& before, const schema::fields& after) {
-  for (const schema::field& field : after) {
-    const schema::field* old = schema::find(before, field.name);
-    if (old == nullptr) continue;
-    const parts was = tokens_of(old->pattern);
-    const parts is = tokens_of(field.pattern);
-    for (size_t i = 0; i < is.size() && i < was.size(); ++i) {
-      const bool type_fits = schema::find(after_.type_vars, is[i]) != nullptr &&
-                             (schema::find(before_.type_vars, was[i]) != nullptr || dtype::named(was[i]));
-      const bool dimension_fits =
-          is_dimension(after_, is[i]) && (is_dimension(before_, was[i]) || (was[i][0] >= '0' && was[i][0] <= '9'));
-      if (type_fits || dimension_fits)
-        meanings_.emplace(is[i], was[i]);
-      else if (is[i] != was[i] && !(is_set(is[i]) && is_set(was[i])))
-        break;
-    }
-  }
+std::string describe_difference(const exported_pattern& was, const exported_pattern& is) {
+  std::vector<changed_set> changes;
+  const bool one_set_differs =
+      have_structure(is, was) && line_up(is.structure, was.structure, {}, changes) && changes.size() == 1;
+  if (!one_set_differs || changes[0].was.is_any() || changes[0].is.is_any() || changes[0].was.members().size() == 1)
+    return "changed from " + was.text + " to " + is.text;
+  const dtype_set gained = members_beyond(changes[0].is, changes[0].was);
+  const dtype_set lost = members_beyond(changes[0].was, changes[0].is);
+  text out;
+  if (!gained.empty()) out << "gains " << gained;
+  if (!lost.empty()) out << (gained.empty() ? "loses " : " and loses ") << lost;
+  return std::string(out.view());
 }
 
-std::string substitution::applied_to(std::string_view new_pattern) const {
-  std::string out;
-  for (const std::string_view token : tokens_of(new_pattern)) {
-    const auto found = meanings_.find(token);
-    out += found == meanings_.end() ? token : found->second;
-  }
-  return out;
+bool offers_a_choice(const pattern& root) {
+  bool found = false;
+  each_part(root, [&](const pattern& part) {
+    if (part.kind() == pattern_kind::alternatives || part.dtypes().members().size() > 1) found = true;
+  });
+  return found;
+}
+
+bool broadcasts(const pattern& root) {
+  bool found = false;
+  each_part(root, [&](const pattern& part) {
+    if (part.kind() == pattern_kind::run && part.keyword() == "...") found = true;
+  });
+  return found;
 }
 
 }  // namespace opsig::cli

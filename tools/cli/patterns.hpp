@@ -1,33 +1,25 @@
-// Compares the patterns of two declarations of an op, as canonical text. A "yes" is certain, and a "no" may be caution.
+// Compares the patterns of two declarations of an op. A "yes" is certain, and a "no" may be caution.
 #pragma once
 
-#include <map>
-
-#include "schema.hpp"
+#include "substitution.hpp"
 
 namespace opsig::cli {
 
-// Whether `wide` accepts every type that `narrow` does. A variable covers only itself.
-[[nodiscard]] bool covers(std::string_view wide, std::string_view narrow);
+using schema::exported_pattern;
+
+// In these, patterns without structure are related only if their texts are equal.
+[[nodiscard]] bool means_the_same(const exported_pattern& is, const exported_pattern& was, const substitution& meaning);
 // Whether the two differ at most in their sets of element types.
-[[nodiscard]] bool same_but_for_sets(std::string_view a, std::string_view b);
+[[nodiscard]] bool same_but_for_sets(const exported_pattern& is, const exported_pattern& was,
+                                     const substitution& meaning);
+// Whether `is` accepts every type that `was` does. A variable covers only what it stands for.
+[[nodiscard]] bool covers(const exported_pattern& is, const exported_pattern& was, const substitution& meaning);
+
 // "gains bf16 and loses i8" where one set of several members is all that differs; otherwise "changed from a to b".
-[[nodiscard]] std::string describe_difference(std::string_view was, std::string_view is);
+[[nodiscard]] std::string describe_difference(const exported_pattern& was, const exported_pattern& is);
 
-// What each variable of the new declaration stands for in the old one: a variable, an element type or a number.
-// If that turns new patterns into old ones, the new declaration is the same or more general.
-class substitution {
- public:
-  substitution(const schema::op& before, const schema::op& after);
-
-  [[nodiscard]] std::string applied_to(std::string_view new_pattern) const;
-
- private:
-  void learn(const schema::fields& before, const schema::fields& after);
-
-  const schema::op& before_;
-  const schema::op& after_;
-  std::map<std::string, std::string, std::less<>> meanings_;
-};
+// Whether it has alternatives, or a set of several element types.
+[[nodiscard]] bool offers_a_choice(const pattern& root);
+[[nodiscard]] bool broadcasts(const pattern& root);
 
 }  // namespace opsig::cli

@@ -82,8 +82,8 @@ field read_named(const node& from) {
 
 field read_type_var(const node& from) {
   field made = read_named(from);
-  made.pattern = from["pattern"].string();
-  made.value_kind = from["whole"].flag() ? "whole types" : "element types";
+  made.pattern.text = from["pattern"].string();
+  made.value_kind = from["whole"].flag() ? whole_types : "element types";
   made.promoted_from = from["promoted_from"].each(&node::string);
   return made;
 }
@@ -97,14 +97,14 @@ field read_region(const node& from) {
 
 field read_input(const node& from) {
   field made = read_region(from);
-  made.pattern = from["pattern"].string();
+  made.pattern.text = from["pattern"].string();
   return made;
 }
 
 field read_output(const node& from) {
   field made = read_input(from);
   made.origin = from["origin"].one_of("fixed, inferred, supplied, partial");
-  made.count = from["count"].string();
+  made.count.text = from["count"].string();
   made.in_place_of = from["in_place_of"].string();
   return made;
 }
@@ -141,10 +141,11 @@ op read_op(const node& from) {
   made.attrs = from["attrs"].each(read_attr);
   made.outputs = from["outputs"].each(read_output);
   made.regions = from["regions"].each(read_region);
-  made.conditions = from["conditions"].each(&node::string);
+  for (const std::string& condition : from["conditions"].each(&node::string)) made.conditions.push_back({condition});
   const auto read_note = [](const node& note) { return note["key"].string() + '\t' + note["value"].string(); };
   for (const std::string& note : from["notes"].each(read_note))
     if (!note.starts_with("lint\t")) made.notes.insert(note);
+  add_structure(made);
   return made;
 }
 

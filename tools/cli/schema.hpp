@@ -1,12 +1,26 @@
 // A JSON export, read back: what `opsig diff` compares.
 #pragma once
 
+#include <memory>
+#include <opsig/signature/pattern.hpp>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
+namespace opsig {
+class op_table;
+}
+
 namespace opsig::cli::schema {
+
+inline constexpr std::string_view whole_types = "whole types";
+
+// It has no structure if this release cannot declare its op, as may happen with the export of a later one.
+struct exported_pattern {
+  std::string text;
+  opsig::pattern structure{};
+};
 
 // Values are kept as their JSON text.
 struct constraint {
@@ -20,7 +34,7 @@ struct field {
   std::string doc;
   std::string arity;  // "required", "optional" or "variadic"
   long min_count = 0;
-  std::string pattern;
+  exported_pattern pattern;
 
   std::vector<std::string> promoted_from;
 
@@ -29,7 +43,7 @@ struct field {
   std::vector<constraint> constraints;
 
   std::string origin;
-  std::string count;
+  exported_pattern count;
   std::string in_place_of;
 };
 
@@ -49,12 +63,15 @@ struct op {
   fields attrs;
   fields outputs;
   fields regions;
-  std::vector<std::string> conditions;
-  std::multiset<std::string> notes;  // without those of `opsig lint`, whose lines move
+  std::vector<exported_pattern> conditions;
+  std::multiset<std::string> notes;       // without those of `opsig lint`, whose lines move
+  std::shared_ptr<const op_table> table;  // holds the structure of its patterns
 };
 
 // Null if there is none.
 [[nodiscard]] const field* find(const fields& all, std::string_view name);
+
+void add_structure(op& exported);
 
 // Throws `unusable`, with a message that starts with `path`.
 [[nodiscard]] std::vector<op> read(std::string_view json_text, const std::string& path);

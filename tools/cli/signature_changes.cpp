@@ -31,6 +31,14 @@ std::vector<std::string> shared_names(const fields& all, const fields& others) {
   return names;
 }
 
+// Why a new field breaks calls that give fields by position, or "".
+std::string_view harm_of_adding(const fields& before, const fields& after, fields::const_iterator added) {
+  const auto is_old = [&](const field& next) { return schema::find(before, next.name) != nullptr; };
+  if (added->min_count != 0) return ", and calls must give it";
+  if (std::any_of(added, after.end(), is_old)) return " in front of others, which moves them";
+  return std::any_of(before.begin(), before.end(), is_variadic) ? " behind a variadic one" : "";
+}
+
 class comparison {
  public:
   comparison(const schema::op& before, const schema::op& after)
@@ -64,23 +72,32 @@ class comparison {
   void compare_type_vars() {
     for (const field& is : after_.type_vars) {
       focus("type variable", is);
-      const std::string old_name = meaning_.applied_to(is.name);
-      const field* was = schema::find(before_.type_vars, old_name);
+      const field* was = schema::find(before_.type_vars, meaning_.old_name(is.name));
       if (was == nullptr) {
-        const bool fits = old_name == is.name || covers(is.pattern, old_name);
-        note(!fits, fits ? "added" : "it takes the place of " + old_name + ", which is not in its range");
-        continue;
+        note_new_type_var(is);
+      } else {
+        compare_type_var(*was, is);
       }
-      note_if_changed(true, "what it ranges over", was->value_kind, is.value_kind);
-      if (was->pattern != is.pattern)
-        note(!covers(is.pattern, was->pattern), "its range " + describe_difference(was->pattern, is.pattern));
-      const std::string sources = joined(is.promoted_from);
-      note_if_changed(meaning_.applied_to(sources) != joined(was->promoted_from), "what it promotes",
-                      joined(was->promoted_from), sources);
-      compare_doc(*was, is);
     }
-    for (const field& was : before_.type_vars)
-      if (focus("type variable", was); schema::find(after_.type_vars, was.name) == nullptr) note(false, "removed");
+    for (const field& was : before_.type_vars) {
+      focus("type variable", was);
+      if (schema::find(after_.type_vars, was.name) == nullptr) note(false, "removed");
+    }
+  }
+  void note_new_type_var(const field& is) {
+    const exported_pattern replaced{meaning_.old_name(is.name), meaning_.fixed_meaning(is.name)};
+    const bool fits = !replaced.structure || covers(is.pattern, replaced, {});
+    note(!fits, fits ? "added" : "it takes the place of " + replaced.text + ", which is not in its range");
+  }
+  void compare_type_var(const field& was, const field& is) {
+    note_if_changed(true, "what it ranges over", was.value_kind, is.value_kind);
+    if (was.pattern.text != is.pattern.text)
+      note(!covers(is.pattern, was.pattern, {}), "its range " + describe_difference(was.pattern, is.pattern));
+    std::vector<std::string> old_sources;
+    for (const std::string& source : is.promoted_from) old_sources.push_back(meaning_.old_name(source));
+    note_if_changed(old_sources != was.promoted_from, "what it promotes", joined(was.promoted_from),
+                    joined(is.promoted_from));
+    compare_doc(was, is);
   }
 
   // For the fields that a call gives by position.
@@ -108,36 +125,41 @@ class comparison {
     }
     for (auto is = after.begin(); is != after.end(); ++is) {
       if (schema::find(before, is->name) != nullptr) continue;
-      const auto is_old = [&](const field& next) { return schema::find(before, next.name) != nullptr; };
-      const char* harm = is->min_count != 0                     ? ", and calls must give it"
-                         : std::any_of(is, after.end(), is_old) ? " in front of others, which moves them"
-                         : std::any_of(before.begin(), before.end(), is_variadic) ? " behind a variadic one"
-                                                                                  : "";
+      const std::string_view harm = harm_of_adding(before, after, is);
       focus(kind, *is);
-      note(*harm != '\0', fmt::format("added as {}{}", is->arity, harm));
+      note(!harm.empty(), fmt::format("added as {}{}", is->arity, harm));
     }
   }
 
-  // `any` covers whatever variable there was, but the outputs show if they relied on it.
+  // `any` covers whatever variable there was, but the outputs show if they relied on it. A broadcast has no name, so
+  // they do not show that.
   void compare_input(const field& was, const field& is) {
-    note_pattern(covers(meaning_.applied_to(is.pattern), was.pattern), was, is);
+    const auto is_broadcast = [](const field& output) { return broadcasts(output.pattern.structure); };
+    const bool changes_results = is_broadcast(was) && !is_broadcast(is) &&
+                                 std::any_of(after_.outputs.begin(), after_.outputs.end(), is_broadcast);
+    note_pattern(covers(is.pattern, was.pattern, meaning_) && !changes_results, was, is);
   }
   void note_pattern(bool is_compatible, const field& was, const field& is) {
-    if (!is_compatible && was.pattern == is.pattern)
-      note(true, fmt::format("its type {} now means what {} did", is.pattern, meaning_.applied_to(is.pattern)));
-    if (was.pattern != is.pattern) note(!is_compatible, "its type " + describe_difference(was.pattern, is.pattern));
+    if (was.pattern.text != is.pattern.text)
+      return note(!is_compatible, "its type " + describe_difference(was.pattern, is.pattern));
+    if (!is_compatible) note_new_meaning("its type", is.pattern);
+  }
+  void note_new_meaning(std::string_view what, const exported_pattern& is) {
+    const std::string why = meaning_.describe_for(is.structure);
+    note(true, fmt::format("{} {} has another meaning{}{}", what, is.text, why.empty() ? "" : ": ", why));
   }
 
   void compare_output(const field& was, const field& is) {
-    const std::string pattern = meaning_.applied_to(is.pattern);
     // A set says only what the result may be, so widening it leaves each result as it was.
-    const bool was_open = was.origin == "supplied" || was.pattern.find('|') != std::string::npos;
-    note_pattern(
-        pattern == was.pattern || (was_open && same_but_for_sets(pattern, was.pattern) && covers(pattern, was.pattern)),
-        was, is);
+    const bool was_open = was.origin == "supplied" || offers_a_choice(was.pattern.structure);
+    const bool is_widened =
+        was_open && same_but_for_sets(is.pattern, was.pattern, meaning_) && covers(is.pattern, was.pattern, meaning_);
+    note_pattern(is_widened || means_the_same(is.pattern, was.pattern, meaning_), was, is);
     const bool knows_less = is.origin == "supplied" || (is.origin == "partial" && was.origin != "supplied");
     note_if_changed(knows_less, "its origin", was.origin, is.origin);
-    note_if_changed(meaning_.applied_to(is.count) != was.count, "its count", was.count, is.count);
+    const bool counts_otherwise = !means_the_same(is.count, was.count, meaning_);
+    note_if_changed(counts_otherwise, "its count", was.count.text, is.count.text);
+    if (counts_otherwise && was.count.text == is.count.text) note_new_meaning("its count", is.count);
     note_if_changed(true, "the input whose place it takes", was.in_place_of, is.in_place_of);
   }
 
@@ -148,11 +170,17 @@ class comparison {
     for (const field& was : before_.attrs) {
       focus("attribute", was);
       const field* is = schema::find(after_.attrs, was.name);
-      is == nullptr ? note(true, "removed") : compare_attr(was, *is);
+      if (is == nullptr) {
+        note(true, "removed");
+      } else {
+        compare_attr(was, *is);
+      }
     }
-    for (const field& is : after_.attrs)
-      if (focus("attribute", is); schema::find(before_.attrs, is.name) == nullptr)
+    for (const field& is : after_.attrs) {
+      focus("attribute", is);
+      if (schema::find(before_.attrs, is.name) == nullptr)
         note(is_required(is), is_required(is) ? "added, and calls must give it" : "added");
+    }
   }
   void compare_attr(const field& was, const field& is) {
     compare_doc(was, is);
@@ -165,13 +193,18 @@ class comparison {
   }
 
   void compare_conditions() {
-    std::set<std::string> unmatched(before_.conditions.begin(), before_.conditions.end());
-    const std::set<std::string> old = unmatched;
-    for (const std::string& condition : after_.conditions) {
-      unmatched.erase(meaning_.applied_to(condition));
-      if (!old.contains(meaning_.applied_to(condition))) note(true, "the condition " + condition + " was added");
+    std::set<std::string> removed;
+    for (const exported_pattern& was : before_.conditions) removed.insert(was.text);
+    for (const exported_pattern& is : after_.conditions) {
+      const auto is_same = [&](const exported_pattern& was) { return means_the_same(is, was, meaning_); };
+      const auto was = std::find_if(before_.conditions.begin(), before_.conditions.end(), is_same);
+      if (was == before_.conditions.end()) {
+        note(true, "the condition " + is.text + " was added");
+      } else {
+        removed.erase(was->text);
+      }
     }
-    for (const std::string& condition : unmatched) note(false, "the condition " + condition + " was removed");
+    for (const std::string& condition : removed) note(false, "the condition " + condition + " was removed");
   }
 
   // Passes rely on a promise being there, and on an effect not being there.

@@ -1,0 +1,94 @@
+#include "substitution.hpp"
+
+#include <algorithm>
+
+namespace opsig::cli {
+namespace {
+
+bool is_one_dtype(const pattern& part) {
+  return part.kind() == pattern_kind::dtypes && part.dtypes().members().size() == 1;
+}
+
+// Whether all operands that fit this tensor in one call have the same shape.
+bool has_one_shape(const pattern& tensor) {
+  bool is_open = !tensor.has_shape() || tensor.keyword() == "into";
+  each_part(tensor, [&](const pattern& part) {
+    if (part.kind() == pattern_kind::unknown || part.kind() == pattern_kind::run || part.keyword() == "each")
+      is_open = true;
+  });
+  return !is_open;
+}
+
+}  // namespace
+
+substitution::substitution(const schema::op& before, const schema::op& after) {
+  for (const schema::field& input : after.inputs)
+    each_part(input.pattern.structure, [&](const pattern& part) {
+      if (is_variable(part)) operands_with_[part.name()] += input.arity == "variadic" ? 2 : 1;
+    });
+  learn(before.inputs, after.inputs);
+
+  // What no input gives can only have been renamed.
+  const auto from_inputs = meanings_;
+  learn(before.outputs, after.outputs);
+  std::map<std::string_view, size_t> claims;
+  for (const auto& [name, meaning] : meanings_) ++claims[meaning.name()];
+  std::erase_if(meanings_, [&](const auto& entry) {
+    const bool is_renaming = is_variable(entry.second) && claims[entry.second.name()] == 1;
+    return !from_inputs.contains(entry.first) && !is_renaming;
+  });
+}
+
+void substitution::learn(const schema::fields& before, const schema::fields& after) {
+  for (const schema::field& is : after) {
+    const schema::field* was = schema::find(before, is.name);
+    if (was != nullptr) learn(was->pattern.structure, is.pattern.structure);
+  }
+}
+
+// The first meaning that a variable meets is kept. The comparison of the patterns then shows whether it holds
+// throughout.
+void substitution::learn(const pattern& was, const pattern& is) {
+  if (is_variable(is)) {
+    if (can_stand_for(is, was)) meanings_.emplace(is.name(), was);
+    return;
+  }
+  if (is.kind() != was.kind() || is.keyword() != was.keyword() || is.name() != was.name()) return;
+  for (size_t i = 0; i != std::min(is.part_count(), was.part_count()); ++i) learn(was.part(i), is.part(i));
+}
+
+bool substitution::can_stand_for(const pattern& variable, const pattern& was) const {
+  if (is_variable(was)) return variable.kind() == was.kind() && variable.keyword() == was.keyword();
+  if (!variable.keyword().empty()) return false;
+  if (is_one_dtype(was)) return true;
+  if (variable.kind() == pattern_kind::variable)
+    return was.kind() == pattern_kind::number || was.kind() == pattern_kind::string;
+  if (was.kind() != pattern_kind::tensor || !is_one_dtype(was.part(0))) return false;
+  // A variable over whole types ties the shapes of its operands too.
+  const auto operands = operands_with_.find(variable.name());
+  return has_one_shape(was) || (operands != operands_with_.end() && operands->second == 1);
+}
+
+std::string substitution::old_name(std::string_view variable) const {
+  const auto found = meanings_.find(variable);
+  if (found == meanings_.end()) return std::string(variable);
+  return is_variable(found->second) ? std::string(found->second.name()) : std::string(to_text(found->second).view());
+}
+
+pattern substitution::fixed_meaning(std::string_view variable) const {
+  const auto found = meanings_.find(variable);
+  return found == meanings_.end() || is_variable(found->second) ? pattern() : found->second;
+}
+
+std::string substitution::describe_for(const pattern& is) const {
+  std::set<std::string_view> names;
+  each_part(is, [&](const pattern& part) {
+    if (is_variable(part) && old_name(part.name()) != part.name()) names.insert(part.name());
+  });
+  text out;
+  for (const std::string_view name : names)
+    out << (out.empty() ? "" : ", ") << name << " stands for " << old_name(name);
+  return std::string(out.view());
+}
+
+}  // namespace opsig::cli
