@@ -16,12 +16,14 @@ constexpr dtype element_in_attribute(rule_context& call, std::string_view variab
   const attr_view attr = call.find_attr(variable);
   const bool listed = is_list(attr.kind());
   const dtype_set allowed = call.op().type_vars().find(variable).dtypes();
-  dtype element = listed ? attr.as<list<dtype>>()[member] : attr.as<dtype>();
+  dtype element;
   text wrong;
   if (attr.kind() == attr_kind::integer || attr.kind() == attr_kind::integers) {
     const int64_t number = listed ? attr.as<list<int64_t>>()[member] : attr.as<int64_t>();
     if (!is_data_type(number)) wrong << number << ", which is the number of no element type";
     element = ge_dtype(number);
+  } else {
+    element = listed ? attr.as<list<dtype>>()[member] : attr.as<dtype>();
   }
   if (element && !allowed.contains(element)) wrong << element;
   if (!wrong.empty())
