@@ -56,6 +56,7 @@ RELAXATIONS = {
     "untied": (typed("T[N]", "T[N]", T="f16|f32"), typed("T[N]", "U[M]", T="f16|f32", U="f16|f32")),
     "any_element": (typed("f32[2]"), typed("?[2]")),
     "past_an_open_size": (typed("f32[2, N]", result="f32[N]"), typed("f32[?, M]", result="f32[M]")),
+    "another_choice": (typed("f16[M]"), typed("seq<f32> | T[N]", T="f16|f32")),
     "any_parameter": (typed('!ptr<f32, "shared">'), typed("!ptr<f32, Space>")),
     "open_result": (output(pattern="f16|f32", origin="partial"), output(pattern="f16|bf16|f32", origin="partial")),
     "now_inferred": (output(origin="supplied"), output()),

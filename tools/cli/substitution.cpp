@@ -26,6 +26,10 @@ substitution::substitution(const schema::op& before, const schema::op& after) {
     each_part(input.pattern.structure, [&](const pattern& part) {
       if (is_variable(part)) operands_with_[part.name()] += input.arity == "variadic" ? 2 : 1;
     });
+  for (const schema::field& output : after.outputs)
+    each_part(output.pattern.structure, [&](const pattern& part) {
+      if (is_variable(part)) in_results_.insert(part.name());
+    });
   learn(before.inputs, after.inputs);
 
   // What no input gives can only have been renamed.
@@ -53,6 +57,10 @@ void substitution::learn(const pattern& was, const pattern& is) {
     if (can_stand_for(is, was)) meanings_.emplace(is.name(), was);
     return;
   }
+  if (is.kind() == pattern_kind::alternatives && was.kind() != is.kind()) {
+    for (size_t i = 0; i != is.part_count(); ++i) learn(was, is.part(i));
+    return;
+  }
   if (is.kind() != was.kind() || is.keyword() != was.keyword() || is.name() != was.name()) return;
   for (size_t i = 0; i != std::min(is.part_count(), was.part_count()); ++i) learn(was.part(i), is.part(i));
 }
@@ -64,9 +72,12 @@ bool substitution::can_stand_for(const pattern& variable, const pattern& was) co
   if (variable.kind() == pattern_kind::variable)
     return was.kind() == pattern_kind::number || was.kind() == pattern_kind::string;
   if (was.kind() != pattern_kind::tensor || !is_one_dtype(was.part(0))) return false;
-  // A variable over whole types ties the shapes of its operands too.
+  // A variable over whole types ties the shapes of its operands and results too. A result that had no shape only gains
+  // one.
+  if (has_one_shape(was)) return true;
+  if (was.has_shape() && in_results_.contains(variable.name())) return false;
   const auto operands = operands_with_.find(variable.name());
-  return has_one_shape(was) || (operands != operands_with_.end() && operands->second == 1);
+  return operands != operands_with_.end() && operands->second == 1;
 }
 
 std::string substitution::old_name(std::string_view variable) const {

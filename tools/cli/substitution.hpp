@@ -40,6 +40,7 @@ class substitution {
 
   std::map<std::string_view, size_t>
       operands_with_;  // how many can use each new variable; a variadic input counts twice
+  std::set<std::string_view> in_results_;
   std::map<std::string_view, pattern> meanings_;
 };
 
