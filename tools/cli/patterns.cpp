@@ -68,7 +68,8 @@ bool same(const pattern& is, const pattern& was, const substitution& meaning) {
 
 class coverage {
  public:
-  explicit coverage(const substitution& meaning) : meaning_(meaning) {}
+  // A variable of `ranged` counts as its whole range.
+  coverage(const substitution& meaning, const schema::fields& ranged) : meaning_(meaning), ranged_(ranged) {}
 
   [[nodiscard]] bool covers(const pattern& wide, const pattern& narrow) const {
     if (same(wide, narrow, meaning_)) return true;
@@ -80,7 +81,7 @@ class coverage {
       case pattern_kind::dtypes:
         return includes(wide.dtypes(), narrow.dtypes());
       case pattern_kind::tensor:
-        return covers_element(wide.part(0), narrow.part(0)) && covers_shape(wide, narrow);
+        return covers_element(wide.part(0), element_of(narrow)) && covers_shape(wide, narrow);
       case pattern_kind::seq:
       case pattern_kind::opt:
       case pattern_kind::map:
@@ -92,6 +93,12 @@ class coverage {
   }
 
  private:
+  [[nodiscard]] pattern element_of(const pattern& tensor) const {
+    const pattern element = tensor.part(0);
+    const schema::field* variable = is_variable(element) ? schema::find(ranged_, element.name()) : nullptr;
+    return variable == nullptr ? element : variable->pattern.structure;
+  }
+
   [[nodiscard]] bool covers_parts(const pattern& wide, const pattern& narrow, size_t first) const {
     for (size_t i = first; i < wide.part_count(); ++i)
       if (!covers(wide.part(i), narrow.part(i))) return false;
@@ -123,11 +130,12 @@ class coverage {
       if (covers(choice, narrow)) return true;
       if (choice.kind() == pattern_kind::tensor && covers_shape(choice, narrow)) covered |= choice.part(0).dtypes();
     }
-    const dtype_set wanted = narrow.part(0).dtypes();
+    const dtype_set wanted = element_of(narrow).dtypes();
     return narrow.kind() == pattern_kind::tensor && !wanted.empty() && includes(covered, wanted);
   }
 
   const substitution& meaning_;
+  const schema::fields& ranged_;
 };
 
 bool have_structure(const exported_pattern& a, const exported_pattern& b) { return a.structure && b.structure; }
@@ -144,7 +152,11 @@ bool same_but_for_sets(const exported_pattern& is, const exported_pattern& was, 
 }
 
 bool covers(const exported_pattern& is, const exported_pattern& was, const substitution& meaning) {
-  return have_structure(is, was) ? coverage(meaning).covers(is.structure, was.structure) : is.text == was.text;
+  return have_structure(is, was) ? coverage(meaning, {}).covers(is.structure, was.structure) : is.text == was.text;
+}
+
+bool range_covers(const pattern& range, const pattern& fixed, const schema::fields& old_variables) {
+  return coverage({}, old_variables).covers(range, fixed);
 }
 
 std::string describe_difference(const exported_pattern& was, const exported_pattern& is) {

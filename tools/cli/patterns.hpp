@@ -14,6 +14,8 @@ using schema::exported_pattern;
                                      const substitution& meaning);
 // Whether `is` accepts every type that `was` does. A variable covers only what it stands for.
 [[nodiscard]] bool covers(const exported_pattern& is, const exported_pattern& was, const substitution& meaning);
+// Whether a new variable's range holds all that the old pattern in its place accepted.
+[[nodiscard]] bool range_covers(const pattern& range, const pattern& fixed, const schema::fields& old_variables);
 
 // "gains bf16 and loses i8" where one set of several members is all that differs; otherwise "changed from a to b".
 [[nodiscard]] std::string describe_difference(const exported_pattern& was, const exported_pattern& is);

@@ -73,7 +73,7 @@ class comparison {
     for (const field& is : after_.type_vars) {
       focus("type variable", is);
       const field* was = schema::find(before_.type_vars, meaning_.old_name(is.name));
-      if (was == nullptr) {
+      if (was == nullptr || meaning_.fixed_meaning(is.name)) {
         note_new_type_var(is);
       } else {
         compare_type_var(*was, is);
@@ -85,9 +85,9 @@ class comparison {
     }
   }
   void note_new_type_var(const field& is) {
-    const exported_pattern replaced{meaning_.old_name(is.name), meaning_.fixed_meaning(is.name)};
-    const bool fits = !replaced.structure || covers(is.pattern, replaced, {});
-    note(!fits, fits ? "added" : "it takes the place of " + replaced.text + ", which is not in its range");
+    const pattern replaced = meaning_.fixed_meaning(is.name);
+    const bool fits = !replaced || range_covers(is.pattern.structure, replaced, before_.type_vars);
+    note(!fits, fits ? "added" : "it takes the place of " + meaning_.old_name(is.name) + ", which is not in its range");
   }
   void compare_type_var(const field& was, const field& is) {
     note_if_changed(true, "what it ranges over", was.value_kind, is.value_kind);

@@ -71,7 +71,10 @@ bool substitution::can_stand_for(const pattern& variable, const pattern& was) co
   if (is_one_dtype(was)) return true;
   if (variable.kind() == pattern_kind::variable)
     return was.kind() == pattern_kind::number || was.kind() == pattern_kind::string;
-  if (was.kind() != pattern_kind::tensor || !is_one_dtype(was.part(0))) return false;
+  const pattern element = was.part(0);
+  const bool has_one_element_type =
+      is_one_dtype(element) || (element.kind() == pattern_kind::type_var && element.keyword().empty());
+  if (was.kind() != pattern_kind::tensor || !has_one_element_type) return false;
   // A variable over whole types ties the shapes of its operands and results too. A result that had no shape only gains
   // one.
   if (has_one_shape(was)) return true;
