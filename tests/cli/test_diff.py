@@ -108,6 +108,10 @@ BREAKING_BOTH_WAYS = {
     ),
     "lost_broadcast": (typed("f32[...]", "f32[...]", result="f32[...]"), typed("f32[...]", "f32", result="f32[...]")),
     "too_few_whole_types": (typed("T[*S]", T="f16|f32"), typed("V", V="f32[*] | seq<f32>")),
+    "lost_source": (
+        typed("f32[N]") | output(pattern="f32[N, M]", origin="partial"),
+        typed("f32") | output(pattern="f32[N, M]", origin="partial"),
+    ),
     "other_string": (typed('!t<"a">'), typed('!t<"b">')),
     "unknown_syntax": (typed("f32[N ^ 2]"), typed("f32[N ^ 3]")),
     "fixed_result": (output(pattern="f32", origin="fixed"), output(pattern="f16|f32", origin="partial")),

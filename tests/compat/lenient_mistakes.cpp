@@ -1,7 +1,5 @@
-// What is an error or a warning without OPSIG_GE_STRICT too.
+// What is an error without OPSIG_GE_STRICT too.
 #include "graph/operator_reg.h"
-
-#pragma GCC diagnostic error "-Wdeprecated-declarations"
 
 // clang-format off
 namespace ge {
@@ -14,20 +12,4 @@ REG_OP(Opened).OP_END_FACTORY_REG(Opened)
 #endif
 
 }  // namespace ge
-
-namespace vendor {
-REG_OP(Stray).OP_END_FACTORY_REG(Stray)
-}
 // clang-format on
-
-namespace ge::op {
-OPSIG_COLLECT(ops);
-}
-
-#ifdef FAIL_left_out
-// expect: this REG_OP is outside namespace ge
-#else
-namespace vendor::op {
-OPSIG_COLLECT(ops);
-}
-#endif

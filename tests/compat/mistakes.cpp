@@ -1,6 +1,8 @@
 #define OPSIG_GE_STRICT
 #include "graph/operator_reg.h"
 
+#pragma GCC diagnostic error "-Wdeprecated-declarations"
+
 // clang-format off
 namespace ge {
 
@@ -32,6 +34,18 @@ using second = op::Flag2;
 #endif
 }  // namespace other
 // clang-format on
+
+namespace ge::op {
+OPSIG_COLLECT(ops);
+}
+
+#ifdef FAIL_left_out
+// expect: this REG_OP is outside namespace ge
+#else
+namespace other::op {
+OPSIG_COLLECT(ops);
+}
+#endif
 
 constexpr opsig::registry<ge::op::Flag, other::second> registry{};
 static_assert(registry.contains("ge.Flag"));

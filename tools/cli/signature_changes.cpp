@@ -157,6 +157,8 @@ class comparison {
     note_pattern(is_widened || means_the_same(is.pattern, was.pattern, meaning_), was, is);
     const bool knows_less = is.origin == "supplied" || (is.origin == "partial" && was.origin != "supplied");
     note_if_changed(knows_less, "its origin", was.origin, is.origin);
+    if (was.origin == "partial" && is.origin == "partial" && meaning_.lost_a_source(is.pattern.structure))
+      note(true, "its type " + is.pattern.text + " has a variable that no input gives any more");
     const bool counts_otherwise = !means_the_same(is.count, was.count, meaning_);
     note_if_changed(counts_otherwise, "its count", was.count.text, is.count.text);
     if (counts_otherwise && was.count.text == is.count.text) note_new_meaning("its count", is.count);

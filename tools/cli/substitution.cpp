@@ -19,16 +19,22 @@ bool has_one_shape(const pattern& tensor) {
   return !is_open;
 }
 
+std::set<std::string_view> variables_in(const schema::fields& all) {
+  std::set<std::string_view> names;
+  for (const schema::field& field : all)
+    each_part(field.pattern.structure, [&](const pattern& part) {
+      if (is_variable(part)) names.insert(part.name());
+    });
+  return names;
+}
+
 }  // namespace
 
-substitution::substitution(const schema::op& before, const schema::op& after) {
+substitution::substitution(const schema::op& before, const schema::op& after)
+    : in_results_(variables_in(after.outputs)), in_old_inputs_(variables_in(before.inputs)) {
   for (const schema::field& input : after.inputs)
     each_part(input.pattern.structure, [&](const pattern& part) {
       if (is_variable(part)) operands_with_[part.name()] += input.arity == "variadic" ? 2 : 1;
-    });
-  for (const schema::field& output : after.outputs)
-    each_part(output.pattern.structure, [&](const pattern& part) {
-      if (is_variable(part)) in_results_.insert(part.name());
     });
   learn(before.inputs, after.inputs);
 
@@ -92,6 +98,15 @@ std::string substitution::old_name(std::string_view variable) const {
 pattern substitution::fixed_meaning(std::string_view variable) const {
   const auto found = meanings_.find(variable);
   return found == meanings_.end() || is_variable(found->second) ? pattern() : found->second;
+}
+
+bool substitution::lost_a_source(const pattern& is) const {
+  bool lost = false;
+  each_part(is, [&](const pattern& part) {
+    if (is_variable(part) && !operands_with_.contains(part.name()) && in_old_inputs_.contains(old_name(part.name())))
+      lost = true;
+  });
+  return lost;
 }
 
 std::string substitution::describe_for(const pattern& is) const {

@@ -32,6 +32,8 @@ class substitution {
   [[nodiscard]] pattern fixed_meaning(std::string_view variable) const;
   // "M stands for N", for each variable of a new pattern that does not stand for itself.
   [[nodiscard]] std::string describe_for(const pattern& is) const;
+  // Whether a new pattern has a variable that an input used to give, and that none gives now.
+  [[nodiscard]] bool lost_a_source(const pattern& is) const;
 
  private:
   void learn(const schema::fields& before, const schema::fields& after);
@@ -41,6 +43,7 @@ class substitution {
   std::map<std::string_view, size_t>
       operands_with_;  // how many can use each new variable; a variadic input counts twice
   std::set<std::string_view> in_results_;
+  std::set<std::string_view> in_old_inputs_;
   std::map<std::string_view, pattern> meanings_;
 };
 
