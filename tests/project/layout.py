@@ -10,6 +10,7 @@ from checks import report, require
 from toolchain import HEADERS
 
 FOLDERS = "base type signature infer declare registry runtime ir reflect text abi lint compat dialects".split()
+OP_SETS = ["compat", "dialects"]
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
 DEFINE = re.compile(r"^\s*#\s*define\s+(\w+)", re.MULTILINE)
 ALL_HEADERS = sorted(HEADERS.rglob("*.h*"))
@@ -64,6 +65,17 @@ def folders_include_only_earlier_ones() -> None:
     )
 
 
+def folders_include_no_top_level_header() -> None:
+    """Those headers gather the folders for users, among whom are the op sets."""
+    require_none(
+        f"{header} includes {item.name}; include what it needs from a folder"
+        for header in ALL_HEADERS
+        if folder_of(header) not in [None, *OP_SETS]
+        for item in includes(header)
+        if isinstance(item, Path) and folder_of(item) is None
+    )
+
+
 def the_core_needs_neither_fmt_nor_hana() -> None:
     reached = reached_from(HEADERS / "opsig.hpp")
     require_none(f"opsig.hpp reaches {name}" for name in reached if isinstance(name, str) and "/" in name)
@@ -112,6 +124,7 @@ if __name__ == "__main__":
     rules = [
         every_folder_is_listed,
         folders_include_only_earlier_ones,
+        folders_include_no_top_level_header,
         the_core_needs_neither_fmt_nor_hana,
         the_registry_view_includes_no_declarations,
         compile_errors_come_early,

@@ -3,8 +3,8 @@
 
 #include <opsig/registry/alias_table.hpp>
 #include <opsig/registry/records.hpp>
+#include <opsig/registry/registry_view.hpp>
 #include <opsig/registry/trie.hpp>
-#include <opsig/registry_view.hpp>
 
 namespace opsig {
 namespace detail {

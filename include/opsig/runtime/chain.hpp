@@ -2,7 +2,7 @@
 #pragma once
 
 #include <algorithm>
-#include <opsig/registry_view.hpp>
+#include <opsig/registry/registry_view.hpp>
 #include <vector>
 
 namespace opsig {

@@ -1,0 +1,66 @@
+// The queries of a registry, for code that knows nothing of its ops.
+#pragma once
+
+#include <opsig/registry/lookup.hpp>
+
+namespace opsig {
+
+namespace detail {
+struct view_access;
+}
+
+// A small value. The ops that it gives are valid for as long as the registry or table that holds them.
+class registry_view : public detail::indexed<registry_view> {
+ public:
+  using value_type = op_view;
+
+  constexpr registry_view() = default;
+  constexpr explicit registry_view(const detail::tables& source) : tables_(source) {}
+
+  // Counts every version. An op's index is its id; those of run-time tables follow.
+  [[nodiscard]] constexpr size_t size() const { return tables_.size + (tables_.has_more ? tables_.more->size() : 0); }
+  constexpr op_view operator[](size_t index) const {
+    if (index < tables_.size) return tables_.op(index);
+    if (index >= size()) detail::misuse("this registry has no op with that id");
+    return tables_.more->at(index - tables_.size);
+  }
+
+  // The highest version not above `version`; by default the newest. `name` may be any spelling.
+  OPSIG_DETAIL_INLINE constexpr lookup find(std::string_view name, int version = detail::newest_version) const {
+    return {tables_, name, version};
+  }
+  [[nodiscard]] constexpr bool contains(std::string_view name, int version = detail::newest_version) const {
+    return static_cast<bool>(find(name, version));
+  }
+  // Newest first, removed ones included.
+  [[nodiscard]] constexpr op_range versions(std::string_view name) const {
+    return detail::resolver(tables_).versions(name);
+  }
+
+  // Every version of every op that has a spelling strictly below `prefix`, by whole segments; "" gives all.
+  [[nodiscard]] constexpr op_range under(std::string_view prefix) const {
+    return detail::resolver(tables_).under(prefix);
+  }
+  // The segments that can follow `prefix`, sorted: each is an op, a namespace, or both.
+  [[nodiscard]] constexpr detail::name_list children(std::string_view prefix) const {
+    return detail::resolver(tables_).children(prefix);
+  }
+  [[nodiscard]] constexpr detail::buffer<alias_view, 8> aliases() const {
+    detail::buffer<alias_view, 8> all;
+    tables_.any_alias([&](const alias_view& next) { return all.push_back(next), false; });
+    return all;
+  }
+
+ private:
+  friend struct detail::view_access;
+
+  detail::tables tables_;
+};
+
+namespace detail {
+struct view_access {
+  static constexpr const tables& of(const registry_view& view) { return view.tables_; }
+};
+}  // namespace detail
+
+}  // namespace opsig
