@@ -73,10 +73,35 @@ TEST_CASE("a list of properties serves registries with other ids") {
   CHECK(reordered_costs.find(*reordered.find("t.barrier")) == nullptr);
 }
 
+TEST_CASE("an op of another registry has its own property, and never another's") {
+  static constexpr opsig::op_view relu = *reordered.find("t.relu", 1);
+  static constexpr opsig::op_view stranger = many[t::registry.id_of<t::relu>];
+  OPSIG_CHECK_BOTH(costs[relu].cycles == 1);
+  OPSIG_CHECK_BOTH(costs.view()[*reordered.find("t.barrier")].cycles == 50);
+  OPSIG_CHECK_BOTH(!costs.contains(stranger));
+  OPSIG_CHECK_BOTH(!costs.view().contains(stranger));
+  OPSIG_CHECK_BOTH(!costs.contains(many[many.size() - 1]));
+  OPSIG_CHECK_BOTH(!costs.contains(opsig::op_view()));
+  OPSIG_CHECK_BOTH(!opsig::property_view<cost>().contains(relu));
+  // Its id lies beyond those of the table's registry.
+  STATIC_REQUIRE(t::registry.id_of<t::barrier> >= reordered.size());
+  CHECK(reordered_costs.find(*t::registry.find("t.barrier")) == nullptr);
+}
+
+TEST_CASE("visit knows an op of another registry by its name and version") {
+  static constexpr auto rank = [](const opsig::op_view& op) {
+    return opsig::visit(t::registry, op, some_ops(), [] { return 0; });
+  };
+  OPSIG_CHECK_BOTH(rank(*reordered.find("t.relu", 1)) == 1);
+  OPSIG_CHECK_BOTH(rank(*reordered.find("t.relu")) == 2);
+  OPSIG_CHECK_BOTH(rank(many[t::registry.id_of<t::relu>]) == 0);
+  OPSIG_CHECK_BOTH(rank(opsig::op_view()) == 0);
+}
+
 TEST_CASE("a long list gives each op its own value") {
   const opsig::property_view<std::size_t> view = opsig::property_table<many, positions>();
   std::size_t right = 0;
-  for (std::size_t id = 0; id < many.size(); ++id) right += view[id] == many.size() - 1 - id ? 1 : 0;
+  for (std::size_t id = 0; id < many.size(); ++id) right += view[id] == many.size() - 1 - id ? 1U : 0U;
   CHECK(right == many.size());
 }
 

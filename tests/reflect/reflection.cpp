@@ -114,6 +114,12 @@ TEST_CASE("attribute values are a Struct with real member types") {
   CHECK(*values::from(node->node()) == pool);
 }
 
+TEST_CASE("a member of temporary attribute values outlives them") {
+  const auto& pads = opsig::attr_values<t::pool>().get<"pads">();
+  STATIC_REQUIRE(!std::is_reference_v<decltype(opsig::attr_values<t::pool>().get<"pads">())>);
+  CHECK(pads == std::vector<std::int64_t>{0, 1});
+}
+
 TEST_CASE("reading attribute values checks them") {
   using values = opsig::attr_values<t::pool>;
   CHECK(values::from({{"limit", 2}})->get<"limit">() == 2.0);

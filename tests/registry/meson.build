@@ -1,2 +1,5 @@
-test('registry', executable('registry_tests', 'registry.cpp', dependencies: test_dep), suite: 'registry')
+registry_sources = files('registry.cpp', 'spread/elsewhere.cpp', 'spread/kept.cpp')
+registry_tests = executable('registry_tests', registry_sources, dependencies: test_dep)
+test('registry', registry_tests, suite: 'registry')
 test('registry mistakes', python, args: [compile_fail, files('mistakes.cpp')], suite: 'registry', timeout: 600)
+test('alias cost', python, args: files('alias_cost.py'), suite: 'registry', priority: 1)

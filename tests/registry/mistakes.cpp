@@ -35,6 +35,13 @@ static_assert(registry<t::ops, alias<"a", "b">, alias<"b", "a">>{}.contains("top
 static_assert(registry<t::ops, alias<"a", "b">, alias<"b", "nn">>{}.contains("top"));
 #endif
 
+#ifdef FAIL_alias_is_malformed
+// expect: the alias `a..b` of `nn` is malformed
+static_assert(registry<t::ops, alias<"c", "nn">, alias<"a..b", "nn">>{}.contains("top"));
+#else
+static_assert(registry<t::ops, alias<"c", "nn">, alias<"a.b", "nn">>{}.contains("top"));
+#endif
+
 #ifdef FAIL_alias_dangles
 // expect: the alias `a` of `nn.akt` dangles, as that is no op or namespace; did you mean `nn.act`?
 static_assert(registry<t::ops, alias<"a", "nn.akt">>{}.contains("top"));

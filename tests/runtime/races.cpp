@@ -29,7 +29,8 @@ int faults_while_reading(opsig::registry_view ops) {
       std::this_thread::yield();
       continue;
     }
-    faults += ops.contains("old" + std::to_string(i++) + ".second") ? 0 : 1;
+    faults += ops.contains("old" + std::to_string(i) + ".second") ? 0 : 1;
+    ++i;
     held.push_back(*first);
   }
   for (std::size_t i = 0; i < held.size(); ++i) faults += held[i].infer(opsig::call{})[0].dim(0) == i ? 0 : 1;

@@ -2,6 +2,7 @@
 #include <opsig/opsig.hpp>
 #include <opsig/runtime.hpp>
 
+#include "random_aliases.hpp"
 #include "support/test.hpp"
 
 namespace {
@@ -16,6 +17,8 @@ OPSIG_REG_OP(retired, "nn.retired").removed_in(5).output("y", "f32[]");
 OPSIG_REG_OP(sine, "math.sin").input("x", "f32[*S]").output("y", "f32[*S]");
 
 constexpr opsig::registry<relu, retired, opsig::alias<"old", "nn">> constant{};
+constexpr opsig::property<int> cost_list[] = {opsig::attach<relu>(7)};
+constexpr opsig::property_table<constant, cost_list> costs{};
 
 template <class T>
 std::string str(const T& value) {
@@ -174,6 +177,49 @@ TEST_CASE("a new op cannot take a spelling that a mount gives") {
   REQUIRE(table.add(batch_of({{"t.a", 1}, {"u.b", 1}}).add(opsig::alias_view{"u", "t", true})));
   CHECK(table.view().find("u.a")->name() == "t.a");
   CHECK_THAT(str(table.add(batch_of({{"u.a", 1}}))), ContainsSubstring("mean both"));
+}
+
+TEST_CASE("a chain of aliases is limited, from whichever end it grows") {
+  const auto link = [](int i) { return "n" + std::to_string(i); };
+  op_table table;
+  REQUIRE(table.add(batch_of({{"n0.op", 1}, {"t.op", 1}})));
+  for (int i = 1; i <= 16; ++i) REQUIRE(table.add(op_batch().alias(link(i), link(i - 1))));
+  CHECK(table.view().find("n16.op")->name() == "n0.op");
+  CHECK_THAT(str(table.add(op_batch().alias("n17", "n16"))), ContainsSubstring("a chain of more than 16"));
+  CHECK_THAT(str(table.add(op_batch().alias("n0.more", "t"))), ContainsSubstring("a chain of more than 16"));
+  CHECK(table.add(op_batch().alias("n2.more", "t")));
+}
+
+TEST_CASE("a mount is checked against canonical names, whatever aliases lie in its namespace") {
+  op_table table;
+  REQUIRE(table.add(batch_of({{"vendor.ops.a", 1}, {"b", 1}}).alias("vendor.ops.b", "b")));
+  REQUIRE(table.add(op_batch().add(opsig::alias_view{"m", "vendor.ops", true})));
+  CHECK(names(table.view().under("m")) == "vendor.ops.a@1 ");
+}
+
+TEST_CASE("random aliases mean, and are refused, as in a naive model") {
+  int taken = 0;
+  int refused = 0;
+  for (unsigned seed = 0; seed < 150; ++seed) {
+    INFO("seed " << seed);
+    random_aliases::trial trial(seed);
+    trial.compare_queries();
+    for (int i = 0; i < 30; ++i) ++(trial.offer_a_batch() ? taken : refused);
+    trial.compare_queries();
+  }
+  CHECK(taken > 1'000);
+  CHECK(refused > 1'000);
+}
+
+TEST_CASE("an op of a table has no property and takes the fallback, whatever its name") {
+  op_table table;
+  REQUIRE(table.add(batch_of({{"nn.relu", 3}, {"t.a", 1}})));
+  for (const opsig::op_view op : table.view()) {
+    CHECK(!costs.contains(op));
+    CHECK(opsig::visit(constant, op, [](auto /*op*/) { return false; }, [] { return true; }));
+  }
+  const opsig::chain all(constant, table);
+  CHECK(costs[*all.view().find("old.relu")] == 7);
 }
 
 TEST_CASE("rules keep their state for as long as the table lives") {

@@ -2,9 +2,11 @@
 //
 // Each op specialises `opsig_slot` at a fresh __COUNTER__ value, in an unnamed namespace so that source files may
 // count differently. OPSIG_COLLECT probes the slots and yields a plain list of types, so no count reaches a symbol.
+// A header's list is the same type in every source file, whichever of the ops' headers that file included first.
 #pragma once
 
-#include <opsig/declare/staged.hpp>
+#include <opsig/base/compile_error.hpp>
+#include <opsig/declare/file_order.hpp>
 #include <utility>
 
 namespace opsig::detail {
@@ -12,12 +14,6 @@ namespace opsig::detail {
 // `Asker` keeps the compiler from remembering the answer.
 template <class Slot, class Asker>
 concept filled = requires(Asker* asker) { sizeof(Slot) + sizeof asker; };
-
-template <size_t N>
-struct index_list {
-  size_t count = 0;
-  size_t at[N + 1]{};
-};
 
 // The positions of the flags that are set.
 template <size_t N>
@@ -28,22 +24,51 @@ constexpr index_list<N - 1> positions(const bool (&flags)[N]) {
   return found;
 }
 
-template <template <int> class Slot, int Last>
+template <template <int> class Slot, const auto& Found, size_t... Index>
+op_list<typename Slot<static_cast<int>(Found.at[Index])>::opsig_op...> gather(std::index_sequence<Index...>);
+
+template <template <int> class Slot, const auto& Found>
+using gathered = decltype(gather<Slot, Found>(std::make_index_sequence<Found.count>()));
+
+template <template <int> class Slot, int Last, fixed_string File>
 struct collector {
-  template <size_t... I>
-  static constexpr auto probe(std::index_sequence<I...> /*slots*/) {
-    constexpr bool flags[] = {filled<Slot<static_cast<int>(I)>, void>..., false};
+  template <size_t... Index>
+  static constexpr auto probe(std::index_sequence<Index...> /*candidates*/) {
+    constexpr bool flags[] = {filled<Slot<static_cast<int>(Index)>, void>..., false};
     return positions(flags);
   }
   static constexpr auto found = probe(std::make_index_sequence<size_t{Last}>());
+  using as_included = gathered<Slot, found>;
+
+  // Templates, so that they cost nothing unless they are needed.
+  template <class List = as_included>
+  static constexpr auto starts = find_run_starts<found.count>(staged_list<List>::ops);
+  template <class List = as_included>
+  static constexpr auto runs = describe_runs<starts<List>.count>(staged_list<List>::ops, starts<List>.at, File.view());
+  template <class List = as_included>
+  static constexpr auto ordered =
+      arranged_by(found, sorted_in_groups<runs<List>, power_of_two_from(starts<List>.count)>);
+
+  static consteval auto list() {
+    // No other file sees a list that a source file collects, so its order cannot vary.
+    if constexpr (is_source_file(File.view()))
+      return as_included();
+    else if constexpr (starts<>.count < 2)
+      return as_included();
+    else
+      return gathered<Slot, ordered<>>();
+  }
 };
 
-template <template <int> class Slot, const auto& Found, size_t... I>
-op_list<typename Slot<static_cast<int>(Found.at[I])>::opsig_op...> gather(std::index_sequence<I...>);
+template <template <int> class Slot, int Last, fixed_string File>
+using collected = decltype(collector<Slot, Last, File>::list());
 
-template <template <int> class Slot, int Last>
-using collected = decltype(gather<Slot, collector<Slot, Last>::found>(
-    std::make_index_sequence<collector<Slot, Last>::found.count>()));
+// True even after a mistake, which check_ops has reported, so that there is no second error.
+template <class List>
+static constexpr bool check_collected() {
+  check_ops<List>();
+  return true;
+}
 
 }  // namespace opsig::detail
 
@@ -83,14 +108,14 @@ using collected = decltype(gather<Slot, collector<Slot, Last>::found>(
   inline constexpr ::opsig::op_def id::def = ::opsig::op(name)
 
 // Declares `list` as the op_list of every OPSIG_REG_OP of this namespace, and checks them. Once in a namespace.
-#define OPSIG_COLLECT(list)                                                           \
-  namespace {                                                                         \
-  template <int>                                                                      \
-  struct opsig_slot;                                                                  \
-  OPSIG_DETAIL_BEGIN_SLOTS template <>                                                \
-  struct opsig_slot<-1> {};                                                           \
-  using opsig_collected_##list = ::opsig::detail::collected<opsig_slot, __COUNTER__>; \
-  OPSIG_DETAIL_END_SLOTS                                                              \
-  }                                                                                   \
-  using list = opsig_collected_##list;                                                \
-  static_assert((::opsig::detail::check_ops<list>(), true))
+#define OPSIG_COLLECT(list)                                                                     \
+  namespace {                                                                                   \
+  template <int>                                                                                \
+  struct opsig_slot;                                                                            \
+  OPSIG_DETAIL_BEGIN_SLOTS template <>                                                          \
+  struct opsig_slot<-1> {};                                                                     \
+  using opsig_collected_##list = ::opsig::detail::collected<opsig_slot, __COUNTER__, __FILE__>; \
+  OPSIG_DETAIL_END_SLOTS                                                                        \
+  }                                                                                             \
+  using list = opsig_collected_##list;                                                          \
+  static_assert(::opsig::detail::check_collected<list>())

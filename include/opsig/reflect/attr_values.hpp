@@ -48,12 +48,17 @@ class attr_values {
   }
 
   template <fixed_string Name>
-  [[nodiscard]] constexpr auto& get() {
+      [[nodiscard]] constexpr auto& get() & OPSIG_DETAIL_VIEWED {
     return member(reflect<Op>::template attr<Name>);
   }
   template <fixed_string Name>
-  [[nodiscard]] constexpr const auto& get() const {
+  [[nodiscard]] constexpr const auto& get() const& OPSIG_DETAIL_VIEWED {
     return detail::attr_member<reflect<Op>::template attr<Name>.index()>()(*this);
+  }
+  // A temporary gives a copy, which outlives it.
+  template <fixed_string Name>
+  [[nodiscard]] constexpr auto get() const&& {
+    return get<Name>();
   }
 
   // Every member that has a value, in definition order. A builder takes this as one argument.

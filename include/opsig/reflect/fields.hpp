@@ -12,8 +12,8 @@
 namespace opsig {
 namespace detail {
 
-template <const std::string_view& Name, size_t... I>
-boost::hana::string<Name[I]...> spell(std::index_sequence<I...>);
+template <const std::string_view& Name, size_t... Index>
+boost::hana::string<Name[Index]...> spell(std::index_sequence<Index...>);
 template <const std::string_view& Name>
 using hana_string = decltype(spell<Name>(std::make_index_sequence<Name.size()>()));
 
@@ -82,8 +82,8 @@ struct reflected<Op, field_kind::attribute, Index> : any_field<Op, field_kind::a
   static constexpr auto default_value() { return read_attr<kind(), false>(reflected::view().default_value()); }
 };
 
-template <class Op, field_kind Kind, size_t... I>
-boost::hana::tuple<reflected<Op, Kind, I>...> reflect_each(std::index_sequence<I...>);
+template <class Op, field_kind Kind, size_t... Index>
+boost::hana::tuple<reflected<Op, Kind, Index>...> reflect_each(std::index_sequence<Index...>);
 template <class Op, field_kind Kind>
 using reflected_fields = decltype(reflect_each<Op, Kind>(std::make_index_sequence<fields_of<Op>(Kind).size>()));
 

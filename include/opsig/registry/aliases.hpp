@@ -1,4 +1,4 @@
-// Checks aliases and mounts against the ops that they rename, and encodes them. Run-time tables use the checks too.
+// Checks one alias or mount against the others and against the ops. Run-time tables use the checks too.
 #pragma once
 
 #include <opsig/registry/lookup.hpp>
@@ -10,9 +10,18 @@ constexpr text describe(const alias_view& alias) {
          << named(alias.from.substr(0, limits::name)) << " of " << named(alias.to.substr(0, limits::name));
 }
 
-constexpr bool is_well_formed(const alias_view& alias) {
-  const auto fine = [](std::string_view name) { return name.size() <= limits::name && is_dotted_name(name); };
-  return fine(alias.from) && (fine(alias.to) || (alias.is_mount && alias.to.empty()));
+// The segments of both its names; 0 if it is malformed.
+constexpr size_t segments_if_well_formed(const alias_view& alias) {
+  if (alias.from.size() > limits::name || alias.to.size() > limits::name) return 0;
+  const size_t in_from = segment_count(alias.from.data(), alias.from.size());
+  const size_t in_to = segment_count(alias.to.data(), alias.to.size());
+  const bool mounts_everything = alias.is_mount && alias.to.empty();
+  return in_from != 0 && (in_to != 0 || mounts_everything) ? in_from + in_to : 0;
+}
+
+constexpr text malformed_alias(const alias_view& alias) {
+  return describe(alias) << " is malformed; write identifiers joined by dots, in at most " << limits::name
+                         << " characters";
 }
 
 // Whether a name that `alias` produces can meet `next`, or `next` lies inside what `alias` stands for.
@@ -20,101 +29,91 @@ constexpr bool leads_to(const alias_view& alias, const alias_view& next) {
   return !alias.is_mount && (is_at_or_under(alias.to, next.from) || is_under(next.from, alias.to));
 }
 
-// The hops of the longest chain that starts here; more than max_alias_hops for a cycle.
-constexpr size_t chain_length(array_view<alias_view> all, const alias_view& start, size_t hops = 1) {
-  size_t longest = hops;
-  for (const alias_view& next : all)
-    if (longest <= max_alias_hops && leads_to(start, next))
-      if (const size_t length = chain_length(all, next, hops + 1); length > longest) longest = length;
-  return longest;
+// Whether a chain that has come from `start` to `last` in `hops` can return there, or grow past the limit.
+constexpr bool runs_on(const tables& all, const alias_view& start, const alias_view& last, size_t hops) {
+  if (hops > max_alias_hops || leads_to(last, start)) return true;
+  if (last.is_mount) return false;
+  const auto follow = [&](const alias_view& next) { return runs_on(all, start, next, hops + 1); };
+  return all.any_alias(alias_search::meeting, last.to, follow);
 }
 
-constexpr bool same_source(const alias_view& a, const alias_view& b) {
-  return a.from.size() == b.from.size() && is_at_or_under(a.from, b.from);
-}
-
-// Empty if the alias is sound on its own and beside the others.
-constexpr text alias_form_mistake(array_view<alias_view> all, const alias_view& alias) {
-  if (!is_well_formed(alias))
-    return describe(alias) << " is malformed; write identifiers joined by dots, in at most " << limits::name
-                           << " characters";
-  if (chain_length(all, alias) > max_alias_hops)
-    return describe(alias) << " is part of a cycle, or of a chain of more than " << max_alias_hops
-                           << "; point it at a canonical name that does not contain it";
-  for (const alias_view& other : all)
-    if (same_source(other, alias) && other.to != alias.to && (!alias.is_mount || !other.is_mount))
-      return describe(alias) << " collides with " << describe(other).view() << "; remove one";
-  return {};
-}
-
-constexpr text alias_form_mistake(array_view<alias_view> all) {
+// Empty if a well-formed alias is sound beside those of `all`, which need not hold it. `hops_before` is the length of
+// the longest chain that leads to it, which only matters where that chain's first alias is not checked too.
+constexpr text alias_conflict(const tables& all, const alias_view& alias, size_t hops_before = 0) {
   text mistake;
-  for (size_t i = 0; i != all.size() && mistake.empty(); ++i) mistake = alias_form_mistake(all, all[i]);
+  if (runs_on(all, alias, alias, hops_before + 1)) {
+    mistake << describe(alias).view() << " is part of a cycle, or of a chain of more than " << max_alias_hops
+            << "; point it at a canonical name that does not contain it";
+    return mistake;
+  }
+  all.any_alias(alias_search::covering, alias.from, [&](const alias_view& other) {
+    if (other.from.size() != alias.from.size() || (alias.is_mount && other.is_mount)) return false;
+    if (same_name(other.to, alias.to)) return false;
+    mistake << describe(alias).view() << " collides with " << describe(other).view() << "; remove one";
+    return true;
+  });
   return mistake;
 }
 
-// In both, `source` has the aliases, and they have passed alias_form_mistake.
-constexpr bool dangles(const tables& source, const alias_view& alias) {
-  const resolver names(source);
-  return names.versions(alias.to).empty() && names.under(alias.to).empty();
+// From here on, `all` holds the alias, and none of its aliases has a conflict.
+
+constexpr bool dangles(const tables& all, const alias_view& alias) {
+  const auto has_op = [&](std::string_view canonical, bool) { return !all.first_at_or_under(canonical).empty(); };
+  return !resolver(all).any_subtree(alias.to, true, has_op);
 }
 
 // An op that lies at or under the name of `alias` without its help, really or through another alias; or "".
-constexpr text hidden_op(const resolver& names, const resolver& real, const alias_view& alias) {
-  text hidden;
-  names.any_meaning(alias.from, [&](std::string_view canonical, size_t) {
-    for (const op_range& ops : {real.versions(canonical), real.under(canonical)}) {
-      if (ops.empty() || !is_at_or_under(ops[0].name(), canonical)) continue;
-      if (canonical == alias.from ||
-          !names.any_meaning(alias.to, [&](std::string_view meant, size_t) { return meant == canonical; }))
-        return hidden << ops[0].name(), true;
-    }
-    return false;
+constexpr std::string_view hidden_op(const tables& all, const alias_view& alias) {
+  std::string_view hidden = all.first_at_or_under(alias.from);
+  if (!hidden.empty()) return hidden;
+  const resolver names(all);
+  const auto hides_an_op = [&](std::string_view canonical, size_t) {
+    const auto is_this = [&](std::string_view meant, size_t) { return same_name(meant, canonical); };
+    if (!names.any_meaning(alias.to, is_this)) hidden = all.first_at_or_under(canonical);
+    return !hidden.empty();
+  };
+  // One with the same `from` has the same `to`, or they would collide.
+  all.any_alias(alias_search::covering, alias.from, [&](const alias_view& outer) {
+    return outer.from.size() != alias.from.size() &&
+           names.any_meaning(with_prefix_replaced(alias.from, outer.from, outer.to), hides_an_op, hops_after(outer, 0));
   });
   return hidden;
 }
 
-constexpr text alias_target_mistake(const tables& source, const alias_view& alias) {
-  if (dangles(source, alias))
-    return describe(alias) << " dangles, as that is no op or namespace; "
-                           << lookup_advice(resolver(source), alias.to).view();
-  tables plain = source;
-  plain.alias_count = 0;
-  const resolver real(plain);
-  const resolver names(source);
-  if (!alias.is_mount) {
-    const text hidden = hidden_op(names, real, alias);
-    if (hidden.empty()) return {};
-    return describe(alias) << " hides the op " << named(hidden)
-                           << "; rename the alias, or use opsig::mount to share a namespace";
-  }
-  for (const op_view op : real.under(alias.to)) {
-    const text spelling = text(alias.from) << (alias.to.empty() ? "." : "") << op.name().substr(alias.to.size());
-    text other;
-    names.any_meaning(spelling, [&](std::string_view canonical, size_t) {
-      if (canonical == op.name()) return false;
-      const op_range meant = real.versions(canonical);
-      return !meant.empty() && meant[0].name() == canonical && (other << canonical, true);
-    });
-    if (!other.empty())
-      return describe(alias) << " makes " << named(spelling) << " mean both " << named(op.name()) << " and "
-                             << named(other) << "; mount it elsewhere";
-  }
+// Empty unless the spelling that `mount` gives to the op `name` also means another.
+constexpr text ambiguity(const tables& all, const alias_view& mount, std::string_view name) {
+  const text spelling = with_prefix_replaced(name, mount.to, mount.from);
+  text mistake;
+  resolver(all).any_meaning(spelling, [&](std::string_view canonical, size_t) {
+    if (same_name(canonical, name) || !all.has_op(canonical)) return false;
+    mistake << describe(mount).view() << " makes " << named(spelling) << " mean both " << named(name) << " and "
+            << named(canonical) << "; mount it elsewhere";
+    return true;
+  });
+  return mistake;
+}
+
+// The first ambiguity among the mounted ops that lie under `prefix`.
+constexpr text ambiguity_under(const tables& all, const alias_view& mount, std::string_view prefix) {
+  const trie_node node = all.find_namespace(prefix);
+  for (size_t at = node.begin; at != node.end; ++at)
+    if (const text mistake = ambiguity(all, mount, all.record(all.order[at]).name()); !mistake.empty()) return mistake;
+  op_buffer added;
+  if (all.has_more) all.more->under(prefix, added);
+  for (const op_view& op : added)
+    if (const text mistake = ambiguity(all, mount, op.name()); !mistake.empty()) return mistake;
   return {};
 }
 
-// As tables::any_alias reads them. The longest come first, so that the most specific one wins.
-constexpr text encode_aliases(array_view<alias_view> all) {
-  text out;
-  for (size_t below = limits::name + 1, size = 0; below != 0; below = size, size = 0) {
-    for (const alias_view& alias : all)
-      if (alias.from.size() < below && alias.from.size() > size) size = alias.from.size();
-    for (const alias_view& alias : all)
-      if (alias.from.size() == size)
-        out << static_cast<char>(alias.is_mount) << static_cast<char>(size) << alias.from
-            << static_cast<char>(alias.to.size()) << alias.to;
-  }
-  return out;
+constexpr text alias_target_mistake(const tables& all, const alias_view& alias) {
+  if (dangles(all, alias))
+    return describe(alias) << " dangles, as that is no op or namespace; "
+                           << lookup_advice(resolver(all), alias.to).view();
+  if (alias.is_mount) return ambiguity_under(all, alias, alias.to);
+  const std::string_view hidden = hidden_op(all, alias);
+  if (hidden.empty()) return {};
+  return describe(alias) << " hides the op " << named(hidden)
+                         << "; rename the alias, or use opsig::mount to share a namespace";
 }
 
 }  // namespace opsig::detail

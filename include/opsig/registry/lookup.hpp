@@ -15,14 +15,18 @@ OPSIG_DETAIL_COLD constexpr text missing_version(const op_range& versions, int v
     return out << "ask for a version from " << op.since() << " to " << op.removed_in() - 1;
   }
   out << "it does not exist at version " << version << "; its versions are ";
-  for (size_t i = versions.size(); i-- > 0;) out << versions[i].since() << (i == 0 ? "" : ", ");
+  separator comma;
+  for (size_t left = versions.size(); left != 0; --left) out << comma() << versions[left - 1].since();
   return out;
 }
 
 OPSIG_DETAIL_COLD constexpr text namespace_listing(std::string_view prefix, const name_list& segments) {
   constexpr size_t shown = 8;
   text out;
-  prefix.empty() ? out << "the registry" : out << "the namespace " << named(prefix);
+  if (prefix.empty())
+    out << "the registry";
+  else
+    out << "the namespace " << named(prefix);
   out << " holds " << (segments.empty() ? "nothing" : "");
   for (size_t i = 0; i < segments.size() && i < shown; ++i) out << (i == 0 ? "" : ", ") << segments[i];
   if (segments.size() > shown) out << " and " << segments.size() - shown << " more";
@@ -97,7 +101,7 @@ class [[nodiscard]] lookup {
   }
 
   constexpr explicit operator bool() const { return found_; }
-  constexpr const op_view* operator->() const {
+  constexpr const op_view* operator->() const OPSIG_DETAIL_VIEWED {
     if (!found_) detail::read_of_failed_lookup(miss_.asked.name());
     return &op_;
   }
@@ -110,6 +114,7 @@ class [[nodiscard]] lookup {
   }
 
  private:
+  // From 8 to 32 characters: a smaller size wraps round, so one comparison tells.
   static constexpr bool fits_words(size_t size) { return size - 8 <= 24; }
 
   struct question {

@@ -8,16 +8,6 @@ namespace opsig::detail {
 
 using staged_ops = const staged_op* const*;
 
-// Under -fsanitize=undefined, GCC can tell that two addresses are equal but not that they differ.
-template <class Pointer>
-constexpr bool same_object(Pointer a, Pointer b) {
-#if OPSIG_DETAIL_CLANG || !OPSIG_DETAIL_GNU
-  return a == b;
-#else
-  return OPSIG_DETAIL_IS_FOLDED(a == b) && a == b;
-#endif
-}
-
 template <size_t N>
 struct name_index {
   static constexpr size_t group_count = N / 3 + 1;
@@ -30,14 +20,19 @@ struct name_index {
   bool replaces[N + 1];  // a replacement that met what it replaces
 };
 
-// The slot that holds this name, or else the free one for it, as group * 8 + slot.
-constexpr size_t slot_for(const name_group* groups, size_t group_count, staged_ops ops, const staged_op& op) {
+struct name_slot {
+  size_t group;
+  size_t lane;
+};
+
+// The slot that holds this name, or else the free one for it.
+constexpr name_slot slot_for(const name_group* groups, size_t group_count, staged_ops ops, const staged_op& op) {
   const uint16_t tag = tag_of_hash(op.hash);
-  for (size_t at = group_of(op.hash, group_count);; at = at + 1 == group_count ? 0 : at + 1) {
+  for (size_t at = group_of(op.hash, group_count);; at = group_after(at, group_count)) {
     const name_group& group = groups[at];
-    for (size_t slot = 0; slot != 8; ++slot)
-      if (group.tags[slot] == 0 || (group.tags[slot] == tag && ops[group.ids[slot]]->name() == op.name()))
-        return at * 8 + slot;
+    for (size_t lane = 0; lane != name_group::size; ++lane)
+      if (group.tags[lane] == 0 || (group.tags[lane] == tag && ops[group.ids[lane]]->name() == op.name()))
+        return {at, lane};
   }
 }
 
@@ -47,13 +42,17 @@ constexpr name_index<N> index_names(staged_ops ops, size_t replacements) {
   name_index<N> index{};
   for (size_t id = 0; id != N; ++id) {
     const staged_op& op = *ops[id];
-    const size_t slot = slot_for(index.groups, index.group_count, ops, op);
-    name_group& group = index.groups[slot / 8];
-    uint16_t* link = group.ids + slot % 8;
-    if (group.tags[slot % 8] == 0) group.tags[slot % 8] = tag_of_hash(op.hash), *link = no_op;
+    const name_slot slot = slot_for(index.groups, index.group_count, ops, op);
+    name_group& group = index.groups[slot.group];
+    uint16_t* link = group.ids + slot.lane;
+    if (group.tags[slot.lane] == 0) {
+      group.tags[slot.lane] = tag_of_hash(op.hash);
+      *link = no_op;
+    }
     while (*link != no_op && ops[*link]->since > op.since) link = index.older + *link;
     if (*link == no_op || ops[*link]->since != op.since) {
-      index.older[id] = *link, *link = static_cast<uint16_t>(id);
+      index.older[id] = *link;
+      *link = static_cast<uint16_t>(id);
       continue;
     }
     index.dropped[id] = true;
@@ -69,11 +68,18 @@ constexpr name_index<N> index_names(staged_ops ops, size_t replacements) {
   return index;
 }
 
+// The id of the newest op that has the name of `op`, or no_op.
+template <size_t N>
+constexpr size_t newest_in(const name_index<N>& index, staged_ops ops, const staged_op& op) {
+  const name_slot slot = slot_for(index.groups, index.group_count, ops, op);
+  const name_group& group = index.groups[slot.group];
+  return group.tags[slot.lane] == 0 ? no_op : group.ids[slot.lane];
+}
+
 // The id of the op that has the name and version of `op`, or no_op.
 template <size_t N>
 constexpr size_t id_in(const name_index<N>& index, staged_ops ops, const staged_op& op) {
-  const size_t slot = slot_for(index.groups, index.group_count, ops, op);
-  size_t id = index.groups[slot / 8].tags[slot % 8] == 0 ? no_op : index.groups[slot / 8].ids[slot % 8];
+  size_t id = newest_in(index, ops, op);
   while (id != no_op && ops[id]->since != op.since) id = index.older[id];
   return id;
 }

@@ -21,10 +21,12 @@ class op_view : public signature {
     detail::run_engine(*this, args, out);
     return out;
   }
+  // A template, so that a braced list that could be either goes to the overload above. GCC 12 takes even
+  // `{.inputs = {x, y}}` for a type_range.
+  template <class = void>
   constexpr inference infer(const type_range& inputs, array_view<named_attr> attrs = {}) const {
     return infer(call{inputs, attrs});
   }
-  constexpr inference infer(std::initializer_list<detail::type_ref> inputs) const { return infer(type_range(inputs)); }
   // With arguments as opsig::infer takes them, all checked when it runs.
   template <class... Args>
     requires(((detail::form_of<Args>.kind != detail::argument_kind::foreign) && ...) &&

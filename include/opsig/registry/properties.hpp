@@ -12,9 +12,9 @@ struct property {
   using value_type = T;
 
   constexpr property() = default;
-  constexpr property(std::string_view op_name, int version, const T& given)
-      : name(op_name), since(version), value(given) {}
-  constexpr property(const signature& op, const T& given) : property(op.name(), op.since(), given) {}
+  constexpr property(std::string_view op_name OPSIG_DETAIL_VIEWED, int version, const T& attached)
+      : name(op_name), since(version), value(attached) {}
+  constexpr property(const signature& op, const T& attached) : property(op.name(), op.since(), attached) {}
   template <class Other>
     requires std::is_convertible_v<const Other&, T>
   constexpr property(const property<Other>& other) : property(other.name, other.since, other.value) {}
@@ -42,11 +42,8 @@ struct chunk_ids {
 template <class T>
 constexpr chunk_ids find_ids(const tables& source, const property<T>* list, size_t first, size_t size) {
   chunk_ids ids{};
-  for (size_t i = first; i != size && i != first + property_chunk; ++i) {
-    size_t id = source.newest(list[i].name);
-    while (id != no_op && source.record(id).since() != list[i].since) id = source.older[id];
-    ids.at[i - first] = static_cast<uint16_t>(id);
-  }
+  for (size_t i = first; i != size && i != first + property_chunk; ++i)
+    ids.at[i - first] = static_cast<uint16_t>(source.id_of(list[i].name, list[i].since));
   return ids;
 }
 
@@ -69,10 +66,13 @@ struct property_draft {
   constexpr void add(const property<T>* list, size_t size, array_view<const chunk_ids*> ids) {
     for (size_t i = 0; i != size; ++i) {
       const size_t id = ids[i / property_chunk]->at[i % property_chunk];
-      if (id != no_op && !cells.at[id].present)
-        cells.at[id] = {list[i].value, true}, ++filled;
-      else if (fault == sound)
-        fault = id == no_op ? stray : repeated, culprit = list + i;
+      if (id != no_op && !cells.at[id].present) {
+        cells.at[id] = {list[i].value, true};
+        ++filled;
+      } else if (fault == sound) {
+        fault = id == no_op ? stray : repeated;
+        culprit = list + i;
+      }
     }
   }
   template <const auto& Registry, const auto& List, size_t... Chunk>
@@ -121,19 +121,24 @@ class property_table {
     if (draft.filled == size && !Registry.under(prefix).empty()) return {};
     return detail::unmet_demand(Registry, prefix,
                                 to_text("property of type ", detail::named(detail::type_name<value_type>())),
-                                "add one with opsig::attach", [](const op_view& op) { return !contains(op); });
+                                "add one with opsig::attach", [](const op_view& op) { return !contains(op.id()); });
   }
+  static constexpr detail::values_by_id<value_type> values() { return {cells.at, size}; }
 
  public:
-  [[nodiscard]] static constexpr property_view<value_type> view() {
-    return property_view<value_type>({cells.at, size});
-  }
+  [[nodiscard]] static constexpr property_view<value_type> view() { return {cells.at, Registry}; }
   constexpr operator property_view<value_type>() const { return view(); }
 
   // property_view describes these.
-  [[nodiscard]] static constexpr bool contains(detail::op_id op) { return view().contains(op); }
-  [[nodiscard]] static constexpr const value_type* find(detail::op_id op) { return view().find(op); }
-  constexpr const value_type& operator[](detail::op_id op) const { return view()[op]; }
+  [[nodiscard]] OPSIG_DETAIL_INLINE static constexpr bool contains(detail::op_id op) {
+    return values().contains(op.in(Registry));
+  }
+  [[nodiscard]] OPSIG_DETAIL_INLINE static constexpr const value_type* find(detail::op_id op) {
+    return values().find(op.in(Registry));
+  }
+  OPSIG_DETAIL_INLINE constexpr const value_type& operator[](detail::op_id op) const {
+    return values()[op.in(Registry)];
+  }
 
   // For a static_assert: unless every op under `Prefix` has a value, compilation stops and lists those that lack one.
   template <fixed_string Prefix>

@@ -4,7 +4,7 @@
 // First, so that GCC has few includes to list before an error's sentence.
 #include <opsig/base/compile_error.hpp>
 
-#include <opsig/registry/op_view.hpp>
+#include <opsig/registry/op_id.hpp>
 
 namespace opsig {
 namespace detail {
@@ -15,37 +15,45 @@ struct property_cell {
   bool present = false;
 };
 
-// An op, or its id.
-struct op_id {
-  constexpr op_id(size_t id) : value(id) {}
-  constexpr op_id(const op_view& op) : value(op.id()) {}
+template <class T>
+struct values_by_id {
+  const property_cell<T>* cells;
+  size_t size;
 
-  size_t value;
+  [[nodiscard]] constexpr bool contains(size_t id) const { return id < size && cells[id].present; }
+  [[nodiscard]] constexpr const T* find(size_t id) const { return contains(id) ? &cells[id].value : nullptr; }
+  constexpr const T& operator[](size_t id) const {
+    if (!contains(id)) misuse("this op has no value in this property table; ask with find or contains first");
+    return cells[id].value;
+  }
 };
 
 }  // namespace detail
 
-// Ops must come from the table's registry, or from a chain that starts with it. Those added at run time have no value.
+// An op may come from any constant registry, and an id only from the table's. Ops without an id have no value.
 template <class T>
 class property_view {
  public:
   constexpr property_view() = default;
-  constexpr explicit property_view(array_view<detail::property_cell<T>> cells) : cells_(cells) {}
+  // `cells` has one for each op of `ops`.
+  constexpr property_view(const detail::property_cell<T>* cells OPSIG_DETAIL_VIEWED, const registry_view& ops)
+      : cells_(cells), ops_(ops) {}
 
-  [[nodiscard]] constexpr bool contains(detail::op_id op) const {
-    return op.value < cells_.size() && cells_[op.value].present;
+  [[nodiscard]] OPSIG_DETAIL_INLINE constexpr bool contains(detail::op_id op) const {
+    return values().contains(id_of(op));
   }
   // Null where the op has none.
-  [[nodiscard]] constexpr const T* find(detail::op_id op) const {
-    return contains(op) ? &cells_[op.value].value : nullptr;
-  }
-  constexpr const T& operator[](detail::op_id op) const {
-    if (!contains(op)) detail::misuse("this op has no value in this property table; ask with find or contains first");
-    return cells_[op.value].value;
-  }
+  [[nodiscard]] OPSIG_DETAIL_INLINE constexpr const T* find(detail::op_id op) const { return values().find(id_of(op)); }
+  OPSIG_DETAIL_INLINE constexpr const T& operator[](detail::op_id op) const { return values()[id_of(op)]; }
 
  private:
-  array_view<detail::property_cell<T>> cells_;
+  [[nodiscard]] constexpr detail::values_by_id<T> values() const {
+    return {cells_, detail::view_access::of(ops_).size};
+  }
+  [[nodiscard]] OPSIG_DETAIL_INLINE constexpr size_t id_of(detail::op_id op) const { return op.in(ops_); }
+
+  const detail::property_cell<T>* cells_ = nullptr;
+  registry_view ops_;
 };
 
 }  // namespace opsig

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <opsig/registry/entries.hpp>
+#include <opsig/registry/name_index.hpp>
 
 namespace opsig::detail {
 
@@ -21,11 +22,11 @@ constexpr attachments<N, Directives> attach(staged_ops ops, const name_index<N>&
     if (next.kind != directive_kind::rule && next.kind != directive_kind::revive) continue;
     const size_t id = next.op->size == 0 ? no_op : id_in(index, ops, *next.op);
     if (id == no_op && !next.optional) out.stray = i;
+    if (id == no_op) continue;
     // The same entry can arrive through two registries.
-    bool repeated = id == no_op;
-    for (size_t other = repeated ? 0 : out.first[id]; other != 0 && !repeated; other = out.next[other])
-      repeated = same_object(directives[other - 1].identity, next.identity);
-    if (repeated) continue;
+    size_t twin = out.first[id];
+    while (twin != 0 && !same_object(directives[twin - 1].identity, next.identity)) twin = out.next[twin];
+    if (twin != 0) continue;
     out.next[i] = out.first[id];
     out.first[id] = static_cast<uint32_t>(i);
   }
@@ -70,14 +71,16 @@ constexpr placement<N> place_records(const record_plan& plan) {
   size_t pages = 0;
   for (size_t id = 0; id != N; ++id) {
     if (used + plan.ops[id]->size > page_size) {
-      if (++pages == max_pages) return {};
+      ++pages;
+      if (pages == max_pages) return {};
       out.starts[pages] = {static_cast<uint32_t>(id), static_cast<uint32_t>(rules)};
       used = 0;
     }
     out.offsets[id] = static_cast<uint32_t>(pages * page_size + used);
     used += plan.ops[id]->size;
     const size_t count = plan.first_attached[id] == 0 ? plan.ops[id]->rule_count : plan.rule_count(id);
-    if (count > UINT8_MAX || (rules += count) > UINT16_MAX) return {};
+    rules += count;
+    if (count > UINT8_MAX || rules > UINT16_MAX) return {};
   }
   out.starts[pages + 1] = {N, static_cast<uint32_t>(rules)};
   out.page_count = pages;
@@ -88,22 +91,19 @@ constexpr placement<N> place_records(const record_plan& plan) {
 }
 
 constexpr void copy_records(char* out, const record_plan& plan, size_t first, size_t last, size_t first_rule) {
-  for (size_t id = first; id != last; out += plan.ops[id++]->size) {
-    copy_bytes(out, plan.ops[id]->bytes, plan.ops[id]->size);
+  for (size_t id = first; id != last; ++id) {
+    char* const record = out;
+    out += plan.ops[id]->size;
+    copy_bytes(record, plan.ops[id]->bytes, plan.ops[id]->size);
     if (plan.ops[id]->rule_count == 0 && plan.first_attached[id] == 0) continue;
-    store(out + header::first_rule, first_rule, 2);
-    out[header::rule_count] = static_cast<char>(plan.rule_count(id));
+    store(record + header::first_rule, first_rule, 2);
+    record[header::rule_count] = static_cast<char>(plan.rule_count(id));
     first_rule += plan.rule_count(id);
     for (size_t i = plan.first_attached[id]; i != 0; i = plan.next_attached[i])
       if (plan.directives[i - 1].kind == directive_kind::revive)
-        out[header::flags] = static_cast<char>(out[header::flags] & ~removed_flag);
+        record[header::flags] = static_cast<char>(record[header::flags] & ~removed_flag);
   }
 }
-
-template <size_t Size>
-struct byte_block {
-  char bytes[Size + 1];
-};
 
 template <class Bytes, size_t N>
 constexpr Bytes fill_page(const record_plan& plan, const placement<N>& places, size_t index) {
@@ -121,7 +121,8 @@ struct rule_block {
 // comparisons keeps that within the compilers' limits; once it is spent, only the latest few are tried.
 class rule_sharing {
  public:
-  constexpr rule_sharing(rule* out, uint16_t* holders) : out_(out), holders_(holders) {}
+  constexpr rule_sharing(rule* out OPSIG_DETAIL_VIEWED, uint16_t* holders OPSIG_DETAIL_VIEWED)
+      : out_(out), holders_(holders) {}
 
   constexpr void add(const rule& next) {
     const size_t index = count_++;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <opsig/registry/alias_table.hpp>
+#include <opsig/registry/compose.hpp>
 #include <opsig/registry/records.hpp>
 #include <opsig/registry/registry_view.hpp>
 #include <opsig/registry/trie.hpp>
@@ -34,7 +35,10 @@ template <size_t N>
 constexpr id_tables<N> gather_id_tables(const name_index<N>& index, const placement<N>& places) {
   id_tables<N> out{};
   for (size_t i = 0; i != index.group_count; ++i) out.groups[i] = index.groups[i];
-  for (size_t id = 0; id != N; ++id) out.offsets[id] = places.offsets[id], out.older[id] = index.older[id];
+  for (size_t id = 0; id != N; ++id) {
+    out.offsets[id] = places.offsets[id];
+    out.older[id] = index.older[id];
+  }
   return out;
 }
 
@@ -46,22 +50,18 @@ struct constant_tables {
   record_block<Pages, Tail> records;
 
   [[nodiscard]] constexpr tables view(const rule* rules) const {
-    tables out{&records,
-               nullptr,
-               records.tail.bytes,
-               ids.offsets,
-               ids.older,
-               namespaces.order,
-               ids.groups,
-               namespaces.nodes,
-               nullptr,
-               rules,
-               nullptr,
-               N,
-               name_index<N>::group_count,
-               Pages,
-               0,
-               false};
+    tables out{.block = &records,
+               .tail = records.tail.bytes,
+               .offsets = ids.offsets,
+               .older = ids.older,
+               .order = namespaces.order,
+               .groups = ids.groups,
+               .nodes = namespaces.nodes,
+               .rules = rules,
+               .size = N,
+               .group_count = name_index<N>::group_count,
+               .page_count = Pages,
+               .node_count = Nodes};
     records.lend(out);
     return out;
   }
@@ -75,12 +75,16 @@ constexpr sentence unmet_demand(const registry_view& ops, std::string_view prefi
   if (demanded.empty())
     return sentence("every op under ", named(prefix), " must have a ", what,
                     ", but no op lies there; correct the prefix");
+  constexpr size_t room_for_names = 600;
   text names;
   size_t count = 0;
   size_t shown = 0;
   for (const op_view op : demanded) {
-    if (!lacks(op) || (++count, names.size() > 600)) continue;
-    names << (shown++ == 0 ? "" : ", ") << op.name();
+    if (!lacks(op)) continue;
+    ++count;
+    if (names.size() > room_for_names) continue;
+    names << (shown == 0 ? "" : ", ") << op.name();
+    ++shown;
     if (op.since() != 1) names << '@' << op.since();
   }
   if (count == 0) return {};
@@ -90,7 +94,7 @@ constexpr sentence unmet_demand(const registry_view& ops, std::string_view prefi
 }
 
 constexpr sentence directive_mistake(array_view<directive> directives, size_t stray, const sentence& of_aliases,
-                                     const tables& whole) {
+                                     const tables& all) {
   if (stray != 0 && directives[stray - 1].op->size == 0)
     return sentence("opsig::rule_for names a type that is not a sound op; name an op of this registry");
   if (stray != 0)
@@ -99,7 +103,7 @@ constexpr sentence directive_mistake(array_view<directive> directives, size_t st
   sentence found = of_aliases;
   for (const directive& next : directives)
     if (found.size == 0 && next.kind == directive_kind::require_rules && !next.optional)
-      found = unmet_demand(registry_view(whole), next.from, "rule", "attach one with opsig::rule_for",
+      found = unmet_demand(registry_view(all), next.prefix, "rule", "attach one with opsig::rule_for",
                            [](const op_view& op) { return !op.has_rule(); });
   return found;
 }
@@ -125,16 +129,16 @@ struct table_builder<Ops, op_list<Directives...>> {
   static constexpr id_tables<size> ids = gather_id_tables(index_of_list<Ops>, places);
   static constexpr auto namespaces = finish_trie<draft.count>(draft);
   static constexpr auto tail = fill_page<byte_block<places.tail_size>>(plan, places, places.page_count);
-  template <size_t I>
-  static constexpr page page_at = fill_page<page>(plan, places, I);
+  template <size_t Page>
+  static constexpr page page_at = fill_page<page>(plan, places, Page);
 
-  template <size_t... I>
-  static constexpr constant_tables<size, draft.count, sizeof...(I), places.tail_size> assemble(
-      std::index_sequence<I...> /*pages*/) {
-    if constexpr (sizeof...(I) == 0)
+  template <size_t... Page>
+  static constexpr constant_tables<size, draft.count, sizeof...(Page), places.tail_size> assemble(
+      std::index_sequence<Page...> /*pages*/) {
+    if constexpr (sizeof...(Page) == 0)
       return {ids, namespaces, {tail}};
     else
-      return {ids, namespaces, {{page_at<I>...}, tail}};
+      return {ids, namespaces, {{page_at<Page>...}, tail}};
   }
 };
 }  // namespace OPSIG_DETAIL_COMPILE_TIME_ONLY
@@ -146,45 +150,8 @@ OPSIG_DETAIL_INLINE constexpr const T* in_register(const T* address) {
   return address;
 }
 
-template <class Ops, class Directives>
-struct storage;
-
-inline namespace OPSIG_DETAIL_COMPILE_TIME_ONLY {
-template <class Ops, class Directives>
-struct alias_source {
-  using stored = storage<Ops, Directives>;
-
-  static constexpr array_view<directive> directives() { return table_builder<Ops, Directives>::listed; }
-  static constexpr tables plain() { return stored::data.view(stored::template functions<>.rules); }
-};
-
-template <class Ops, class Directives>
-using renames = alias_builder<alias_source<Ops, Directives>,
-                              std::make_index_sequence<count_aliases(table_builder<Ops, Directives>::listed)>>;
-
-template <class Ops, class Directives>
-OPSIG_DETAIL_INLINE constexpr tables stored_tables() {
-  using stored = storage<Ops, Directives>;
-  tables out = in_register(&stored::data)->view(in_register(&no_rule));
-  if constexpr (stored::builder::places.rule_count != 0) out.rules = in_register(stored::template functions<>.rules);
-  if constexpr (renames<Ops, Directives>::block.count != 0)
-    out = in_register(&stored::template aliases<>)->added_to(out);
-  return out;
-}
-
-template <class Ops, class Directives>
-constexpr bool verify_tables() {
-  using builder = typename storage<Ops, Directives>::builder;
-  if constexpr (Directives::size == 0)
-    return builder::places.fits;
-  else
-    return check<directive_mistake(builder::listed, builder::attached.stray, renames<Ops, Directives>::mistake(),
-                                   stored_tables<Ops, Directives>())>();
-}
-}  // namespace OPSIG_DETAIL_COMPILE_TIME_ONLY
-
-// What reaches the binary. GCC takes time quadratic in the list to mangle each member that is instantiated, so it has
-// no functions, and what a registry may not need is a template.
+// What reaches the binary. GCC takes time quadratic in the lists to mangle each member that is instantiated, so these
+// have no functions, and what a registry may not need is a template.
 template <class Ops, class Directives>
 struct OPSIG_DETAIL_HIDDEN storage {
   using builder = table_builder<Ops, Directives>;
@@ -192,9 +159,44 @@ struct OPSIG_DETAIL_HIDDEN storage {
   template <class Same = Ops>
   OPSIG_DETAIL_HIDDEN static constexpr auto functions =
       gather_rules<builder::places.rule_count>(builder::plan, Same::size);
-  template <class Same = Ops>
-  OPSIG_DETAIL_HIDDEN static constexpr auto aliases = renames<Same, Directives>::block;
 };
+
+inline namespace OPSIG_DETAIL_COMPILE_TIME_ONLY {
+template <class Ops, class Directives>
+struct without_aliases {
+  using stored = storage<Ops, Directives>;
+
+  static consteval tables plain() { return stored::data.view(stored::template functions<>.rules); }
+};
+}  // namespace OPSIG_DETAIL_COMPILE_TIME_ONLY
+
+// The aliases come first, here and below: GCC mangles each of their characters by a search of all types before it.
+template <class Aliases, class Ops, class Directives>
+struct OPSIG_DETAIL_HIDDEN alias_storage {
+  static constexpr auto data = alias_builder<Aliases, without_aliases<Ops, Directives>>::block();
+};
+
+inline namespace OPSIG_DETAIL_COMPILE_TIME_ONLY {
+template <class Aliases, class Ops, class Directives>
+OPSIG_DETAIL_INLINE constexpr tables stored_tables() {
+  using stored = storage<Ops, Directives>;
+  tables out = in_register(&stored::data)->view(in_register(&no_rule));
+  if constexpr (stored::builder::places.rule_count != 0) out.rules = in_register(stored::template functions<>.rules);
+  if constexpr (Aliases::size != 0) out = in_register(&alias_storage<Aliases, Ops, Directives>::data)->added_to(out);
+  return out;
+}
+
+template <class Aliases, class Ops, class Directives>
+constexpr bool verify_tables() {
+  using builder = typename storage<Ops, Directives>::builder;
+  if constexpr (Aliases::size == 0 && Directives::size == 0)
+    return builder::places.fits;
+  else
+    return check<directive_mistake(builder::listed, builder::attached.stray,
+                                   alias_builder<Aliases, without_aliases<Ops, Directives>>::mistake(),
+                                   stored_tables<Aliases, Ops, Directives>())>();
+}
+}  // namespace OPSIG_DETAIL_COMPILE_TIME_ONLY
 
 }  // namespace detail
 
@@ -202,7 +204,7 @@ struct OPSIG_DETAIL_HIDDEN storage {
 template <class... Entries>
 class registry : public detail::indexed<registry<Entries...>> {
   using parts = detail::composed<Entries...>;
-  static_assert(detail::verify_tables<typename parts::ops, typename parts::directives>());
+  static_assert(detail::verify_tables<typename parts::aliases, typename parts::ops, typename parts::directives>());
 
  public:
   using value_type = op_view;
@@ -210,9 +212,12 @@ class registry : public detail::indexed<registry<Entries...>> {
   using ops = typename parts::ops;
 
   [[nodiscard]] static constexpr registry_view view() {
-    return registry_view(detail::stored_tables<ops, typename parts::directives>());
+    return registry_view(detail::stored_tables<typename parts::aliases, ops, typename parts::directives>());
   }
-  constexpr operator registry_view() const { return view(); }
+  // Not through view(), whose name GCC would then mangle too.
+  constexpr operator registry_view() const {
+    return registry_view(detail::stored_tables<typename parts::aliases, ops, typename parts::directives>());
+  }
 
   // registry_view describes these.
   [[nodiscard]] static constexpr size_t size() { return ops::size; }

@@ -45,9 +45,9 @@ class registry_view : public detail::indexed<registry_view> {
   [[nodiscard]] constexpr detail::name_list children(std::string_view prefix) const {
     return detail::resolver(tables_).children(prefix);
   }
-  [[nodiscard]] constexpr detail::buffer<alias_view, 8> aliases() const {
-    detail::buffer<alias_view, 8> all;
-    tables_.any_alias([&](const alias_view& next) { return all.push_back(next), false; });
+  [[nodiscard]] constexpr detail::alias_buffer aliases() const {
+    detail::alias_buffer all;
+    tables_.each_alias(detail::alias_search::inside, "", [&](const alias_view& next) { all.push_back(next); });
     return all;
   }
 
@@ -59,7 +59,7 @@ class registry_view : public detail::indexed<registry_view> {
 
 namespace detail {
 struct view_access {
-  static constexpr const tables& of(const registry_view& view) { return view.tables_; }
+  static constexpr const tables& of(const registry_view& view OPSIG_DETAIL_VIEWED) { return view.tables_; }
 };
 }  // namespace detail
 

@@ -1,19 +1,10 @@
-// The constant tables of a registry, and the two searches on them. They hold offsets and ids, never pointers.
+// The constant tables of a registry, and the searches on them. They hold offsets and ids, never pointers.
 #pragma once
 
 #include <opsig/base/name_hash.hpp>
-#include <opsig/registry/op_view.hpp>
+#include <opsig/registry/op_source.hpp>
 
-namespace opsig {
-
-// `from` is another spelling of `to`, and so is everything under it.
-struct alias_view {
-  std::string_view from{};
-  std::string_view to{};
-  bool is_mount = false;  // `to` is canonical, and `from` may also hold other ops
-};
-
-namespace detail {
+namespace opsig::detail {
 
 inline constexpr uint16_t no_op = UINT16_MAX;
 
@@ -21,6 +12,11 @@ inline constexpr uint16_t no_op = UINT16_MAX;
 inline constexpr size_t page_size = max_record_size + 1;
 struct page {
   char bytes[page_size];
+};
+
+template <size_t Size>
+struct byte_block {
+  char bytes[Size + 1];
 };
 
 // Eight slots of the name index, filled in order. A name whose group is full goes to the next.
@@ -47,6 +43,22 @@ constexpr size_t group_of(uint64_t hash, size_t group_count) {
 
 constexpr uint16_t tag_of_hash(uint64_t hash) { return static_cast<uint16_t>((hash >> 32 ^ hash >> 48) | 1); }
 
+constexpr size_t group_after(size_t group, size_t group_count) { return group + 1 == group_count ? 0 : group + 1; }
+
+// As ==, which takes several times the steps in constant evaluation.
+constexpr bool same_name(std::string_view a, std::string_view b) {
+  return a.size() == b.size() && same_bytes(a.data(), b.data(), a.size());
+}
+
+// Under -fsanitize=undefined, GCC can tell in a constant that two addresses are equal but not that they differ.
+template <class Pointer>
+constexpr bool same_object(Pointer a, Pointer b) {
+#if OPSIG_DETAIL_GNU && !OPSIG_DETAIL_CLANG
+  if (OPSIG_DETAIL_AT_COMPILE_TIME()) return OPSIG_DETAIL_IS_FOLDED(a == b) && a == b;
+#endif
+  return a == b;
+}
+
 constexpr uint64_t initial_bit(std::string_view name) { return uint64_t{1} << (name[0] & 63); }
 
 // A namespace. Node 0 is the root, so 0 also serves as "no node" in the links.
@@ -59,23 +71,9 @@ struct trie_node {
   uint16_t begin;
   uint16_t own_end;
   uint16_t end;
-};
-
-// Ops that are added at run time, searched after the constant ones.
-class op_source {
- public:
-  [[nodiscard]] virtual size_t size() const = 0;
-  [[nodiscard]] virtual op_view at(size_t index) const = 0;
-  // Each appends. Versions come newest first.
-  virtual void versions(std::string_view name, buffer<op_view, 8>& out) const = 0;
-  virtual void under(std::string_view prefix, buffer<op_view, 8>& out) const = 0;
-  virtual void aliases(buffer<alias_view, 8>& out) const = 0;
-
- protected:
-  op_source() = default;
-  op_source(const op_source&) = default;
-  op_source& operator=(const op_source&) = default;
-  ~op_source() = default;
+  // Nodes are also found by the hash of their names, in as many buckets as there are nodes.
+  uint16_t first_in_bucket;  // of the bucket that has this node's index
+  uint16_t next_in_bucket;
 };
 
 inline constexpr name_group no_groups[1]{};
@@ -90,13 +88,16 @@ struct tables {
   const uint16_t* order = nullptr;    // ids, namespace by namespace
   const name_group* groups = no_groups;
   const trie_node* nodes = no_nodes;
-  const char* aliases = nullptr;  // is_mount, then `from` and `to` each after its size
+  const alias_node* alias_nodes = nullptr;
+  const char* alias_chars = nullptr;
   const rule* rules = &no_rule;
   const op_source* more = nullptr;
   uint32_t size = 0;
   uint32_t group_count = 1;
-  uint32_t page_count = 0;
-  uint32_t alias_count = 0;
+  uint16_t page_count = 0;
+  uint16_t node_count = 1;
+  uint8_t alias_bucket_bits = 0;
+  bool has_mounts = false;
   bool has_more = false;
   uint64_t alias_initials = 0;  // initial_bit of each alias, which spares most misses a search of them
 
@@ -114,49 +115,84 @@ struct tables {
   // The newest op of exactly this canonical name, or no_op.
   [[nodiscard]] constexpr size_t newest(std::string_view name) const {
     const uint64_t hash = quick_hash(name.data(), name.size());
-    for (size_t at = group_of(hash, group_count);; at = at + 1 == group_count ? 0 : at + 1) {
+    const uint16_t tag = tag_of_hash(hash);
+    for (size_t at = group_of(hash, group_count);; at = group_after(at, group_count)) {
       const name_group& group = groups[at];
       for (size_t slot = 0; slot != name_group::size; ++slot) {
         if (group.tags[slot] == 0) return no_op;
-        if (group.tags[slot] != tag_of_hash(hash)) continue;
-        const std::string_view candidate = record(group.ids[slot]).name();
-        if (candidate.size() == name.size() && same_bytes(candidate.data(), name.data(), name.size()))
-          return group.ids[slot];
+        if (group.tags[slot] == tag && same_name(record(group.ids[slot]).name(), name)) return group.ids[slot];
       }
     }
   }
 
+  // The constant op of exactly this canonical name and version, or no_op.
+  [[nodiscard]] constexpr size_t id_of(std::string_view name, int since) const {
+    size_t id = newest(name);
+    while (id != no_op && record(id).since() != since) id = older[id];
+    return id;
+  }
+
   [[nodiscard]] constexpr std::string_view name_of(const trie_node& node) const {
-    return record(node.op).name().substr(0, node.name_size);
+    return {record(node.op).at + header::name, node.name_size};
   }
   // An empty node where there is no such namespace.
   [[nodiscard]] constexpr trie_node find_namespace(std::string_view name) const {
-    size_t at = 0;
-    while (nodes[at].name_size < name.size()) {
-      const std::string_view wanted = name.substr(0, first_dot(name, at == 0 ? 0 : nodes[at].name_size + 1U));
-      for (at = nodes[at].first_child; at != 0 && name_of(nodes[at]) != wanted;) at = nodes[at].next_sibling;
-      if (at == 0) return {};
-    }
-    return nodes[at];
+    if (name.empty()) return nodes[0];
+    if (node_count == 1) return {};
+    const size_t bucket = hash_name(name.data(), name.size()) % node_count;
+    for (size_t at = nodes[bucket].first_in_bucket; at != 0; at = nodes[at].next_in_bucket)
+      if (nodes[at].name_size == name.size() && same_name(name_of(nodes[at]), name)) return nodes[at];
+    return {};
   }
 
-  // Until `visit` returns true, which this then does too.
+  // These three take canonical names, and count the ops that were added at run time too.
+  [[nodiscard]] constexpr bool has_op(std::string_view name) const { return !stored_name(name).empty(); }
+  [[nodiscard]] constexpr std::string_view first_under(std::string_view prefix) const {
+    const trie_node node = find_namespace(prefix);
+    if (node.begin != node.end) return record(order[node.begin]).name();
+    return has_more ? more->first_under(prefix) : "";
+  }
+  [[nodiscard]] constexpr std::string_view first_at_or_under(std::string_view name) const {
+    const std::string_view own = stored_name(name);
+    return own.empty() ? first_under(name) : own;
+  }
+
+  // In the order in which they are tried, until `visit` returns true, which this then does too.
   template <class Visit>
-  constexpr bool any_alias(Visit visit) const {  // NOLINT(modernize-use-nodiscard)
-    const char* at = aliases;
-    for (size_t i = 0; i < alias_count; ++i) {
-      const alias_view next{name_at(at + 1), name_at(at + 2 + load8(at + 1)), *at != 0};
-      if (visit(next)) return true;
-      at += 3 + next.from.size() + next.to.size();
+  constexpr bool any_alias(alias_search search, std::string_view name, const Visit& visit) const {
+    if (alias_initials != 0) {
+      const alias_index index{alias_nodes, alias_chars, alias_bucket_bits};
+      alias_ranks ranks;
+      index.find(search, name, ranks);
+      const size_t count = ranks.size();
+      if (count > 1) sort_ascending(ranks);
+      for (size_t i = 0; i != count; ++i)
+        if (visit(index.alias_at(place_in_rank(ranks[i])))) return true;
     }
     if (!has_more) return false;
-    buffer<alias_view, 8> added;
-    more->aliases(added);
+    alias_buffer added;
+    more->aliases(search, name, added);
     for (const alias_view& next : added)
       if (visit(next)) return true;
     return false;
   }
+  template <class Visit>
+  constexpr void each_alias(alias_search search, std::string_view name, const Visit& visit) const {
+    any_alias(search, name, [&](const alias_view& next) {
+      visit(next);
+      return false;
+    });
+  }
+
+ private:
+  // The op's own copy of its name, which lasts; or "".
+  [[nodiscard]] constexpr std::string_view stored_name(std::string_view name) const {
+    if (const size_t id = newest(name); id != no_op) return record(id).name();
+    if (!has_more) return "";
+    op_buffer added;
+    more->versions(name, added);
+    return added.empty() ? "" : added[0].name();
+  }
 };
 
-}  // namespace detail
-}  // namespace opsig
+}  // namespace opsig::detail

@@ -1,7 +1,7 @@
 // From a run-time id to the op's type, through a jump table.
 #pragma once
 
-#include <opsig/registry/property_view.hpp>
+#include <opsig/registry/op_id.hpp>
 #include <opsig/registry/registry.hpp>
 
 namespace opsig {
@@ -37,15 +37,16 @@ struct OPSIG_DETAIL_HIDDEN jump_table<Jumps, op_list<Ops...>> {
 
 }  // namespace detail
 
-// Calls `visitor(Op{})` for the op with this id. Where the visitor does not take that op, or the op was added at run
-// time, it calls `fallback()`, whose return type is that of the whole.
+// Calls `visitor(Op{})` for the op of `source` that has this id, or this op's name and version. Where there is none,
+// the op has no id, or the visitor does not take it, it calls `fallback()`, whose return type is that of the call.
 template <class... Entries, class Visitor, class Fallback>
-constexpr decltype(auto) visit(const registry<Entries...>& /*ops*/, detail::op_id op, Visitor&& visitor,
-                               Fallback&& fallback) {
+OPSIG_DETAIL_INLINE constexpr decltype(auto) visit(const registry<Entries...>& source, detail::op_id op,
+                                                   Visitor&& visitor, Fallback&& fallback) {
   using ops = typename registry<Entries...>::ops;
   using table =
       detail::jump_table<detail::jumps<std::remove_reference_t<Visitor>, std::remove_reference_t<Fallback>>, ops>;
-  return table::entries[op.value < ops::size ? op.value : ops::size](visitor, fallback);
+  const size_t id = op.in(source);
+  return table::entries[id < ops::size ? id : ops::size](visitor, fallback);
 }
 
 }  // namespace opsig

@@ -1,41 +1,54 @@
 // Finds everything that speaks against adding a batch to a table.
 #pragma once
 
-#include <opsig/registry/aliases.hpp>
+#include <opsig/runtime/chain.hpp>
+#include <opsig/runtime/mount_watch.hpp>
 #include <opsig/runtime/op_store.hpp>
-#include <set>
-#include <tuple>
 
 namespace opsig::detail {
 
+// The length of the longest chain of aliases that leads to `alias`, or the limit if that is less.
+inline size_t hops_before(const tables& all, const alias_view& alias, size_t hops = 0) {
+  size_t longest = hops;
+  if (hops == max_alias_hops) return longest;
+  all.any_alias(alias_search::reaching, alias.from, [&](const alias_view& earlier) {
+    if (!earlier.is_mount) longest = (std::max)(longest, hops_before(all, earlier, hops + 1));
+    return longest == max_alias_hops;
+  });
+  return longest;
+}
+
+// It looks only at what the batch touches, so its work does not grow with the table.
 class admission {
  public:
-  // `others` may include the table itself.
-  admission(const op_store& table, registry_view others) : table_(table), others_(others) {}
+  // `others` may include the table itself. `staged` starts empty.
+  admission(const op_store& table OPSIG_DETAIL_VIEWED, registry_view others, op_store& staged OPSIG_DETAIL_VIEWED)
+      : table_(table),
+        staged_(staged),
+        others_(others),
+        links_(others, includes(others, table) ? registry_view() : table.view(), staged.view()),
+        all_(view_access::of(links_)) {}
 
-  // Puts the batch into `staged`, which is fit to be absorbed if there are no errors.
-  std::vector<diagnostic> check(const op_batch& batch, op_store& staged) && {
+  // Stages the batch, which is fit to be absorbed if there are no errors.
+  std::vector<diagnostic> check(const op_batch& batch) && {
     errors_ = batch_access::mistakes(batch);
-    const chain before(others_, table_.view());
-    aliases_ = before.view().aliases();
-    for (const auto& op : batch_access::ops(batch)) {
-      check_op(*op, staged);
-      if (staged.find(op->view()) == nullptr) staged.stage(op);
-    }
-    admit_aliases(new_aliases(batch), staged);
-
-    const chain after(others_, table_.view(), staged.view());
-    for (const alias_view& alias : staged.view().aliases()) check_target(after, alias);
-    // A new op can take a spelling that an earlier mount gives to another.
-    for (const alias_view& alias : before.view().aliases())
-      if (alias.is_mount && errors_.empty()) check_target(after, alias);
+    for (const auto& op : batch_access::ops(batch)) admit(op);
+    for (const auto& alias : batch_access::aliases(batch)) admit(alias);
+    for (const alias_view& alias : staged_.view().aliases()) check_target(alias);
+    if (errors_.empty() && disturbs_a_mount()) blame_first_ambiguous_mount();
     return std::move(errors_);
   }
 
  private:
-  void check_op(const compiled_op& op, const op_store& staged) {
-    if (const text reason = obstacle(op.view(), staged); !reason.empty())
-      errors_.push_back(diagnostic(errc::collision, reason).in_op(op.view().name()).at(op.where()));
+  static bool includes(const registry_view& ops, const op_store& table) {
+    const tables& source = view_access::of(ops);
+    return source.has_more && source.more->includes(table);
+  }
+
+  void admit(const std::shared_ptr<const compiled_op>& op) {
+    if (const text reason = obstacle(op->view()); !reason.empty())
+      errors_.push_back(diagnostic(errc::collision, reason).in_op(op->view().name()).at(op->where()));
+    if (staged_.find(op->view()) == nullptr) staged_.stage(op);
   }
 
   static text repeated(const signature& op, std::string_view holder, location first) {
@@ -44,9 +57,9 @@ class admission {
     return out << "; rename one, or give it another version";
   }
 
-  [[nodiscard]] text obstacle(const signature& op, const op_store& staged) const {
+  [[nodiscard]] text obstacle(const signature& op) const {
     if (const compiled_op* first = table_.find(op)) return repeated(op, "the table", first->where());
-    if (const compiled_op* first = staged.find(op)) return repeated(op, "this batch", first->where());
+    if (const compiled_op* first = staged_.find(op)) return repeated(op, "this batch", first->where());
     for (const op_view other : others_.versions(op.name()))
       if (other == op) return repeated(op, "the registry", {});
     const registry_view constant(constant_part(view_access::of(others_)));
@@ -54,59 +67,63 @@ class admission {
       return text("no lookup would find version ")
              << op.since() << ", as the constant registry is searched first and has version " << first->since()
              << "; rename it, or declare it there";
-    for (const alias_view& alias : aliases_)
-      if (!alias.is_mount && is_at_or_under(op.name(), alias.from))
-        return text("its name is taken by ") << describe(alias).view() << "; rename it";
-    return {};
+    text taken;
+    all_.any_alias(alias_search::covering, op.name(), [&](const alias_view& alias) {
+      if (!alias.is_mount) taken << "its name is taken by " << describe(alias).view() << "; rename it";
+      return !alias.is_mount;
+    });
+    return taken;
   }
 
-  using alias_ref = std::shared_ptr<const owned_alias>;
-
-  // Those that the table lacks, each once.
-  [[nodiscard]] std::vector<alias_ref> new_aliases(const op_batch& batch) const {
-    std::set<std::tuple<std::string_view, std::string_view, bool>> known;
-    for (const alias_view& alias : table_.view().aliases()) known.emplace(alias.from, alias.to, alias.is_mount);
-    std::vector<alias_ref> fresh;
-    for (const alias_ref& alias : batch_access::aliases(batch))
-      if (known.emplace(alias->from, alias->to, alias->is_mount).second) fresh.push_back(alias);
-    return fresh;
-  }
-
-  // Stages those that are sound beside the ones before them. One check is quadratic, so it finds the faulty by halving.
-  void admit_aliases(array_view<alias_ref> fresh, op_store& staged) {
-    if (fresh.empty()) return;
-    // In front, so that a cycle is blamed on them.
-    alias_view* place = aliases_.open(0, fresh.size());
-    for (const alias_ref& alias : fresh) *place++ = alias->view();
-    const text mistake = alias_form_mistake(aliases_);
-    if (mistake.empty()) {
-      for (const alias_ref& alias : fresh) staged.stage(alias);
+  // Stages it if it is new, and sound beside the ones before it.
+  void admit(const std::shared_ptr<const owned_alias>& owned) {
+    const alias_view alias = owned->view();
+    if (segments_if_well_formed(alias) == 0) {
+      errors_.emplace_back(errc::bad_declaration, malformed_alias(alias));
       return;
     }
-    aliases_.erase(0, fresh.size());
-    if (fresh.size() == 1)
-      return void(
-          errors_.emplace_back(is_well_formed(fresh[0]->view()) ? errc::collision : errc::bad_declaration, mistake));
-    const size_t half = fresh.size() / 2;
-    admit_aliases({fresh.data(), half}, staged);
-    admit_aliases({fresh.data() + half, fresh.size() - half}, staged);
+    if (holds(table_, alias) || holds(staged_, alias)) return;
+    if (const text conflict = alias_conflict(all_, alias, hops_before(all_, alias)); !conflict.empty())
+      errors_.emplace_back(errc::collision, conflict);
+    else
+      staged_.stage(owned);
   }
 
-  void check_target(registry_view all, const alias_view& alias) {
-    const tables& source = view_access::of(all);
-    if (const text mistake = alias_target_mistake(source, alias); !mistake.empty())
-      return void(errors_.emplace_back(dangles(source, alias) ? errc::unknown_op : errc::collision, mistake));
-    if (alias.is_mount) return;
-    // Here the ops that the alias stands for can come before those that it hides.
-    for (const op_view op : all.under(alias.from))
-      if (is_under(op.name(), alias.from))
-        return void(errors_.emplace_back(
-            errc::collision, describe(alias) << " hides the op " << named(op.name()) << "; rename the alias"));
+  static bool holds(const op_store& store, const alias_view& alias) {
+    return continued_by({}, store).any_alias(alias_search::covering, alias.from, [&](const alias_view& other) {
+      return other.from == alias.from && other.to == alias.to && other.is_mount == alias.is_mount;
+    });
+  }
+
+  void check_target(const alias_view& alias) {
+    if (const text mistake = alias_target_mistake(all_, alias); !mistake.empty())
+      errors_.emplace_back(dangles(all_, alias) ? errc::unknown_op : errc::collision, mistake);
+  }
+
+  [[nodiscard]] bool disturbs_a_mount() const {
+    if (!has_mounts(all_)) return false;
+    const mount_watch watch(all_);
+    const registry_view added = staged_.view();
+    for (const op_view op : added)
+      if (watch.is_disturbed_by(op)) return true;
+    for (const alias_view& alias : added.aliases())
+      if (watch.is_disturbed_by(alias)) return true;
+    return false;
+  }
+
+  void blame_first_ambiguous_mount() {
+    all_.any_alias(alias_search::inside, "", [&](const alias_view& alias) {
+      const text mistake = alias.is_mount ? ambiguity_under(all_, alias, alias.to) : text();
+      if (!mistake.empty()) errors_.emplace_back(errc::collision, mistake);
+      return !mistake.empty();
+    });
   }
 
   const op_store& table_;
+  op_store& staged_;
   registry_view others_;
-  buffer<alias_view, 8> aliases_;
+  chain links_;
+  tables all_;  // of the others, the table and what is staged so far
   std::vector<diagnostic> errors_;
 };
 

@@ -2,23 +2,11 @@
 #pragma once
 
 #include <algorithm>
-#include <opsig/registry/registry_view.hpp>
+#include <opsig/runtime/live_source.hpp>
 #include <vector>
 
 namespace opsig {
 namespace detail {
-
-constexpr tables continued_by(tables first, const op_source& more) {
-  first.more = &more;
-  first.has_more = true;
-  return first;
-}
-
-constexpr tables constant_part(tables whole) {
-  whole.more = nullptr;
-  whole.has_more = false;
-  return whole;
-}
 
 // For a few items that are nearly in order. std::stable_sort allocates, and warns under Clang with libstdc++ 12.
 template <class T, class Before>
@@ -26,15 +14,25 @@ void sort_stably(T* first, T* last, Before before) {
   for (T* next = first; next != last; ++next) std::rotate(std::upper_bound(first, next, *next, before), next, next + 1);
 }
 
+// Sorts the aliases from `start` on by rank, so that those of one length keep their order.
+inline void put_longest_first(alias_buffer& all, size_t start) {
+  if (all.size() - start < 2) return;
+  const alias_buffer unsorted = all;
+  alias_ranks ranks;
+  for (size_t i = start; i != all.size(); ++i) ranks.push_back(alias_rank(all[i].from.size(), i));
+  sort_ascending(ranks);
+  for (size_t i = 0; i != ranks.size(); ++i) all[start + i] = unsorted[place_in_rank(ranks[i])];
+}
+
 }  // namespace detail
 
 // Refers to its links, which must outlive it, and sees what is added to them later. Only the first link keeps its ids.
-class chain final : detail::op_source {
+class chain final : detail::live_source {
  public:
   explicit chain(registry_view first, array_view<registry_view> later = {})
       : first_(detail::constant_part(detail::view_access::of(first))) {
-    if (const detail::tables& whole = detail::view_access::of(first); whole.has_more)
-      later_.push_back(detail::continued_by({}, *whole.more));
+    if (const detail::tables& all = detail::view_access::of(first); all.has_more)
+      later_.push_back(detail::continued_by({}, *all.more));
     for (const registry_view& link : later) later_.push_back(detail::view_access::of(link));
   }
   template <class... Later>
@@ -45,15 +43,17 @@ class chain final : detail::op_source {
   // Views point at the chain, so it stays where it is.
   chain(const chain&) = delete;
   chain& operator=(const chain&) = delete;
-  ~chain() = default;
+  ~chain() override = default;
 
-  [[nodiscard]] registry_view view() const& { return registry_view(detail::continued_by(first_, *this)); }
-  operator registry_view() const& { return view(); }
+  [[nodiscard]] registry_view view() const& OPSIG_DETAIL_VIEWED {
+    return registry_view(detail::continued_by(first_, *this));
+  }
+  operator registry_view() const& OPSIG_DETAIL_VIEWED { return view(); }
   void view() const&& = delete;
   operator registry_view() const&& = delete;
 
  private:
-  using op_buffer = detail::buffer<op_view, 8>;
+  using op_buffer = detail::op_buffer;
 
   static op_view without_id(const detail::tables& link, size_t id) { return {link.op(id), op_view::no_id}; }
 
@@ -87,14 +87,23 @@ class chain final : detail::op_source {
       if (link.has_more) link.more->under(prefix, out);
     }
   }
-  void aliases(detail::buffer<alias_view, 8>& out) const override {
+  [[nodiscard]] std::string_view first_under(std::string_view prefix) const override {
+    for (const detail::tables& link : later_)
+      if (const std::string_view name = link.first_under(prefix); !name.empty()) return name;
+    return "";
+  }
+  void aliases(detail::alias_search search, std::string_view name, detail::alias_buffer& out) const override {
     const size_t start = out.size();
     for (const detail::tables& link : later_)
-      link.any_alias([&](const alias_view& next) { return out.push_back(next), false; });
-    // The most specific one must be tried first.
-    if (later_.size() > 1)
-      detail::sort_stably(out.begin() + start, out.end(),
-                          [](const alias_view& a, const alias_view& b) { return a.from.size() > b.from.size(); });
+      link.each_alias(search, name, [&](const alias_view& next) { out.push_back(next); });
+    if (later_.size() > 1) detail::put_longest_first(out, start);
+  }
+  [[nodiscard]] bool has_mounts() const override {
+    return std::any_of(later_.begin(), later_.end(), detail::has_mounts);
+  }
+  [[nodiscard]] bool includes(const op_source& other) const override {
+    const auto leads_to_other = [&](const detail::tables& link) { return link.has_more && link.more->includes(other); };
+    return this == &other || std::any_of(later_.begin(), later_.end(), leads_to_other);
   }
 
   detail::tables first_;

@@ -34,8 +34,10 @@ struct compiled_op {
   std::string file;
   uint32_t line = 0;
 
-  [[nodiscard]] op_view view() const { return signature({record.data()}, rules.empty() ? &no_rule : rules.data()); }
-  [[nodiscard]] location where() const { return {file, line, 0}; }
+  [[nodiscard]] op_view view() const OPSIG_DETAIL_VIEWED {
+    return signature({record.data()}, rules.empty() ? &no_rule : rules.data());
+  }
+  [[nodiscard]] location where() const OPSIG_DETAIL_VIEWED { return {file, line, 0}; }
 };
 
 struct owned_alias {
@@ -43,7 +45,7 @@ struct owned_alias {
   std::string to;
   bool is_mount = false;
 
-  [[nodiscard]] alias_view view() const { return {from, to, is_mount}; }
+  [[nodiscard]] alias_view view() const OPSIG_DETAIL_VIEWED { return {from, to, is_mount}; }
 };
 
 inline void call_closure(rule_context& context) {
@@ -67,13 +69,17 @@ inline void restore_origins(compiled_op& op, const std::vector<origin>& origins)
 
 }  // namespace detail
 
-// It copies all that it is given. Mistakes wait in it until a table reports them.
+// It copies all that it receives. Mistakes wait in it until a table reports them.
 class op_batch {
  public:
-  op_batch& add(const op_def& def, closures rules = {}) { return compile(def, std::move(rules), {}); }
+  op_batch& add(const op_def& def, closures rules = {}) OPSIG_DETAIL_VIEWED {
+    return compile(def, std::move(rules), {});
+  }
   // `from` becomes another spelling of the op or namespace `to`.
-  op_batch& alias(std::string_view from, std::string_view to) { return add(alias_view{from, to, false}); }
-  op_batch& add(const alias_view& alias) {
+  op_batch& alias(std::string_view from, std::string_view to) OPSIG_DETAIL_VIEWED {
+    return add(alias_view{from, to, false});
+  }
+  op_batch& add(const alias_view& alias) OPSIG_DETAIL_VIEWED {
     aliases_.push_back(std::make_shared<const detail::owned_alias>(
         detail::owned_alias{std::string(alias.from), std::string(alias.to), alias.is_mount}));
     return *this;
@@ -102,7 +108,10 @@ class op_batch {
     text mistake;
     detail::op_compiler compiler(work->clauses, work->record, work->rules, mistake);
     const size_t size = compiler.run();
-    if (size == 0) return mistakes_.push_back(compiler.explain()), *this;
+    if (size == 0) {
+      mistakes_.push_back(compiler.explain());
+      return *this;
+    }
     op->record.assign(work->record, work->record + size);
     op->rules.assign(work->rules, work->rules + detail::load8(work->record + detail::header::rule_count));
     op->file = work->clauses.file;
@@ -123,9 +132,9 @@ struct batch_access {
   static void add(op_batch& batch, const op_def& def, foreign_engine engine) {
     batch.compile(def, {}, std::move(engine));
   }
-  static const auto& ops(const op_batch& batch) { return batch.ops_; }
-  static const auto& aliases(const op_batch& batch) { return batch.aliases_; }
-  static const auto& mistakes(const op_batch& batch) { return batch.mistakes_; }
+  static const auto& ops(const op_batch& batch OPSIG_DETAIL_VIEWED) { return batch.ops_; }
+  static const auto& aliases(const op_batch& batch OPSIG_DETAIL_VIEWED) { return batch.aliases_; }
+  static const auto& mistakes(const op_batch& batch OPSIG_DETAIL_VIEWED) { return batch.mistakes_; }
 };
 
 }  // namespace detail

@@ -11,8 +11,9 @@ class [[nodiscard]] batch_result {
   explicit batch_result(std::vector<diagnostic> errors) : errors_(std::move(errors)) {}
 
   explicit operator bool() const { return errors_.empty(); }
-  [[nodiscard]] const std::vector<diagnostic>& errors() const& { return errors_; }
+  [[nodiscard]] const std::vector<diagnostic>& errors() const& OPSIG_DETAIL_VIEWED { return errors_; }
   [[nodiscard]] std::vector<diagnostic> errors() && { return std::move(errors_); }
+  [[nodiscard]] std::vector<diagnostic> errors() const&& { return errors_; }
   // The first.
   [[nodiscard]] diagnostic error() const { return errors_.empty() ? diagnostic() : errors_.front(); }
 
@@ -39,13 +40,13 @@ class op_table {
   batch_result add(const op_batch& batch, registry_view others = {}) {
     const std::lock_guard one_writer(writer_);
     detail::op_store staged;
-    batch_result outcome(detail::admission(store_, others).check(batch, staged));
+    batch_result outcome(detail::admission(store_, others, staged).check(batch));
     if (outcome) store_.absorb(staged);
     return outcome;
   }
 
-  [[nodiscard]] registry_view view() const& { return store_.view(); }
-  operator registry_view() const& { return view(); }
+  [[nodiscard]] registry_view view() const& OPSIG_DETAIL_VIEWED { return store_.view(); }
+  operator registry_view() const& OPSIG_DETAIL_VIEWED { return view(); }
   void view() const&& = delete;
   operator registry_view() const&& = delete;
 
