@@ -97,7 +97,7 @@ struct alias_index {
   }
 
   // In no order.
-  constexpr void find(alias_search search, std::string_view name, alias_ranks& out) const {
+  OPSIG_DETAIL_INLINE constexpr void find(alias_search search, std::string_view name, alias_ranks& out) const {
     const uint32_t trie = search == alias_search::reaching ? by_to : by_from;
     const bool takes_path = search != alias_search::inside && search != alias_search::branches;
     const size_t size = name.size();

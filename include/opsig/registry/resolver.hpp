@@ -15,7 +15,8 @@ constexpr bool is_live(const signature& op, int version) { return op.removed_in(
 
 // `name`, which is at or under `prefix`, with `replacement` in the place of that. Either may be the root, "".
 constexpr text with_prefix_replaced(std::string_view name, std::string_view prefix, std::string_view replacement) {
-  text out(replacement);
+  text out;
+  out << replacement;
   std::string_view rest = name.substr(prefix.size());  // from its dot on, if a prefix came before
   if (prefix.empty() && !replacement.empty() && !rest.empty()) out << '.';
   if (!prefix.empty() && replacement.empty() && !rest.empty()) rest.remove_prefix(1);
@@ -101,7 +102,7 @@ class resolver {
   }
 
  private:
-  constexpr bool find_constant(std::string_view canonical, int version, op_view& found) const {
+  OPSIG_DETAIL_INLINE constexpr bool find_constant(std::string_view canonical, int version, op_view& found) const {
     size_t id = tables_.newest(canonical);
     while (id != no_op && tables_.record(id).since() > version) id = tables_.older[id];
     if (id == no_op) return false;

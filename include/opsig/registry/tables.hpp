@@ -159,7 +159,7 @@ struct tables {
 
   // In the order in which they are tried, until `visit` returns true, which this then does too.
   template <class Visit>
-  constexpr bool any_alias(alias_search search, std::string_view name, const Visit& visit) const {
+  OPSIG_DETAIL_INLINE constexpr bool any_alias(alias_search search, std::string_view name, const Visit& visit) const {
     if (alias_initials != 0) {
       const alias_index index{alias_nodes, alias_chars, alias_bucket_bits};
       alias_ranks ranks;
