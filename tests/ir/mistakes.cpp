@@ -1,4 +1,7 @@
+#include <opsig/hash.hpp>
+
 #include "graphs.hpp"
+#include "packed.hpp"
 
 using namespace opsig::literals;
 
@@ -48,6 +51,10 @@ struct opsig::adapter<own_node> {
   static const std::vector<int>& operands(const own_node&);
   static const std::vector<named_attr>& attrs(const own_node&);
   static type type_of(int);
+#ifdef FAIL_attr_at_by_name
+  // expect: the adapter of `own_node` needs `template <class T> static T attr_at(const node&, size_t index)`
+  static attribute attr_at(const own_node&, std::string_view name);
+#endif
 #ifdef FAIL_member_of_another_form
   // expect: the adapter of `own_node` needs `static ... results(const node&)`
   static int results(const own_node&);
@@ -65,3 +72,36 @@ bool is_sound(const own_node& node) {
   return !opsig::verify(node);
 #endif
 }
+
+auto read_slot(const packed::node& node) {
+#ifdef FAIL_kind_without_a_slot
+  // expect: p.label: attribute `text`: attr_at in the adapter gives no string
+  return opsig::cast<packed::label>(node).attr<"text">();
+#else
+  return opsig::cast<packed::slide>(node).attr<"s0">();
+#endif
+}
+
+std::size_t hash_of([[maybe_unused]] const flat::node& row, [[maybe_unused]] const linked::node& node) {
+#ifdef FAIL_values_without_a_hash
+  // expect: to hash calls, the values of `flat::node` need a std::hash
+  return opsig::hash_call(row);
+#else
+  return opsig::hash_call(node);
+#endif
+}
+
+struct erasable : linked::node {};
+
+template <>
+struct opsig::adapter<erasable> : adapter<linked::node> {
+  static erasable& create(graph&, const node_parts<erasable>&);
+  static void erase_orphan(graph&, erasable&);
+#ifdef FAIL_erasing_without_asking
+  // expect: the adapter of `erasable` needs `static void erase_orphan(graph&, node&)` and `static bool is_used(
+#else
+  static bool is_used(const erasable&);
+#endif
+};
+
+opsig::builder<erasable> eraser(linked::graph& graph) { return {graph, t::registry}; }

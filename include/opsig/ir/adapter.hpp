@@ -4,7 +4,8 @@
 #include <concepts>
 #include <iterator>
 #include <opsig/base/compile_error.hpp>
-#include <opsig/registry/op_view.hpp>
+#include <opsig/ir/node_parts.hpp>
+#include <opsig/ir/stored_attr.hpp>
 
 namespace opsig {
 
@@ -16,6 +17,7 @@ namespace opsig {
 //   operands(node)               a range of values
 //   results(node)                a range of values
 //   attrs(node)                  a range of named_attr, or of pairs of a name and what converts to an attribute
+//   or attr_at<T>(node, index)   one attribute as a T, or as what stands for one; it need not be a template
 //   type_of(value)               its opsig::type, by reference or by value; type::none() for one that is left out
 // To infer in place (mutable_ir_node):
 //   set_type(value, type)
@@ -27,6 +29,7 @@ namespace opsig {
 //   input_groups(node), output_groups(node), region_groups(node)   as in opsig::call
 //   using region, regions(node), arguments(region), yields(region) a handle, a range of them, and ranges of values
 //   absent()                     the value of a skipped operand; a null pointer needs no mention
+//   erase_orphan(graph&, node), is_used(node)                      to take back the nested calls of one that fails
 //   is_handle = true             the node is a small value to copy, not an object to point at
 //   using registry               the constant registry of all ids in nodes, so that `isa` compares ids
 template <class Node>
@@ -36,42 +39,21 @@ struct adapter {
 
 namespace detail {
 
-template <class Node>
-using adapter_of = adapter<std::remove_cv_t<Node>>;
-template <class Node>
-using value_of = typename adapter_of<Node>::value;
-
-struct no_region {};
-template <class Node>
-struct region_handle {
-  using type = no_region;
+struct optional_members {
+  int attr_at;
+  int erase_orphan;
 };
-template <class Node>
-  requires requires { typename adapter_of<Node>::region; }
-struct region_handle<Node> {
-  using type = typename adapter_of<Node>::region;
-};
-template <class Node>
-using region_of = typename region_handle<Node>::type;
+// In this class a name is ambiguous if the adapter has it too, in whatever form. Nothing can derive from a final one.
+template <class Adapter>
+struct member_probe : Adapter, optional_members {};
+template <class Adapter>
+  requires std::is_final_v<Adapter>
+struct member_probe<Adapter> {};
 
-}  // namespace detail
-
-// What `create` makes a node of. The views last only for that call.
 template <class Node>
-struct node_parts {
-  op_view op{};
-  array_view<detail::value_of<Node>> operands{};
-  array_view<named_attr> attrs{};
-  array_view<type> result_types{};
-  array_view<detail::region_of<Node>> regions{};
-  // Empty unless the order of the items leaves their fields in doubt.
-  array_view<std::uint32_t> input_groups{};
-  array_view<std::uint32_t> output_groups{};
-  array_view<std::uint32_t> region_groups{};
-  location where{};
-};
-
-namespace detail {
+concept mentions_attr_at = !requires { &member_probe<adapter_of<Node>>::attr_at; };
+template <class Node>
+concept mentions_erase_orphan = !requires { &member_probe<adapter_of<Node>>::erase_orphan; };
 
 template <class Range, class Item>
 concept range_of = requires(Range range) {
@@ -112,8 +94,6 @@ concept gives_types = requires(const value_of<Node>& value) {
   { adapter_of<Node>::type_of(value) } -> std::convertible_to<type>;
 };
 template <class Node>
-concept has_regions = requires { typename adapter_of<Node>::region; };
-template <class Node>
 concept gives_regions = requires(const Node& node, const region_of<Node>& region) {
   { adapter_of<Node>::regions(node) } -> range_of<region_of<Node>>;
   { adapter_of<Node>::arguments(region) } -> range_of<value_of<Node>>;
@@ -122,7 +102,12 @@ concept gives_regions = requires(const Node& node, const region_of<Node>& region
 template <class Node>
 concept sets_types = requires(const value_of<Node>& value, const type& t) { adapter_of<Node>::set_type(value, t); };
 template <class Node>
-concept is_handle = adapter_of<Node>::is_handle;
+concept gives_attrs_by_index = mentions_attr_at<Node> && stores_attrs<Node>;
+template <class Node>
+concept erases_orphans = requires(graph_of<Node>& graph, Node& node) {
+  adapter_of<Node>::erase_orphan(graph, node);
+  { adapter_of<Node>::is_used(node) } -> std::convertible_to<bool>;
+};
 
 template <class Made, class Node>
 concept new_node =
@@ -135,9 +120,10 @@ concept creates_nodes = requires(typename adapter_of<Node>::graph& graph, const 
 }  // namespace detail
 
 template <class Node>
-concept ir_node = detail::is_adapted<Node> && detail::names_value<Node> && detail::gives_op<Node> &&
-                  detail::gives_operands<Node> && detail::gives_results<Node> && detail::gives_attrs<Node> &&
-                  detail::gives_types<Node> && (!detail::has_regions<Node> || detail::gives_regions<Node>);
+concept ir_node =
+    detail::is_adapted<Node> && detail::names_value<Node> && detail::gives_op<Node> && detail::gives_operands<Node> &&
+    detail::gives_results<Node> && (detail::gives_attrs<Node> || detail::gives_attrs_by_index<Node>) &&
+    detail::gives_types<Node> && (!detail::has_regions<Node> || detail::gives_regions<Node>);
 template <class Node>
 concept mutable_ir_node = ir_node<Node> && detail::sets_types<Node>;
 template <class Node>
@@ -147,6 +133,12 @@ namespace detail {
 
 enum class adapter_use : uint8_t { read, update, build };
 
+// A final adapter seems to mention every optional member.
+template <class Node>
+constexpr bool is_misshapen(bool is_mentioned, bool is_usable) {
+  return is_mentioned && !is_usable && !std::is_final_v<adapter_of<Node>>;
+}
+
 // The first member that the adapter lacks or has in another form, as the user should write it.
 template <class Node>
 constexpr std::string_view missing_member(adapter_use use) {
@@ -154,7 +146,9 @@ constexpr std::string_view missing_member(adapter_use use) {
   if (!gives_op<Node>) return "'static opsig::op_view op(const node&)'";
   if (!gives_operands<Node>) return "'static ... operands(const node&)', giving values through size() and operator[]";
   if (!gives_results<Node>) return "'static ... results(const node&)', giving values through size() and operator[]";
-  if (!gives_attrs<Node>)
+  if (is_misshapen<Node>(mentions_attr_at<Node>, gives_attrs_by_index<Node>))
+    return "'template <class T> static T attr_at(const node&, size_t index)', or one that gives an opsig::attribute";
+  if (!gives_attrs<Node> && !gives_attrs_by_index<Node>)
     return "'static ... attrs(const node&)', giving a range of opsig::named_attr or of pairs of name and attribute";
   if (!gives_types<Node>) return "'static const opsig::type& type_of(value)'";
   if (has_regions<Node> && !gives_regions<Node>)
@@ -163,6 +157,8 @@ constexpr std::string_view missing_member(adapter_use use) {
     return "'static void set_type(value, const opsig::type&)' to infer in place";
   if (use == adapter_use::build && !creates_nodes<Node>)
     return "'using graph = ...' and 'static node& create(graph&, const opsig::node_parts<node>&)' to build nodes";
+  if (use == adapter_use::build && is_misshapen<Node>(mentions_erase_orphan<Node>, erases_orphans<Node>))
+    return "'static void erase_orphan(graph&, node&)' and 'static bool is_used(const node&)' to erase nodes";
   return "";
 }
 

@@ -8,29 +8,23 @@
 namespace opsig {
 namespace detail {
 
-template <class Node>
-struct graph_type {
-  using type = no_argument;
-};
-template <class Node>
-  requires requires { typename adapter<Node>::graph; }
-struct graph_type<Node> {
-  using type = typename adapter<Node>::graph;
-};
-
 constexpr location location_of(const std::source_location& place) {
   return {place.file_name(), place.line(), place.column()};
 }
 
 }  // namespace detail
 
-// A call that is refused gives its diagnostic and makes no node.
+// A call that is refused gives its diagnostic and makes no node. Where the adapter can erase, it also takes back the
+// nodes of the calls nested in it.
 template <class Node>
 class builder {
   static constexpr bool usable = detail::adapter_serves<Node, detail::adapter_use::build>;
   static_assert(usable || !usable);
-  using graph = typename detail::graph_type<Node>::type;
+  using graph = detail::graph_of<Node>;
   using none = detail::no_argument;
+  static constexpr bool erases = detail::erases_orphans<Node>;
+  template <class Op>
+  using outcome = std::conditional_t<erases, detail::created<typed_node<Op, Node>, Node>, result<typed_node<Op, Node>>>;
 
  public:
   // Nodes get their ops from `ops`, with its ids and the rules that it attaches.
@@ -42,21 +36,61 @@ class builder {
   template <class Op, class A1 = none, class A2 = none, class A3 = none, class A4 = none, class A5 = none,
             class A6 = none, class A7 = none, class A8 = none, class A9 = none, class A10 = none, class A11 = none,
             class A12 = none, class A13 = none, class A14 = none, class A15 = none, class A16 = none>
-  constexpr result<typed_node<Op, Node>> create(const A1& a1 = {}, const A2& a2 = {}, const A3& a3 = {},
-                                                const A4& a4 = {}, const A5& a5 = {}, const A6& a6 = {},
-                                                const A7& a7 = {}, const A8& a8 = {}, const A9& a9 = {},
-                                                const A10& a10 = {}, const A11& a11 = {}, const A12& a12 = {},
-                                                const A13& a13 = {}, const A14& a14 = {}, const A15& a15 = {},
-                                                const A16& a16 = {},
-                                                const std::source_location& caller = std::source_location::current()) {
-    return create_at<Op>(detail::location_of(caller), a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13, a14, a15,
-                         a16);
+  constexpr outcome<Op> create(A1&& a1 = {}, A2&& a2 = {}, A3&& a3 = {}, A4&& a4 = {}, A5&& a5 = {}, A6&& a6 = {},
+                               A7&& a7 = {}, A8&& a8 = {}, A9&& a9 = {}, A10&& a10 = {}, A11&& a11 = {}, A12&& a12 = {},
+                               A13&& a13 = {}, A14&& a14 = {}, A15&& a15 = {}, A16&& a16 = {},
+                               const std::source_location& caller = std::source_location::current()) {
+    return build<Op, A1, A2, A3, A4, A5, A6, A7, A8, A9, A10, A11, A12, A13, A14, A15, A16>(
+        detail::location_of(caller), a1, a2, a3, a4, a5, a6, a7, a8, a9, a10, a11, a12, a13, a14, a15, a16);
   }
 
   // The same at a given place, such as that of the node that a rewrite replaces.
   template <class Op, class... Args>
-  constexpr result<typed_node<Op, Node>> create_at(const location& where, const Args&... args) {
-    if constexpr (!usable || !detail::check_ops<op_list<Op>>()) {
+  constexpr outcome<Op> create_at(const location& where, Args&&... args) {
+    return build<Op, Args...>(where, args...);
+  }
+
+  // For an op that is known only at run time; `result_types` are those that the caller declares. Gives a pointer to
+  // the node, or its handle.
+  constexpr result<detail::node_ref<Node>> create(
+      const node_parts<Node>& parts, const std::source_location& caller = std::source_location::current()) {
+    node_parts<Node> placed = parts;
+    if (!placed.where) placed.where = detail::location_of(caller);
+    return make(placed, call::any_count);
+  }
+
+ private:
+  // Each of `Args` is a reference unless that argument is a temporary.
+  template <class Op, class... Args>
+  constexpr outcome<Op> build(const location& where, const std::remove_cvref_t<Args>&... args) {
+    if constexpr (!usable) {
+      return diagnostic();
+    } else if constexpr (!erases) {
+      return check_and_make<Op>(where, args...);
+    } else {
+      detail::unseen_nodes<Node> unseen;
+      (take_unseen<Args>(args, unseen), ...);
+      const result<typed_node<Op, Node>> made = check_and_make<Op>(where, args...);
+      if (!made) {
+        unseen.erase_unused();
+        return made.error();
+      }
+      age_ = unseen.next_age() > age_ ? unseen.next_age() : age_ + 1;
+      auto&& node = made->node();
+      unseen.add(graph_, detail::refer_to(node), age_);
+      return {*made, unseen};
+    }
+  }
+
+  template <class Arg, class Plain>
+  static constexpr void take_unseen([[maybe_unused]] const Plain& argument,
+                                    [[maybe_unused]] detail::unseen_nodes<Node>& unseen) {
+    if constexpr (!std::is_reference_v<Arg> && requires { argument.hand_over(unseen); }) argument.hand_over(unseen);
+  }
+
+  template <class Op, class... Args>
+  constexpr result<typed_node<Op, Node>> check_and_make(const location& where, const Args&... args) {
+    if constexpr (!detail::check_ops<op_list<Op>>()) {
       return diagnostic();
     } else if constexpr (constexpr detail::sentence mistake = detail::builder_mistake<Op, Node, Args...>();
                          mistake.size != 0) {
@@ -71,16 +105,6 @@ class builder {
     }
   }
 
-  // For an op that is known only at run time; `result_types` are those that the caller declares. Gives a pointer to
-  // the node, or its handle.
-  constexpr result<detail::node_ref<Node>> create(
-      const node_parts<Node>& parts, const std::source_location& caller = std::source_location::current()) {
-    node_parts<Node> placed = parts;
-    if (!placed.where) placed.where = detail::location_of(caller);
-    return make(placed, call::any_count);
-  }
-
- private:
   constexpr result<detail::node_ref<Node>> finish(const signature& wanted, size_t id, detail::node_draft<Node>& draft,
                                                   const location& where) {
     if (draft.failed) return *draft.failure;
@@ -136,6 +160,7 @@ class builder {
 
   graph* graph_;
   registry_view ops_;
+  size_t age_ = 0;  // of the last node, where the adapter erases
 };
 
 }  // namespace opsig

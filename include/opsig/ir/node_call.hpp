@@ -1,7 +1,7 @@
 // A user's node seen as a call. Types and attributes stay where they are if the IR keeps them in opsig's form.
 #pragma once
 
-#include <opsig/ir/adapter.hpp>
+#include <opsig/ir/node_attrs.hpp>
 #include <opsig/ir/placement.hpp>
 
 namespace opsig::detail {
@@ -91,13 +91,13 @@ class node_call {
   using ir = adapter_of<Node>;
 
  public:
-  constexpr explicit node_call(const Node& node) : node_attrs_(ir::attrs(node)) {
+  constexpr explicit node_call(const Node& node OPSIG_DETAIL_VIEWED) : attrs_(node) {
     operands_.add_all(ir::operands(node));
     results_.add_all(ir::results(node));
     call_.inputs = operands_.range();
     call_.results = results_.range();
     call_.result_count = call_.results.size();
-    read_attrs();
+    call_.attrs = attrs_.all();
     if constexpr (has_regions<Node>) call_.regions = regions_.read(ir::regions(node));
     call_.input_groups = read_groups<field_kind::input>(node, groups_[0]);
     call_.output_groups = read_groups<field_kind::output>(node, groups_[1]);
@@ -108,27 +108,17 @@ class node_call {
   node_call& operator=(const node_call&) = delete;
   constexpr ~node_call() = default;
 
-  [[nodiscard]] constexpr const call& get() const OPSIG_DETAIL_VIEWED { return call_; }
+  // Whether the adapter gave every attribute. Without one, the call would silently take its default.
+  [[nodiscard]] constexpr bool is_readable() const { return attrs_.is_readable(); }
+  [[nodiscard]] constexpr diagnostic error() const { return attrs_.error().at(call_.where); }
+  [[nodiscard]] constexpr const call& get() const OPSIG_DETAIL_VIEWED {
+    if (!is_readable()) read_of_failed_result(error());
+    return call_;
+  }
   // Leaves a result to inference.
   constexpr void forget_result(size_t position) { results_.forget(position); }
 
  private:
-  using attr_source = decltype(ir::attrs(std::declval<const Node&>()));
-  static constexpr bool attrs_in_place = std::is_convertible_v<attr_source&, array_view<named_attr>>;
-
-  constexpr void read_attrs() {
-    if constexpr (attrs_in_place) {
-      call_.attrs = node_attrs_;
-    } else {
-      for (const auto& attr : node_attrs_) {
-        if constexpr (std::is_convertible_v<decltype(attr), const named_attr&>)
-          attrs_.push_back(attr);
-        else
-          attrs_.push_back({attr.first, attr.second});
-      }
-      call_.attrs = attrs_;
-    }
-  }
   template <field_kind Kind>
   static constexpr array_view<uint32_t> read_groups([[maybe_unused]] const Node& node, group_sizes& into) {
     if constexpr (keeps_groups<Kind, Node>)
@@ -136,8 +126,7 @@ class node_call {
     return into;
   }
 
-  attr_source node_attrs_;  // kept, as the names are views of it
-  std::conditional_t<attrs_in_place, no_region, buffer<named_attr, 4>> attrs_;
+  std::conditional_t<gives_attrs<Node>, listed_attrs<Node>, indexed_attrs<Node>> attrs_;
   type_list<Node> operands_;
   type_list<Node> results_;
   std::conditional_t<has_regions<Node>, region_list<Node>, no_region> regions_;

@@ -3,6 +3,7 @@
 
 #include <opsig/base/result.hpp>
 #include <opsig/declare/typed_call.hpp>
+#include <opsig/ir/created.hpp>
 #include <opsig/ir/typed_node.hpp>
 
 namespace opsig::detail {
@@ -28,6 +29,8 @@ inline constexpr bool is_single_result<typed_node<Op, Node>, std::remove_cv_t<No
     signature_of<Op>.outputs().size() == 1 && signature_of<Op>.outputs()[0].is_required();
 template <class T, class Node>
 inline constexpr bool is_single_result<result<T>, Node> = is_single_result<T, Node>;
+template <class T, class Node>
+inline constexpr bool is_single_result<created<T, Node>, Node> = is_single_result<T, Node>;
 
 template <class T>
 inline constexpr bool is_typed_node = false;
@@ -35,6 +38,8 @@ template <class Op, class Node>
 inline constexpr bool is_typed_node<typed_node<Op, Node>> = true;
 template <class T>
 inline constexpr bool is_typed_node<result<T>> = is_typed_node<T>;
+template <class T, class Node>
+inline constexpr bool is_typed_node<created<T, Node>> = true;
 
 template <class Node, class T>
 constexpr argument_form builder_form() {
@@ -132,6 +137,10 @@ class node_draft {
     if (failed) return;
     failed = true;
     failure = &made.error();
+  }
+  template <class T>
+  constexpr void add_operand(const created<T, Node>& made) {
+    add_operand(made.seen());
   }
   constexpr void add_operand(std::nullopt_t /*skipped*/) {
     if constexpr (requires { adapter<Node>::absent(); })

@@ -57,6 +57,15 @@ struct field_place {
 
 using group_sizes = buffer<uint32_t, 8>;
 
+// Where the items of each field start, and where the last end. False if the groups or the count do not fit the fields.
+constexpr bool place_items(const field_table& fields, array_view<uint32_t> groups, size_t total, layout& starts) {
+  starts.append_copies(fields.size + 1, unsettled);
+  if (groups.size() != fields.size) return share_out(fields, total, starts.data()) == spread::done;
+  starts[0] = 0;
+  for (size_t i = 0; i < fields.size; ++i) starts[i + 1] = starts[i] + groups[i];
+  return starts[fields.size] == total;
+}
+
 // Whether the number of items alone gives each field its group.
 constexpr bool groups_go_without_saying(const field_table& fields, array_view<uint32_t> sizes) {
   if (sizes.size() != fields.size) return sizes.empty();

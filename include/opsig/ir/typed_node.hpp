@@ -1,26 +1,13 @@
 // A user's node read as a known op: its fields by name, with real types and defaults applied.
 #pragma once
 
-#include <opsig/ir/attr_types.hpp>
+#include <opsig/ir/attr_reader.hpp>
 #include <opsig/ir/maybe.hpp>
-#include <opsig/ir/named_field.hpp>
 #include <opsig/ir/node_call.hpp>
 #include <opsig/ir/placement.hpp>
 
 namespace opsig {
 namespace detail {
-
-// How a node is kept: a handle as it is, anything else by its address.
-template <class Node>
-using node_ref = std::conditional_t<is_handle<Node>, std::remove_cv_t<Node>, Node*>;
-
-template <class Node>
-constexpr node_ref<Node> refer_to(Node& node) {
-  if constexpr (is_handle<Node>)
-    return node;
-  else
-    return &node;
-}
 
 // The values or regions of a variadic field. `Range` is what the adapter gives, a reference or not.
 template <class Range, class Item>
@@ -37,34 +24,8 @@ class item_range : public indexed<item_range<Range, Item>> {
   item_span span_;
 };
 
-template <class Attr>
-constexpr std::string_view name_in(const Attr& attr) {
-  if constexpr (requires { attr.first; })
-    return attr.first;
-  else
-    return attr.name;
-}
-template <class Attr>
-constexpr const auto& value_in(const Attr& attr) {
-  if constexpr (requires { attr.second; })
-    return attr.second;
-  else
-    return attr.value;
-}
-
-// Whether a view of an attribute stays valid after the adapter's range of them is gone.
-template <class Node, class Range = decltype(adapter_of<Node>::attrs(std::declval<const Node&>())),
-          class Attr = decltype(*std::begin(std::declval<Range&>())),
-          class Value = std::remove_cvref_t<decltype(value_in(std::declval<Attr>()))>>
-inline constexpr bool attrs_last =
-    std::is_same_v<Value, attr_view> ||
-    (std::is_same_v<Value, attribute> && std::is_lvalue_reference_v<Attr> && std::is_trivially_destructible_v<Range>);
-
 template <class Op>
 inline constexpr fixed_string<name_of<Op>.size() + 1> name_chars{name_of<Op>};
-
-template <class Node>
-concept names_registry = requires { typename adapter_of<Node>::registry; };
 
 template <class Op, class Node>
 constexpr size_t id_in_nodes() {
@@ -109,29 +70,10 @@ class typed_node {
   template <fixed_string Name>
   [[nodiscard]] constexpr auto attr() const {
     constexpr size_t index = detail::field_index<Op, field_kind::attribute, Name>;
-    if constexpr (index == detail::no_field) {
+    if constexpr (index == detail::no_field)
       return detail::any_value();
-    } else {
-      constexpr attr_field field = signature_of<Op>.attrs()[index];
-      constexpr attr_kind kind = field.kind();
-      constexpr bool owning = !detail::attrs_last<Node>;
-      using plain = decltype(detail::read_attr<kind, owning>({}));
-      using wrapped = std::conditional_t<field.is_optional(), std::optional<plain>, plain>;
-      for (const auto& attr : ir::attrs(stored())) {
-        if (detail::name_in(attr) != Name.view()) continue;
-        const std::conditional_t<owning, attribute, attr_view> value = detail::value_in(attr);
-        if (value) return wrapped(detail::read_attr<kind, owning>(value));
-      }
-      if constexpr (!field.has_default()) {
-        return wrapped();
-      } else if constexpr (std::is_arithmetic_v<plain>) {
-        constexpr plain fallback = detail::read_attr<kind, false>(field.default_value());
-        return fallback;
-      } else {
-        constexpr attr_view fallback = field.default_value();
-        return detail::read_attr<kind, owning>(fallback);
-      }
-    }
+    else
+      return detail::attr_of_node<Op, index, Name>(stored());
   }
 
  private:

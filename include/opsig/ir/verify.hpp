@@ -10,11 +10,7 @@ namespace detail {
 constexpr buffer<bool, 16> declared_results(const signature& op, const call& args) {
   const field_table outputs = signature_access::record(op).fields(field_kind::output);
   layout starts;
-  starts.append_copies(outputs.size + 1, unsettled);
-  bool placed = args.output_groups.size() == outputs.size;
-  starts[0] = 0;
-  for (size_t i = 0; placed && i < outputs.size; ++i) starts[i + 1] = starts[i] + args.output_groups[i];
-  if (!placed) placed = share_out(outputs, args.results.size(), starts.data()) == spread::done;
+  const bool placed = place_items(outputs, args.output_groups, args.results.size(), starts);
 
   buffer<bool, 16> declared;
   for (const type& result : args.results) declared.push_back(result.is_none());
@@ -36,6 +32,7 @@ template <class Node>
 constexpr inference verify(const Node& node) {
   if constexpr (detail::adapter_serves<Node>) {
     const detail::node_call<Node> args(node);
+    if (!args.is_readable()) return args.error();
     return op_view(adapter<Node>::op(node)).infer(args.get());
   } else {
     return {};
@@ -49,6 +46,7 @@ constexpr inference infer_in_place(const Node& node) {
   if constexpr (detail::adapter_serves<Node, detail::adapter_use::update>) {
     const op_view op = adapter<Node>::op(node);
     detail::node_call<Node> args(node);
+    if (!args.is_readable()) return args.error();
     const auto declared = detail::declared_results(op, args.get());
     for (size_t i = 0; i < declared.size(); ++i)
       if (!declared[i]) args.forget_result(i);
