@@ -309,9 +309,16 @@ TEST_CASE("a clause of the wrong form is a sentence, not a list of overloads") {
 
 TEST_CASE("a clause that is too long is named") {
   const std::string nearly_all(65'480, 'x');
-  const auto op = [] { return opsig::op("t.op_with_a_long_name").input("x", "f32[N]").where("N > 1"); };
+  const auto op = [] { return opsig::op("t.op_with_a_long_name", {}).input("x", "f32[N]").where("N > 1"); };
   CHECK_THAT(mistake(op().doc(nearly_all)), ContainsSubstring("in .doc: its names, docs and defaults take more than"));
   CHECK_THAT(mistake(op().note("key", nearly_all)), ContainsSubstring("in .note: its names"));
   CHECK_THAT(mistake(op().deprecated_in(2, nearly_all)), ContainsSubstring("in .deprecated_in: its names"));
   CHECK_THAT(mistake(op().removed_in(2, nearly_all)), ContainsSubstring("in .removed_in: its names"));
+}
+
+TEST_CASE("a definition made at run time owns the name of its file") {
+  std::string file = "ops.py";
+  const opsig::op_def def = opsig::op("t..op", {file, 3});
+  file.assign(file.size(), 'x');
+  CHECK(to_text(opsig::detail::mistake_in(def).where()) == "ops.py:3");
 }

@@ -13,6 +13,31 @@ OPSIG_REG_OP(add, "t..add");
 OPSIG_REG_OP(add, "t.add");
 #endif
 
+enum class pooling { max, mean };
+OPSIG_ENUM(pooling, max, mean);
+
+#ifdef FAIL_excluded_string
+// expect: t.pooled: in .where: the attribute `mode` is one of [`max`, `mean`], so it is never `avg`
+OPSIG_REG_OP(pooled, "t.pooled").attr("mode", pooling::max).where("mode != 'avg'");
+#else
+OPSIG_REG_OP(pooled, "t.pooled").attr("mode", pooling::max).where("mode != 'mean'");
+#endif
+
+#ifdef FAIL_misspelt_rule_arg
+// expect: t.along: a rule asks for the attribute `axsi`, which the op lacks; did you mean `axis`?
+OPSIG_REG_OP(along, "t.along").attr("axis", 0).verify([](opsig::rule_context&, opsig::rule_arg<"axsi", int>) {});
+#else
+OPSIG_REG_OP(along, "t.along").attr("axis", 0).verify([](opsig::rule_context&, opsig::rule_arg<"axis", int>) {});
+#endif
+
+enum class unnamed { one };
+#ifdef FAIL_enum_without_names
+// expect: t.plain: attribute `mode`: name the enumerators of t::unnamed with OPSIG_ENUM
+OPSIG_REG_OP(plain, "t.plain").attr("mode", unnamed::one);
+#else
+OPSIG_REG_OP(plain, "t.plain").attr("mode", pooling::mean);
+#endif
+
 #ifdef FAIL_duplicate_field
 // expect: t.sub: input `x`: duplicate field; rename or remove one
 OPSIG_REG_OP(sub, "t.sub").input("x", "f32").input("x", "f32");

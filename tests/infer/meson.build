@@ -1,1 +1,1 @@
-test('infer', executable('infer_tests', 'patterns.cpp', 'calls.cpp', 'guards.cpp', dependencies: test_dep), suite: 'infer')
+test('infer', executable('infer_tests', 'patterns.cpp', 'calls.cpp', 'guards.cpp', 'vocabulary.cpp', dependencies: test_dep), suite: 'infer')

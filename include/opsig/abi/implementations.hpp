@@ -8,7 +8,7 @@
 #include <mutex>
 #include <opsig/abi/instance.hpp>
 #include <opsig/abi/near_miss.hpp>
-#include <opsig/registry_view.hpp>
+#include <opsig/registry/registry_view.hpp>
 #include <opsig/type/attribute_conversion.hpp>
 
 namespace opsig {

@@ -1,7 +1,7 @@
 // Every way to write the ops of a registry: canonical names, and what aliases and mounts make of them.
 #pragma once
 
-#include <opsig/registry_view.hpp>
+#include <opsig/registry/registry_view.hpp>
 
 namespace opsig::detail::abi {
 

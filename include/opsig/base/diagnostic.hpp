@@ -38,6 +38,8 @@ enum class errc : std::uint8_t {
   bad_file,
   bad_plugin,
   execution_failed,
+  missing_property,
+  successor_count,
 };
 
 namespace detail {
@@ -73,8 +75,10 @@ inline constexpr char code_names[][20] = {"ok",
                                           "bad_encoding",
                                           "bad_file",
                                           "bad_plugin",
-                                          "execution_failed"};
-static_assert(sizeof code_names / sizeof code_names[0] == size_t(errc::execution_failed) + 1, "one name for each code");
+                                          "execution_failed",
+                                          "missing_property",
+                                          "successor_count"};
+static_assert(sizeof code_names / sizeof code_names[0] == size_t(errc::successor_count) + 1, "one name for each code");
 }  // namespace detail
 
 constexpr std::string_view code_name(errc code) {
@@ -104,7 +108,7 @@ struct location {
   }
 };
 
-enum class field_kind : std::uint8_t { type_var, input, attribute, output, region };
+enum class field_kind : std::uint8_t { type_var, input, attribute, output, region, successor };
 
 constexpr std::string_view kind_name(field_kind kind) {
   switch (kind) {
@@ -116,6 +120,8 @@ constexpr std::string_view kind_name(field_kind kind) {
       return "attribute";
     case field_kind::output:
       return "output";
+    case field_kind::successor:
+      return "successor";
     case field_kind::region:
       break;
   }

@@ -4,6 +4,7 @@
 
 #include <opsig/declare/options.hpp>
 #include <opsig/declare/type_set.hpp>
+#include <opsig/signature/fields.hpp>
 #include <opsig/signature/rule.hpp>
 
 namespace opsig::detail {
@@ -87,7 +88,7 @@ inline constexpr size_t max_rules = 32;
 
 struct clause_list {
   piece name{};
-  std::string_view file = "";
+  piece file{};
   uint32_t line = 0;
   int since = 1;
   uint8_t traits = 0;
@@ -107,6 +108,24 @@ struct clause_list {
     return text.size != 0 ? text.literal : "";
   }
   [[nodiscard]] constexpr std::string_view view(const piece& text) const { return {start_of(text), text.size}; }
+
+  [[nodiscard]] constexpr option_bytes options_of(const clause& item) const { return {pool + item.options}; }
+  // False where the clause has no such option.
+  [[nodiscard]] constexpr option_bytes option_of(const clause& item, option_tag tag) const {
+    option_bytes found = options_of(item);
+    while (found && found.tag() != tag) found = found.next();
+    return found;
+  }
+
+  [[nodiscard]] constexpr location where() const { return {view(file), line, 0}; }
+  // In constant evaluation the file's name is a literal, and at run time it may be gone before the op is compiled.
+  constexpr void set_place(const location& place) {
+    line = place.line;
+    if (OPSIG_DETAIL_AT_COMPILE_TIME())
+      file = {place.file.data(), 0, static_cast<uint32_t>(place.file.size())};
+    else
+      file = copy(place.file.data(), place.file.size());
+  }
 
   // The first fault stands.
   constexpr void note_fault(clause_fault what, const piece& who = {}) {
@@ -132,7 +151,7 @@ struct clause_list {
   }
   constexpr piece keep_code(const dtype_set& set, bool as_tensor, const piece& who) {
     if (set_access::lost_member(set) || set.empty()) note_fault(clause_fault::bad_set, who);
-    if (!has_room(max_set_code + 1)) return {};
+    if (!has_room(opcode_size + most_set_code(set_access::user_count(set)))) return {};
     code_writer out{pool + pool_size};
     if (as_tensor) out.put(code::any_shape);
     out.put_set(set);
@@ -160,6 +179,7 @@ struct clause_list {
     note_fault(clause_fault::misuse,
                keep("an element type stands where an option belongs; join a set with |, as in f16 | f32"));
   }
+  constexpr void add_option(trait effect) { add_option({option_tag::effect, static_cast<int>(effect)}); }
   constexpr void add_option(const field_option& option) {
     const std::string_view value = encoding_of(option.value);
     const size_t size = value.size();
@@ -211,6 +231,10 @@ struct clause_list {
     remove_if([&](const clause& item) { return item.is_extra(kind); });
   }
 
+  constexpr size_t remove_extras(extra_kind kind, std::string_view key) {
+    return remove_if([&](const clause& item) { return item.is_extra(kind) && view(item.name) == key; });
+  }
+
   constexpr void inherit(const clause_list& base) {
     if (base.fault != clause_fault::none)
       note_fault(base.fault, copy(base.view(base.culprit).data(), base.culprit.size));
@@ -222,6 +246,7 @@ struct clause_list {
     for (size_t i = 0; i != base.count; ++i) {
       clause item = base.items[i];
       if (item.is_extra(extra_kind::deprecated) || item.is_extra(extra_kind::removed)) continue;
+      if (item.is_extra(extra_kind::opcode)) continue;
       if (shift != 0)
         for (uint32_t* offset : {&item.name.offset, &item.body.offset, &item.options})
           if (*offset != 0) *offset += shift;

@@ -28,6 +28,17 @@ constexpr void use_type_var(pattern_parse& p, size_t index, quantifier how) {
   if (!(variable.is_bound && uses_value) && p.must_be_settled()) p.in.reject(nothing_gives(text("the type ") << name));
 }
 
+// A condition reads the variable and binds nothing.
+constexpr void use_element_in_condition(pattern_parse& p, size_t index) {
+  const declared_field& variable = p.scope.fields[index];
+  if (p.site.place == pattern_place::range) return reject_in_range(p);
+  if (variable.use == variable_use::each && !p.site.is_variadic)
+    return p.in.reject(text() << token{variable.name, variable.size}
+                              << " has a type for each item, so a condition cannot use it");
+  p.summary.uses_names = true;
+  p.out.put(code::element_var, index);
+}
+
 constexpr code element_var_code(quantifier how) {
   if (how == quantifier::each) return code::each_element;
   return how == quantifier::some ? code::some_element : code::element_var;
@@ -66,10 +77,29 @@ constexpr token rest_of_dotted_name(pattern_cursor& in, token first) {
   return {first.at, static_cast<size_t>(in.at - first.at)};
 }
 
+// 0 past the limit, or where there is no number.
+constexpr int small_number_at(pattern_cursor& in) {
+  int value = 0;
+  for (in.peek(); is_digit(*in.at) && value <= UINT16_MAX; ++in.at) value = value * 10 + (*in.at - '0');
+  return value <= UINT16_MAX ? value : 0;
+}
+
+// "acme.q4", or with its sizes "acme.q4(144, 32)".
+constexpr dtype user_dtype_at(pattern_cursor& in, token first) {
+  const token name = rest_of_dotted_name(in, first);
+  if (*in.at != '(') return dtype::named(name.view());
+  ++in.at;
+  const int bits = small_number_at(in);
+  const int block = in.accept(',') ? small_number_at(in) : 1;
+  if (bits == 0 || block == 0) in.expected("the bits and the elements of a block, each 1 to 65535");
+  in.expect(')');
+  return dtype::named(name.view(), bits, block);
+}
+
 // Adds the member that starts with `name` to the mask or to the user's types. False if it is none.
 constexpr bool add_set_member(pattern_cursor& in, token name, uint64_t& mask, dtype_set& own_types) {
   if (in.name_continues()) {
-    own_types |= dtype::named(rest_of_dotted_name(in, name).view());
+    own_types |= user_dtype_at(in, name);
     return true;
   }
   const uint64_t member = mask_named(name);
@@ -82,7 +112,7 @@ constexpr void parse_set(pattern_parse& p, token first) {
   uint64_t mask = 0;
   dtype_set members;
   if (!add_set_member(p.in, first, mask, members)) return reject_element(p, first);
-  while (p.in.peek() == '|') {
+  while (p.in.peek() == '|' && p.in.at[1] != '|') {
     const char* const bar = p.in.at++;
     if (add_set_member(p.in, p.in.next_identifier(), mask, members)) continue;
     p.in.at = bar;
@@ -96,6 +126,13 @@ constexpr void parse_set(pattern_parse& p, token first) {
   p.out.put_set(members);
   if (p.must_be_settled() && !written.is_set_of_one())
     p.in.reject(nothing_gives("the element type, which this set leaves open"));
+}
+
+// An element type on its own, which a bar would not join to another.
+constexpr void parse_set_of_one(pattern_parse& p, token name) {
+  const dtype element = p.in.name_continues() ? user_dtype_at(p.in, name) : dtype::named(name.view());
+  if (!element) return p.in.reject(user_dtype_advice);
+  p.out.put_set(element);
 }
 
 constexpr void parse_element(pattern_parse& p, token name, size_t type_var, quantifier how);

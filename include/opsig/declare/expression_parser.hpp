@@ -1,7 +1,7 @@
 // Compiles the expressions of shapes, conditions and counts into pattern code.
 #pragma once
 
-#include <opsig/declare/pattern_parse.hpp>
+#include <opsig/declare/value_parser.hpp>
 
 namespace opsig::detail {
 
@@ -16,9 +16,11 @@ constexpr void parse_nested(pattern_parse& p, char close) {
 }
 
 constexpr void parse_number(pattern_parse& p) {
+  const bool is_hex = p.in.at[0] == '0' && p.in.at[1] == 'x' && hex_digit(p.in.at[2]) >= 0;
+  if (is_hex) p.in.at += 2;
   int64_t value = 0;
-  for (; is_digit(*p.in.at); ++p.in.at) {
-    const bool fits = checked_mul(value, 10, value) && checked_add(value, *p.in.at - '0', value);
+  for (; is_hex ? hex_digit(*p.in.at) >= 0 : is_digit(*p.in.at); ++p.in.at) {
+    const bool fits = checked_mul(value, is_hex ? 16 : 10, value) && checked_add(value, hex_digit(*p.in.at), value);
     if (!fits) return p.in.expected("a number that fits in 64 bits");
   }
   p.out.put_number(value);
@@ -88,6 +90,44 @@ constexpr void parse_arguments(pattern_parse& p, code function) {
   for (size_t left = form_of_code(function).parts; left != 0; --left) parse_nested(p, left == 1 ? ')' : ',');
 }
 
+// What has(list, item) looks for, in the attribute `attr`.
+constexpr void parse_wanted_item(pattern_parse& p, size_t attr) {
+  const attr_kind kind = item_kind(p.scope.kind_of_attr(attr));
+  const node item{p.out.at};
+  const value_sort sort = parse_value(p);
+  if (sort == value_sort::integer) parse_expression(p, strength::sum);
+  if (p.in.failed) return;
+  if (sort != sort_of_kind(kind))
+    return p.in.reject(text("a list of kind ")
+                       << kind_name(list_kind(kind)).view() << " cannot have " << noun_of(sort));
+  check_choice(p, attr, item);
+}
+
+// has(list, item) or has(input, "property"), from past the opening parenthesis.
+constexpr void parse_has(pattern_parse& p) {
+  const token name = p.in.next_identifier();
+  const size_t attr = p.find(field_kind::attribute, name);
+  const size_t input = p.find(field_kind::input, name);
+  const attr_kind kind = p.scope.kind_of_attr(attr);
+  const bool is_list_attr = kind == attr_kind::integers || kind == attr_kind::strings || kind == attr_kind::dtypes;
+  if (!is_list_attr && input == not_found)
+    return reject_name(p, name, "an input, or a list of integers, strings or dtypes");
+  p.summary.uses_names = true;
+  p.in.expect(',');
+  if (!p.enter()) return;
+  if (is_list_attr) {
+    p.out.put(code::attr_has, attr);
+    parse_wanted_item(p, attr);
+  } else if (is_quote(p.in.peek())) {
+    p.out.put(code::input_has, input);
+    parse_string(p);
+  } else {
+    p.in.expected("the name of a property in quotes");
+  }
+  p.leave();
+  p.in.expect(')');
+}
+
 // The cursor is just past the opening parenthesis.
 constexpr void parse_function(pattern_parse& p, token name) {
   if (name.is("len")) return parse_summary(p, code::len_var, code::len_attr);
@@ -96,7 +136,11 @@ constexpr void parse_function(pattern_parse& p, token name) {
   if (name.is("min")) return parse_arguments(p, code::minimum);
   if (name.is("max")) return parse_arguments(p, code::maximum);
   if (name.is("if")) return parse_arguments(p, code::choose);
-  p.in.reject(text() << name << " is no function; there are min, max, if, sum, prod and len"
+  if (name.is("has")) return parse_has(p);
+  if (name.is("bits")) return parse_element_size(p, code::bits_of_var);
+  if (name.is("block")) return parse_element_size(p, code::block_of_var);
+  if (name.is("rows")) return parse_rows(p);
+  p.in.reject(text() << name << " is no function; there are min, max, if, sum, prod, len, has, bits, block and rows"
                      << (name.is("rank") ? ", and the rank of T[*S] is len(S)" : ""));
 }
 
@@ -167,7 +211,7 @@ constexpr code infix_operator_at(const char* at) {
     case '!':
       return at[1] == '=' ? code::not_equal : no_operator;
     case '&':
-      return at[1] == '&' ? code::both : no_operator;
+      return at[1] == '&' ? code::both : code::bit_and;
     case '|':
       return at[1] == '|' ? code::either : no_operator;
     default:
@@ -175,18 +219,38 @@ constexpr code infix_operator_at(const char* at) {
   }
 }
 
+OPSIG_DETAIL_COLD constexpr void reject_use_of(pattern_parse& p, value_sort sort) {
+  p.in.reject(text() << noun_of(sort) << " can only be compared, as in mode == \"max\"");
+}
+
+// The operator at the cursor, without moving past it.
+constexpr code next_operator(pattern_cursor& in) {
+  in.peek();
+  return infix_operator_at(in.at);
+}
+
+// The right side of the comparison that starts at `comparison`.
+constexpr void parse_compared(pattern_parse& p, node comparison, value_sort left) {
+  const value_sort right = parse_value(p);
+  if (right == value_sort::integer) {
+    parse_expression(p, tighter(strength::comparison));
+  } else {
+    const code after = next_operator(p.in);
+    if (after != no_operator && form_of_code(after).binds > strength::comparison) return reject_use_of(p, right);
+  }
+  if (left != value_sort::integer || right != value_sort::integer) check_comparison(p, comparison, left, right);
+}
+
 // Reads operands for as long as the operators between them bind at least as tightly as `loosest`.
 constexpr void parse_expression(pattern_parse& p, strength loosest) {
   char* const left = p.out.at;
-  parse_operand(p);
+  value_sort left_sort = loosest <= strength::comparison ? parse_value(p) : value_sort::integer;
+  if (left_sort == value_sort::integer) parse_operand(p);
   bool left_is_comparison = false;
-  while (true) {
-    p.in.peek();
-    const code op = infix_operator_at(p.in.at);
-    if (op == no_operator) return;
+  for (code op = next_operator(p.in); op != no_operator; op = next_operator(p.in)) {
     const code_form& form = form_of_code(op);
-    if (form.binds < loosest) return;
     const bool is_comparison = form.binds == strength::comparison;
+    if (form.binds < loosest || (left_sort != value_sort::integer && !is_comparison)) break;
     if (is_comparison && left_is_comparison) return p.in.expected("&& between two comparisons");
     left_is_comparison = is_comparison;
     ++p.operators;
@@ -194,8 +258,13 @@ constexpr void parse_expression(pattern_parse& p, strength loosest) {
       return p.in.reject(text("a pattern has at most ") << max_operators << " operators");
     p.in.at += form.keyword[1] == '\0' ? 1 : 2;
     p.out.wrap(left, op);
-    parse_expression(p, tighter(form.binds));
+    if (is_comparison)
+      parse_compared(p, node{left}, left_sort);
+    else
+      parse_expression(p, tighter(form.binds));
+    left_sort = value_sort::integer;
   }
+  if (left_sort != value_sort::integer) reject_use_of(p, left_sort);
 }
 
 }  // namespace opsig::detail

@@ -54,6 +54,7 @@ constexpr bool order_fields(op_draft& op) {
     const field_kind kind = item.kind;
     if (kind == rule_clause) {
       if (def.rules[item.rule].gives_results()) op.has_infer_rule = true;
+      if (item.options != 0) op.has_rule_args = true;
       op.rules[op.rule_count++] = def.rules[item.rule];
       continue;
     }

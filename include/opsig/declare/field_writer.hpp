@@ -75,11 +75,37 @@ constexpr bool write_attribute(field_draft& field) {
 constexpr void bind_promotions(op_draft& op) {
   declared_field* const variables = op.scope.fields;
   for (size_t i = 0; i != op.scope.starts[size_t(field_kind::type_var) + 1]; ++i) {
-    const option_bytes option = op.written(i).option(option_tag::promoted);
+    const option_bytes option = op.scope.written(i).option(option_tag::promoted);
     if (!option) continue;
     const promotion_bytes promotion{option};
     for (size_t k = 0; k != promotion.source_count(); ++k)
       if (variables[promotion.source(k)].is_bound) variables[i].is_bound = true;
+  }
+}
+
+// The variables of a rows condition are bound if one of them is. Conditions are compiled after the outputs that need to
+// know, so this looks ahead in the text.
+constexpr void bind_columns(pattern_scope& scope, const char* condition) {
+  text no_complaint;
+  pattern_cursor in{condition, condition, no_complaint};
+  if (!in.next_identifier().is("rows") || !in.accept('(')) return;
+  buffer<size_t, 8> columns;
+  bool any_is_bound = false;
+  do {
+    const token name = in.next_identifier();
+    const size_t index = name.size == 0 ? not_found : scope.find(field_kind::type_var, name.at, name.size);
+    if (index == not_found) return;
+    columns.push_back(index);
+    if (scope.fields[index].is_bound) any_is_bound = true;
+  } while (in.accept(','));
+  for (const size_t index : columns)
+    if (any_is_bound) scope.fields[index].is_bound = true;
+}
+
+constexpr void bind_rows(pattern_scope& scope) {
+  for (size_t i = scope.starts[size_t(extras)]; i != scope.starts[stored_kinds]; ++i) {
+    const clause& item = *scope.fields[i].source;
+    if (item.is_extra(extra_kind::condition)) bind_columns(scope, scope.def.start_of(item.body));
   }
 }
 
@@ -90,6 +116,7 @@ constexpr bool is_one_element_type(node pattern) {
 constexpr bool write_output(field_draft& field) {
   op_draft& op = field.op;
   if (op.has_promotion) bind_promotions(op);
+  bind_rows(op.scope);
   const origin declared = field_bytes{field.head}.origin();
   if (declared == origin::supplied) op.flags |= supplied_flag;
   const pattern_site site{.place = pattern_place::output,
@@ -107,13 +134,28 @@ constexpr bool write_output(field_draft& field) {
   return true;
 }
 
+constexpr bool write_successor(field_draft& field) {
+  op_draft& op = field.op;
+  op.features |= successors_feature | terminator_feature;
+  for (size_t i = op.scope.starts[size_t(field_kind::successor)]; field.is_variadic() && i != field.index; ++i)
+    if (op.scope.fields[i].source->arity() == arity::variadic)
+      return op.reject("an op has at most one variadic successor");
+  const std::string_view input = op.def.view(field.source.body);
+  if (!input.empty() && !check_names_input(field, "what it forwards", input)) return false;
+  field.out.put_byte(input.empty() ? no_input : op.scope.find(field_kind::input, input.data(), input.size()));
+  return true;
+}
+
 constexpr bool write_extra(field_draft& field) {
   op_draft& op = field.op;
   const char* const body = op.def.start_of(field.source.body);
   const size_t size = field.source.body.size;
   if (field.source.is_extra(extra_kind::condition)) {
+    const node condition{field.out.at};
+    if (!field.compile_expression(body, size)) return false;
     op.flags |= conditions_flag;
-    return field.compile_expression(body, size);
+    if (condition.op() == code::rows) op.features |= rows_feature;
+    return true;
   }
   if (field.source.is_extra(extra_kind::removed)) {
     op.flags |= removed_flag;
@@ -149,6 +191,8 @@ constexpr bool write_field(field_draft& field) {
       return write_output(field);
     case field_kind::region:
       return true;
+    case field_kind::successor:
+      return write_successor(field);
     default:
       return write_extra(field);
   }

@@ -5,6 +5,7 @@
 #include <opsig/declare/field_writer.hpp>
 #include <opsig/declare/op_def.hpp>
 #include <opsig/declare/plain_fields.hpp>
+#include <opsig/declare/rule_checks.hpp>
 #include <opsig/signature/signature.hpp>
 
 namespace opsig::detail {
@@ -27,7 +28,8 @@ OPSIG_DETAIL_COLD constexpr bool reject_fault(op_draft& op) {
       return op.reject(text("version ") << culprit << " is out of range; use 1 to " << limits::version);
     case clause_fault::bad_set:
       return op.reject(text("the set of ")
-                       << named(culprit) << " is empty, has an unknown element type, or has more than "
+                       << named(culprit)
+                       << " is empty, has an unknown element type or one with two sizes, or has more than "
                        << dtype_set::max_user_types << " of a user's own; " << user_dtype_advice);
     default:
       return op.reject(culprit);
@@ -38,6 +40,8 @@ OPSIG_DETAIL_COLD constexpr bool reject_fault(op_draft& op) {
 constexpr std::string_view clause_name(const clause& extra) {
   if (extra.is_extra(extra_kind::doc)) return ".doc";
   if (extra.is_extra(extra_kind::note)) return ".note";
+  if (extra.is_extra(extra_kind::user_trait)) return ".traits";
+  if (extra.is_extra(extra_kind::opcode)) return ".opcode";
   if (extra.is_extra(extra_kind::deprecated)) return ".deprecated_in";
   return extra.is_extra(extra_kind::removed) ? ".removed_in" : ".where";
 }
@@ -57,6 +61,7 @@ class op_compiler {
     }
     code_writer out{op_.record};
     if (!order_fields(op_) || !write_fields(out) || !write_variables(out)) return 0;
+    if (op_.has_rule_args && !check_rule_args(op_)) return 0;
     write_header();
     return static_cast<size_t>(out.at - op_.record);
   }
@@ -64,7 +69,7 @@ class op_compiler {
   [[nodiscard]] constexpr diagnostic explain() const {
     const clause_list& def = op_.def;
     diagnostic error(errc::bad_declaration, op_.complaint);
-    error.at({def.file, def.line, 0});
+    error.at(def.where());
     if (is_dotted_name(def.view(def.name))) error.in_op(def.view(def.name).substr(0, limits::name));
     if (op_.culprit == not_found) return error;
     const clause& culprit = *op_.scope.fields[op_.culprit].source;
@@ -136,7 +141,8 @@ class op_compiler {
     const clause_list& def = op_.def;
     char* const record = op_.record;
     record[header::name_size] = static_cast<char>(def.name.size);
-    record[header::flags] = static_cast<char>(def.traits | op_.flags);
+    record[header::flags] = static_cast<char>((def.traits & trait_mask) | op_.flags);
+    record[header::features] = static_cast<char>((def.traits & terminator_feature) | op_.features);
     store16(record + header::since, static_cast<size_t>(def.since));
     record[header::rule_count] = static_cast<char>(op_.rule_count);
     record[header::variable_count] = static_cast<char>(op_.scope.variable_count);

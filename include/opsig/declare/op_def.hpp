@@ -2,7 +2,10 @@
 #pragma once
 
 #include <opsig/declare/clauses.hpp>
+#include <opsig/declare/declared_type.hpp>
+#include <opsig/declare/typed_rule.hpp>
 #include <opsig/type/attribute_conversion.hpp>
+#include <opsig/type/enums.hpp>
 
 namespace opsig {
 namespace detail {
@@ -27,23 +30,61 @@ struct pattern_arg {
   };
 };
 
+using type_rows = std::initializer_list<std::initializer_list<dtype_set>>;
+
+constexpr dtype_set union_of_column(type_rows rows, size_t column) {
+  dtype_set all;
+  for (const std::initializer_list<dtype_set>& row : rows)
+    if (column < row.size()) all |= row.begin()[column];
+  // The op compiler has a better sentence for a row that is too short than for an empty set.
+  if (all.empty()) return dsl::any;
+  return all;
+}
+
+constexpr text rows_condition(array_view<std::string_view> variables, type_rows rows) {
+  text out("rows(");
+  print_each(out, variables);
+  for (const std::initializer_list<dtype_set>& row : rows) print_each(out << "; ", row);
+  return out << ')';
+}
+
 }  // namespace detail
 
 class op_def {
   using chars = detail::chars;
   using pattern_arg = detail::pattern_arg;
+  template <class Lambda>
+  using typed_rule = detail::typed_rule<decltype(+Lambda())>;
 
   template <class... Options>
   constexpr op_def& with_options(const Options&... options) {
     (clauses_.add_option(options), ...);
     return *this;
   }
+  // For the attribute just added: remembers a type of the user's, and limits an enum to its names.
+  template <class T>
+  constexpr op_def& declared_as() {
+    if constexpr (detail::has_adapted_values<T>) detail::add_options_of_type<T>(clauses_);
+    return *this;
+  }
+  // For the rule just added.
+  template <class Lambda>
+  constexpr op_def& asking_for() {
+    typed_rule<Lambda>::add_options(clauses_);
+    return *this;
+  }
+  template <class Trait>
+  constexpr void add_trait(const Trait& one) {
+    if constexpr (std::is_same_v<Trait, user_trait>)
+      add_user_trait(one.name());
+    else
+      clauses_.traits |= static_cast<std::uint8_t>(trait{one});
+  }
 
  public:
   constexpr explicit op_def(const chars& name, location where = location::current()) {
     clauses_.name = clauses_.keep(name);
-    clauses_.file = where.file;
-    clauses_.line = where.line;
+    clauses_.set_place(where);
   }
 
   constexpr op_def& doc(const chars& sentence) {
@@ -57,8 +98,14 @@ class op_def {
   }
   template <class... Traits>
   constexpr op_def& traits(Traits... more) {
-    ((clauses_.traits |= static_cast<std::uint8_t>(trait{more})), ...);
+    (add_trait(more), ...);
     return *this;
+  }
+  // One of each enum. An op that extends this one does not inherit it.
+  template <class Enum>
+    requires std::is_enum_v<Enum>
+  constexpr op_def& opcode(Enum value) {
+    return add_opcode(detail::type_id<Enum>, static_cast<int64_t>(value));
   }
 
   // A set of element types makes a variable over element types; anything else, one over whole types.
@@ -82,6 +129,14 @@ class op_def {
     variable.rule = clauses_.keep(detail::rule{detail::rule_kind::promote, 0, nullptr, rule, nullptr});
     clauses_.add(variable);
     return *this;
+  }
+
+  // The element types that may go together, a row for each. It declares the variables that are not yet declared.
+  constexpr op_def& combinations(array_view<std::string_view> variables, detail::type_rows rows) {
+    for (size_t column = 0; column != variables.size(); ++column)
+      if (clauses_.find(field_kind::type_var, variables[column]) == clauses_.count)
+        type_var(variables[column], detail::union_of_column(rows, column));
+    return where(detail::rows_condition(variables, rows));
   }
 
   template <class... Options>
@@ -117,7 +172,13 @@ class op_def {
   template <class T, class... Options>
     requires(attr_kind_of<T> != attr_kind::unset)
   constexpr op_def& attr(const chars& name, const attribute& default_value, const Options&... options) {
-    return add_defaulted(name, attr_kind_of<T>, default_value).with_options(options...);
+    return add_defaulted(name, attr_kind_of<T>, default_value).with_options(options...).template declared_as<T>();
+  }
+  template <int = 0, detail::has_adapted_values T, class... Options>
+  constexpr op_def& attr(const chars& name, const T& default_value, const Options&... options) {
+    return add_defaulted(name, attr_kind_of<T>, attribute(default_value))
+        .with_options(options...)
+        .template declared_as<T>();
   }
   // These two take the kind as a value or as a C++ type.
   template <class... Options>
@@ -126,7 +187,7 @@ class op_def {
   }
   template <class T, class... Options>
   constexpr op_def& required_attr(const chars& name, const Options&... options) {
-    return add_attr(arity::required, name, attr_kind_of<T>, {}).with_options(options...);
+    return add_attr(arity::required, name, attr_kind_of<T>, {}).with_options(options...).template declared_as<T>();
   }
   template <class... Options>
   constexpr op_def& optional_attr(const chars& name, attr_kind kind, const Options&... options) {
@@ -134,7 +195,7 @@ class op_def {
   }
   template <class T, class... Options>
   constexpr op_def& optional_attr(const chars& name, const Options&... options) {
-    return add_attr(arity::optional, name, attr_kind_of<T>, {}).with_options(options...);
+    return add_attr(arity::optional, name, attr_kind_of<T>, {}).with_options(options...).template declared_as<T>();
   }
 
   template <class... Options>
@@ -150,6 +211,17 @@ class op_def {
     return add_typed(field_kind::region, arity::variadic, name, "").with_options(options...);
   }
 
+  // A block that the op may branch to, which makes it a terminator. The operands of the input `forwards` become the
+  // block's arguments; those of a variadic successor go to its blocks in order.
+  template <class... Options>
+  constexpr op_def& successor(const chars& name, const chars& forwards = "", const Options&... options) {
+    return add_typed(field_kind::successor, arity::required, name, forwards).with_options(options...);
+  }
+  template <class... Options>
+  constexpr op_def& variadic_successor(const chars& name, const chars& forwards = "", const Options&... options) {
+    return add_typed(field_kind::successor, arity::variadic, name, forwards).with_options(options...);
+  }
+
   constexpr op_def& where(const chars& condition) {
     return add_extra(detail::extra_kind::condition, {}, clauses_.keep(condition));
   }
@@ -162,6 +234,26 @@ class op_def {
                clauses_.rules[item.rule].kind == detail::rule_kind::infer;
       });
     return add_rule(detail::rule_kind::infer, rule);
+  }
+
+  // The same for a lambda or a function whose further parameters are rule_args.
+  template <detail::takes_rule_args Lambda>
+    requires(!std::is_convertible_v<const Lambda&, rule_function>)
+  constexpr op_def& verify(const Lambda& /*verifier*/) {
+    return verify(&typed_rule<Lambda>::template run<Lambda>).template asking_for<Lambda>();
+  }
+  template <detail::takes_rule_args Lambda>
+    requires(!std::is_convertible_v<const Lambda&, rule_function>)
+  constexpr op_def& infer(const Lambda& /*rule*/) {
+    return infer(&typed_rule<Lambda>::template run<Lambda>).template asking_for<Lambda>();
+  }
+  template <auto Function>
+  constexpr op_def& verify() {
+    return verify(detail::function_object<Function>());
+  }
+  template <auto Function>
+  constexpr op_def& infer() {
+    return infer(detail::function_object<Function>());
   }
 
   // Applies a helper that takes the definition, by value or by reference, and any further arguments.
@@ -186,8 +278,8 @@ class op_def {
     return add_event(detail::extra_kind::removed, version, advice);
   }
 
-  // Starts from another op's clauses, without its name, version, deprecation or removal. Declaring an inherited field
-  // again replaces it where it stands, and `.doc` and `.infer` replace the inherited ones.
+  // Starts from another op's clauses, without its name, version, opcodes, deprecation or removal. Declaring an
+  // inherited field again replaces it where it stands, and `.doc` and `.infer` replace the inherited ones.
   constexpr op_def& extends(const op_def& base) {
     clauses_.inherit(base.clauses_);
     return *this;
@@ -233,14 +325,24 @@ class op_def {
   constexpr op_def& optional_attr(const chars& name, const field_option& /*option*/ = {}) {
     return optional_attr(name, attr_kind::unset);
   }
+  template <class Enum, class... Options>
+    requires(std::is_enum_v<Enum> && !detail::adapted<Enum>)
+  constexpr op_def& attr(const chars& name, Enum /*default_value*/, const Options&... /*options*/) {
+    return misuse(text("attribute ") << detail::named({name.at, name.size}) << ": name the enumerators of "
+                                     << detail::type_name<Enum>() << " with OPSIG_ENUM, in the enum's namespace");
+  }
   template <class Function>
-    requires(!std::is_convertible_v<const Function&, rule_function>)
+    requires(!std::is_convertible_v<const Function&, rule_function> && !detail::takes_rule_args<Function>)
   constexpr op_def& verify(const Function& /*other*/) {
+    if (detail::is_function_with_args<Function>)
+      return misuse("write .verify<function>() for a function that takes rule_args");
     return misuse(".verify takes a void(opsig::rule_context&) without captures; reject a call with call.fail(...)");
   }
   template <class Function>
-    requires(!std::is_convertible_v<const Function&, rule_function>)
+    requires(!std::is_convertible_v<const Function&, rule_function> && !detail::takes_rule_args<Function>)
   constexpr op_def& infer(const Function& /*other*/) {
+    if (detail::is_function_with_args<Function>)
+      return misuse("write .infer<function>() for a function that takes rule_args");
     return misuse(
         ".infer takes a void(opsig::rule_context&) without captures; answer with call.set_shape or call.set_result");
   }
@@ -302,6 +404,23 @@ class op_def {
     clauses_.add({detail::extras, flags, detail::body_kind::text, {}, name, body, 0, 0, false});
     return *this;
   }
+  constexpr void add_user_trait(std::string_view name) {
+    if (detail::segment_count(name.data(), name.size()) < 2)
+      misuse(text("malformed trait name ")
+             << detail::named(name) << "; write identifiers joined by dots, such as "
+             << "'acme.elementwise', in at most " << user_trait::max_name << " characters");
+    clauses_.remove_extras(detail::extra_kind::user_trait, name);
+    add_extra(detail::extra_kind::user_trait, clauses_.keep(name), {});
+  }
+  constexpr op_def& add_opcode(std::uint64_t enum_id, int64_t value) {
+    char key[sizeof enum_id]{};
+    char number[sizeof value]{};
+    detail::store(key, enum_id, sizeof key);
+    detail::store(number, static_cast<std::uint64_t>(value), sizeof number);
+    if (clauses_.remove_extras(detail::extra_kind::opcode, {key, sizeof key}) != 0)
+      misuse("it has two opcodes of one enum; remove one, or declare an op for each");
+    return add_extra(detail::extra_kind::opcode, clauses_.copy(key, sizeof key), clauses_.copy(number, sizeof number));
+  }
   constexpr op_def& add_rule(detail::rule_kind kind, rule_function function) {
     const std::uint8_t index = clauses_.keep(detail::rule{kind, 0, function, nullptr, nullptr});
     clauses_.add({detail::rule_clause, 0, detail::body_kind::code, {}, {}, {}, 0, index, false});
@@ -341,6 +460,7 @@ inline constexpr trait pure = trait::pure;
 inline constexpr trait commutative = trait::commutative;
 inline constexpr trait reads = trait::reads;
 inline constexpr trait writes = trait::writes;
+inline constexpr trait terminator = trait::terminator;
 }  // namespace dsl
 
 }  // namespace opsig

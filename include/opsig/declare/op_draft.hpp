@@ -12,10 +12,12 @@ struct op_draft {
   text& complaint;
   size_t rule_count = 0;
   uint8_t flags = 0;  // for header::flags
+  uint8_t features = 0;
+  bool has_rule_args = false;
   bool has_infer_rule = false;
   bool has_promotion = false;
   size_t culprit = not_found;  // the field that the complaint is about
-  pattern_scope scope{};
+  pattern_scope scope{def, record};
 
   // These give false, which is how the op compiler's steps say that they failed.
   OPSIG_DETAIL_COLD constexpr bool reject(std::string_view sentence) {
@@ -27,11 +29,6 @@ struct op_draft {
   }
   constexpr bool has_room(const char* at, size_t size) {
     return size < max_record_size - static_cast<size_t>(at - record) || reject_size();
-  }
-
-  // Of a field that has been written.
-  [[nodiscard]] constexpr field_bytes written(size_t index) const {
-    return {record + load16(record + header::name + def.name.size + 2 * index)};
   }
 };
 
@@ -64,8 +61,8 @@ struct field_draft {
   }
 };
 
-// No character of a pattern makes more than four bytes of code, but for those of a set.
-constexpr size_t most_code_for(size_t characters) { return 4 * characters + max_set_code; }
+// No character of a pattern makes more than four bytes of code, but for its first few.
+constexpr size_t most_code_for(size_t characters) { return 4 * characters + 256; }
 // Beside a field's name, options and payload.
 inline constexpr size_t field_overhead = 16;
 

@@ -35,9 +35,9 @@ constexpr bool check_min_count(field_draft& field, int64_t least) {
   return field.op.reject(text("min_count belongs on a variadic field, and takes 0 to ") << limits::results);
 }
 
-constexpr bool check_in_place(field_draft& field, std::string_view input) {
+constexpr bool check_names_input(field_draft& field, std::string_view option, std::string_view input) {
   if (!input.empty() && field.op.scope.find(field_kind::input, input.data(), input.size()) != not_found) return true;
-  return field.op.reject(text("in_place_of names ") << named(input) << ", which is no input; name one of the inputs");
+  return field.op.reject(text(option) << " names " << named(input) << ", which is no input; name one of the inputs");
 }
 
 // A count can use only variables that exist, so that no name outlives `source`.
@@ -91,17 +91,38 @@ constexpr void copy_option(field_draft& field, option_bytes option) {
 
 constexpr bool write_output_option(field_draft& field, option_bytes option) {
   if (field.source.kind != field_kind::output)
-    return field.op.reject("times, in_place_of, from_caller and partial belong on outputs; remove it here");
+    return field.op.reject("times, in_place_of, view_of, from_caller and partial belong on outputs; remove it here");
   switch (option.tag()) {
     case option_tag::count:
       return write_count(field, option_value(option).as<std::string_view>());
     case option_tag::in_place:
       copy_option(field, option);
-      return check_in_place(field, option_value(option).as<std::string_view>());
+      return check_names_input(field, "in_place_of", option_value(option).as<std::string_view>());
+    case option_tag::view_of:
+      copy_option(field, option);
+      return check_names_input(field, "view_of", option_value(option).as<std::string_view>());
     default:
       field.set_origin(option.tag() == option_tag::supplied ? origin::supplied : origin::partial);
       return true;
   }
+}
+
+constexpr bool write_input_option(field_draft& field, option_bytes option) {
+  op_draft& op = field.op;
+  if (field.source.kind != field_kind::input)
+    return op.reject("needs, reads and writes belong on inputs; remove it here");
+  copy_option(field, option);
+  if (option.tag() == option_tag::needs) {
+    const auto property = option_value(option).as<std::string_view>();
+    op.features |= properties_feature;
+    return is_dotted_name(property) ||
+           op.reject(text("malformed property name ") << named(property) << "; write identifiers joined by dots");
+  }
+  const auto effect = option_value(option).as<uint8_t>();
+  if (effect == 0 || (effect & ~int(trait::reads | trait::writes)) != 0)
+    return op.reject("of the traits only reads and writes belong on an input; give the others to .traits");
+  op.flags |= effect;
+  return true;
 }
 
 constexpr bool write_option(field_draft& field, option_bytes option) {
@@ -113,6 +134,11 @@ constexpr bool write_option(field_draft& field, option_bytes option) {
     case option_tag::doc:
       if (keeps_docs) copy_option(field, option);
       return true;
+    case option_tag::adapted_type:
+      return true;
+    case option_tag::needs:
+    case option_tag::effect:
+      return write_input_option(field, option);
     case option_tag::min_count:
       copy_option(field, option);
       return check_min_count(field, option_value(option).as<int64_t>());
@@ -125,7 +151,7 @@ constexpr bool write_option(field_draft& field, option_bytes option) {
 constexpr bool write_options(field_draft& field, size_t reserve) {
   const char* const first = field.out.at;
   if (field.source.form == body_kind::promotion && !write_promotion(field)) return false;
-  for (option_bytes option{field.op.def.pool + field.source.options}; option; option = option.next()) {
+  for (option_bytes option = field.op.def.options_of(field.source); option; option = option.next()) {
     const size_t size = option.tag() == option_tag::count ? most_code_for(option.size()) : option.size();
     if (!field.op.has_room(field.out.at, size + reserve + field_overhead)) return false;
     if (!write_option(field, option)) return false;

@@ -65,9 +65,14 @@ constexpr field_option one_of(const dtype_set& choices) { return {detail::option
 // For variadic inputs, outputs and regions.
 constexpr field_option min_count(int64_t count) { return {detail::option_tag::min_count, count}; }
 
+// For inputs, which also take the traits `reads` and `writes`. The call's context says whether an operand has a
+// property.
+constexpr field_option needs(std::string_view property) { return {detail::option_tag::needs, property}; }
+
 // For outputs. `times` gives the number of results of a variadic one, as an expression.
 constexpr field_option times(std::string_view expression) { return {detail::option_tag::count, expression}; }
 constexpr field_option in_place_of(std::string_view input) { return {detail::option_tag::in_place, input}; }
+constexpr field_option view_of(std::string_view input) { return {detail::option_tag::view_of, input}; }
 // The caller must give the type, which must fit the pattern.
 inline constexpr field_option from_caller{detail::option_tag::supplied};
 // What the pattern leaves open is unknown, unless the caller or a rule says more.

@@ -6,6 +6,7 @@
 
 namespace opsig::detail {
 
+inline constexpr size_t max_parts = UINT8_MAX;
 inline constexpr size_t max_pattern_depth = 32;
 inline constexpr size_t max_operators = 100;  // evaluation recurses once for each
 
@@ -39,6 +40,7 @@ struct pattern_parse {
   size_t depth = 0;
   size_t operators = 0;
   size_t open_alternatives = 0;
+  size_t open_parameters = 0;
 
   [[nodiscard]] constexpr size_t find(field_kind kind, token name) const {
     return scope.find(kind, name.at, name.size);
@@ -113,7 +115,8 @@ constexpr size_t use_variable(pattern_parse& p, token name, variable_kind kind, 
 
 // Notes a list that `each` walks. `length` and `index` are the code of its length.
 constexpr void walk_list(pattern_parse& p, code length, size_t index) {
-  if (!p.site.is_variadic) return p.in.reject("'each' belongs in a variadic input or output");
+  if (!p.site.is_variadic && p.open_parameters == 0)
+    return p.in.reject("'each' belongs in a variadic input or output, or among the parameters of a type");
   if (p.open_alternatives != 0) return p.in.reject("'each' cannot stand inside alternatives");
   if (p.summary.walks_list) return;
   p.summary.walks_list = true;

@@ -10,8 +10,6 @@ namespace opsig::detail {
 // and strings are allowed.
 enum class type_role : uint8_t { value, parameter };
 
-inline constexpr size_t max_parts = UINT8_MAX;
-
 constexpr void parse_type_pattern(pattern_parse& p, type_role role);
 
 constexpr void parse_integer_param(pattern_parse& p) {
@@ -21,16 +19,27 @@ constexpr void parse_integer_param(pattern_parse& p) {
   if (!p.in.failed && !written.is(code_class::literal)) reject_in_range(p);
 }
 
-// The cursor is just past the opening quote.
-constexpr void parse_string_param(pattern_parse& p) {
-  const char* const first = p.in.at;
-  while (*p.in.at != '"' && *p.in.at != '\0' && *p.in.at != '\\') ++p.in.at;
-  const auto size = static_cast<size_t>(p.in.at - first);
-  if (size > limits::name || *p.in.at != '"')
-    return p.in.expected("the end of a string of at most 255 characters and no backslash");
-  ++p.in.at;
-  p.out.put(code::param_string);
-  p.out.put_text(first, size);
+// In a field that is not variadic, a parameter that has an `each` stands for one for each item. True for such a pack.
+constexpr bool parse_parameter(pattern_parse& p) {
+  char* const written = p.out.at;
+  const bool walked_list = p.summary.walks_list;
+  if (!p.site.is_variadic) p.summary.walks_list = false;
+  ++p.open_parameters;
+  parse_type_pattern(p, type_role::parameter);
+  --p.open_parameters;
+  if (p.site.is_variadic) return false;
+  const bool is_pack = p.summary.walks_list;
+  p.summary.walks_list = walked_list;
+  if (is_pack) p.out.wrap(written, code::pack);
+  return is_pack;
+}
+
+// The cursor is at the opening bracket.
+constexpr void parse_integer_list(pattern_parse& p) {
+  p.out.put(code::integer_list);
+  char* const tensor = p.out.at;
+  p.out.put(code::unknown_dtype);
+  parse_shape(p, tensor);
 }
 
 // The cursor is just past the exclamation mark.
@@ -44,10 +53,12 @@ constexpr void parse_custom(pattern_parse& p) {
   p.out.put_text(name, size);
   if (!p.in.accept('<') || !p.enter()) return;
   size_t count = 0;
+  size_t packs = 0;
   do {
-    parse_type_pattern(p, type_role::parameter);
+    if (parse_parameter(p)) ++packs;
     ++count;
   } while (count != max_parts && p.in.accept(','));
+  if (packs > 1) p.in.reject("a type has at most one parameter with 'each'");
   head.put(code::custom, count);
   p.in.expect('>');
   p.leave();
@@ -65,8 +76,10 @@ constexpr void parse_unknown(pattern_parse& p) {
 constexpr void parse_unnamed(pattern_parse& p, type_role role) {
   const char first = *p.in.at;
   if (role == type_role::parameter) {
+    if (is_at_float(p.in.at)) return parse_float(p);
     if (is_digit(first) || first == '-' || first == '(') return parse_integer_param(p);
-    if (p.in.accept('"')) return parse_string_param(p);
+    if (is_quote(first)) return parse_string(p);
+    if (first == '[') return parse_integer_list(p);
   }
   if (p.in.accept('!')) return parse_custom(p);
   if (p.in.accept('?')) return parse_unknown(p);
@@ -122,7 +135,8 @@ constexpr void put_whole_var(pattern_parse& p, token name, size_t index, quantif
 
 // A parameter that is a variable or an integer expression. False if `name` starts an element type instead.
 constexpr bool parse_named_param(pattern_parse& p, token name, attr_kind kind) {
-  const bool starts_expression = kind == attr_kind::integer || *p.in.at == '(';
+  const bool is_list_item = kind == attr_kind::integers && !is_capital(*name.at);
+  const bool starts_expression = kind == attr_kind::integer || is_list_item || *p.in.at == '(';
   if (!starts_expression && (!is_capital(*name.at) || kind == attr_kind::dtype || p.in.peek() == '[')) return false;
   const bool is_bare = kind != attr_kind::integer && (p.in.peek() == ',' || p.in.peek() == '>');
   if (is_bare) {
@@ -134,6 +148,12 @@ constexpr bool parse_named_param(pattern_parse& p, token name, attr_kind kind) {
   return true;
 }
 
+// Whether an attribute of this kind is itself the parameter. A capital name for a float or a list is a variable.
+constexpr bool is_value_param(pattern_parse& p, token name, attr_kind kind) {
+  if (kind == attr_kind::string) return true;
+  return (kind == attr_kind::floating || kind == attr_kind::integers) && !is_capital(*name.at) && p.in.peek() != '[';
+}
+
 // What a name that is no type variable can be, other than an element type. False if it is none of those.
 constexpr bool parse_other_name(pattern_parse& p, token name, type_role role) {
   if (name.is("any") && p.in.peek() != '[') {
@@ -143,18 +163,46 @@ constexpr bool parse_other_name(pattern_parse& p, token name, type_role role) {
   }
   const size_t attr = p.find(field_kind::attribute, name);
   const attr_kind kind = p.scope.kind_of_attr(attr);
-  if (kind == attr_kind::type || (kind == attr_kind::string && role == type_role::parameter)) {
+  if (kind == attr_kind::type || (role == type_role::parameter && is_value_param(p, name, kind))) {
     p.summary.uses_names = true;
-    p.out.put(kind == attr_kind::type ? code::type_attr : code::string_attr, attr);
+    p.out.put(kind == attr_kind::type ? code::type_attr : code::value_attr, attr);
     return true;
   }
   return role == type_role::parameter && parse_named_param(p, name, kind);
+}
+
+// Whether a condition is decided before any operand is matched; or, with `after_inputs`, whatever the symbols.
+constexpr bool is_decided_early(node condition, bool after_inputs) {
+  const pattern_kind kind = condition.form().kind;
+  if (kind == pattern_kind::variable) return false;
+  if (!after_inputs && (kind == pattern_kind::type_var || kind == pattern_kind::output)) return false;
+  for (size_t i = 0; i != condition.part_count(); ++i)
+    if (!is_decided_early(condition.part(i), after_inputs)) return false;
+  return true;
+}
+
+// if(condition, one type, another), from past the opening parenthesis.
+constexpr void parse_type_choice(pattern_parse& p) {
+  if (p.site.place == pattern_place::range) return reject_in_range(p);
+  p.out.put(code::choose_type);
+  const node condition{p.out.at};
+  parse_nested(p, ',');
+  if (p.in.failed || !p.enter()) return;
+  if (!is_decided_early(condition, p.site.place == pattern_place::output))
+    return p.in.reject(
+        "an 'if' between types takes attributes, and in an output element types; put the 'if' around a dimension");
+  parse_type_pattern(p, type_role::value);
+  p.in.expect(',');
+  parse_type_pattern(p, type_role::value);
+  p.in.expect(')');
+  p.leave();
 }
 
 // One type, without any alternatives that follow it.
 constexpr void parse_alternative(pattern_parse& p, type_role role) {
   token name = p.in.next_identifier();
   if (name.size == 0) return parse_unnamed(p, role);
+  if (role == type_role::value && name.is("if") && p.in.accept('(')) return parse_type_choice(p);
   const bool is_container = name.size == sizeof "seq" - 1 && p.in.peek() == '<';
   if (is_container) return parse_container(p, name);
   const quantifier how = is_space(*p.in.at) ? quantifier_named(name) : quantifier::none;

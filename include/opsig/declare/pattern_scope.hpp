@@ -34,6 +34,8 @@ struct pattern_variable {
 };
 
 struct pattern_scope {
+  const clause_list& def;
+  const char* record;
   // Fields by kind, in definition order: those of kind k are [starts[k], starts[k + 1]).
   size_t starts[stored_kinds + 1]{};
   size_t variable_count = 0;
@@ -62,6 +64,11 @@ struct pattern_scope {
   }
   [[nodiscard]] constexpr attr_kind kind_of_attr(size_t index) const {
     return index == not_found ? attr_kind::unset : clause_of(field_kind::attribute, index).value_kind;
+  }
+
+  // Of a field that has been written. The type variables come first.
+  [[nodiscard]] constexpr field_bytes written(size_t index) const {
+    return {record + load16(record + header::name + def.name.size + 2 * index)};
   }
 
   constexpr void offer_names(field_kind kind, nearest& close) const {

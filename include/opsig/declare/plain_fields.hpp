@@ -107,6 +107,10 @@ constexpr bool plain_pattern_uses_names(node tensor, size_t size) {
   return size > plain_tensor_size || tensor.element().op() == code::element_var;
 }
 
+inline constexpr field_kind last_plain_kind = field_kind::output;
+static_assert(field_kind::region > last_plain_kind && field_kind::successor > last_plain_kind &&
+              extras > last_plain_kind);
+
 inline constexpr size_t max_plain_body = 256;
 inline constexpr size_t max_plain_field = 8 + limits::name + 2 * max_plain_body;
 
@@ -116,7 +120,7 @@ constexpr size_t plain_field(pattern_scope& scope, const char* pool, size_t fiel
   const clause& item = *declared.source;
   const field_kind kind = item.kind;
   size_t size = item.body.size;
-  if (item.options != 0 || size > max_plain_body || kind == field_kind::region || kind == extras) return 0;
+  if (item.options != 0 || size > max_plain_body || kind > last_plain_kind) return 0;
   const char* const body = item.body.offset != 0 ? pool + item.body.offset : item.body.literal;
   const size_t name_size = declared.size;
   char* const payload = out + field_head_size + name_size;

@@ -145,6 +145,10 @@ constexpr signature lone_signature() {
   return {};
 }
 
+// An enum, a type of the user's, or a list of one; void for an attribute of a built-in type.
+template <class Op, size_t Index>
+using declared_type = typename decltype(type_with_id<adapted_type_at(def_access::clauses(Op::def), Index)>())::type;
+
 }  // namespace detail
 
 template <class Op>

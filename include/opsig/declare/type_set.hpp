@@ -26,14 +26,13 @@ class type_set {
   friend struct detail::type_set_access;
   constexpr explicit type_set(detail::code head) { code_.push_back(static_cast<char>(head)); }
   constexpr type_set(detail::code head, const dtype_set& elements) : type_set(head) {
-    char code[detail::max_set_code]{};
-    detail::code_writer out{code};
+    detail::code_writer out{code_.extend(detail::most_set_code(detail::set_access::user_count(elements)))};
     out.put_set(elements);
-    code_.append(code, static_cast<size_t>(out.at - code));
+    code_.truncate(static_cast<size_t>(out.at - code_.data()));
     is_faulty_ = detail::set_access::lost_member(elements) || elements.empty();
   }
 
-  detail::buffer<char, 256> code_;  // the alternatives, one after another
+  detail::buffer<char, 512> code_;  // the alternatives, one after another
   size_t count_ = 1;
   bool is_faulty_ = false;  // it is empty, too large, or has an unknown member; a declaration that uses it says so
 };

@@ -65,6 +65,8 @@ constexpr sentence call_mistake(const signature& op, array_view<argument_form> a
       count_mistake(record, field_kind::input, counts[size_t(argument_kind::operand)] + groups, groups != 0);
   if (found.size == 0) found = attribute_mistake(record, arguments);
   if (found.size == 0) found = count_mistake(record, field_kind::region, counts[size_t(argument_kind::region)], false);
+  if (found.size == 0)
+    found = count_mistake(record, field_kind::successor, counts[size_t(argument_kind::successor)], false);
   return found;
 }
 

@@ -44,7 +44,7 @@ struct attr_name {
   ~attr_name() = default;
 };
 
-enum class argument_kind : uint8_t { foreign, operand, group, attr, region, results, count };
+enum class argument_kind : uint8_t { foreign, operand, group, attr, region, successor, context, results, count };
 inline constexpr size_t argument_kinds = size_t(argument_kind::count) + 1;
 
 // What the C++ type of an argument says about it.
@@ -81,6 +81,8 @@ template <>
 inline constexpr argument_form form_of<counted_results>{argument_kind::count};
 template <size_t N, argument_kind Kind>
 inline constexpr argument_form form_of<type_pack<N, Kind>>{Kind};
+template <class T, class Answers>
+inline constexpr argument_form form_of<call_context<T, Answers>>{argument_kind::context};
 template <fixed_string Name, attr_kind Kind>
 inline constexpr argument_form form_of<typed_attr<Name, Kind>>{argument_kind::attr, Name.view(), Kind};
 
@@ -99,10 +101,12 @@ class call_builder {
   }
   constexpr void add(const named_attr& attr) { attrs_.push_back(attr); }
   constexpr void add(const region_type& region) { regions_.push_back(region); }
+  constexpr void add(const any_context& context) { call_.context = context; }
   constexpr void add(counted_results results) { call_.result_count = results.count; }
   template <size_t N, argument_kind Kind>
   constexpr void add(const type_pack<N, Kind>& pack) {
     if (Kind == argument_kind::group) return add(type_range(pack.types));
+    if (Kind == argument_kind::successor) return successors_.push_back(pack.types);
     call_.results = pack.types;
     call_.result_count = N;
   }
@@ -112,6 +116,7 @@ class call_builder {
     call_.inputs = {operands_.data(), operands_.size()};
     call_.attrs = attrs_;
     call_.regions = regions_;
+    call_.successors = successors_;
     if (grouped_) call_.input_groups = groups_;
     inference out;
     run_engine(op, call_, out);
@@ -123,6 +128,7 @@ class call_builder {
   buffer<uint32_t, 32> groups_;
   buffer<named_attr, Arguments == 0 ? 1 : Arguments> attrs_;
   buffer<region_type, 2> regions_;
+  buffer<type_range, 2> successors_;
   bool grouped_ = false;
   call call_;
 };
@@ -140,6 +146,11 @@ constexpr detail::attr_name<Name> operator""_attr() {
 template <class... Types>
 constexpr auto group(const Types&... operands) {
   return detail::type_pack<sizeof...(Types), detail::argument_kind::group>(operands...);
+}
+// A block that the call branches to, by the types of its arguments.
+template <class... Types>
+constexpr auto successor(const Types&... arguments) {
+  return detail::type_pack<sizeof...(Types), detail::argument_kind::successor>(arguments...);
 }
 // The result types that the caller declares, with `?` for those to infer.
 template <class... Types>

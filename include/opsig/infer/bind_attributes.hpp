@@ -65,7 +65,7 @@ constexpr bool bind_attribute(call_state& s, const named_attr& next) {
 }
 
 OPSIG_DETAIL_INLINE constexpr bool bind_attributes(call_state& s) {
-  for (size_t i = 0; i != s.attrs.size; ++i) s.call_attrs[i].size = static_cast<size_t>(keep_scalar(0));
+  for (size_t i = 0; i != s.attrs.size; ++i) s.call_attrs[i].size = keep_scalar(size_t{0});
   for (const named_attr& next : s.args.attrs)
     if (!bind_attribute(s, next)) return false;
   if (s.record.at[header::required_attrs] == 0) return true;

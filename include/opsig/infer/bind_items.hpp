@@ -7,11 +7,12 @@ namespace opsig::detail {
 
 constexpr errc count_error(field_kind kind) {
   if (kind == field_kind::input) return errc::operand_count;
+  if (kind == field_kind::successor) return errc::successor_count;
   return kind == field_kind::output ? errc::result_count : errc::region_count;
 }
 constexpr std::string_view item_noun(field_kind kind) {
   if (kind == field_kind::input) return "operand";
-  return kind == field_kind::output ? "result" : "region";
+  return kind == field_kind::output ? "result" : kind_name(kind);
 }
 
 // "expected 2 to 3 operands (x, w, bias?), found 1".
@@ -129,8 +130,7 @@ OPSIG_DETAIL_NOINLINE constexpr bool bind_any_items(call_state& s, field_kind ki
 OPSIG_DETAIL_INLINE constexpr bool bind_usual_items(size_t fields, size_t least, size_t count, layout& into) {
   if (count < least || count > fields) return false;
   uint32_t* starts = into.extend(fields + 1);
-  for (size_t i = 0; i <= fields; ++i)
-    starts[i] = static_cast<uint32_t>(keep_scalar(static_cast<word>(i < count ? i : count)));
+  for (size_t i = 0; i <= fields; ++i) starts[i] = static_cast<uint32_t>(keep_scalar(i < count ? i : count));
   return true;
 }
 

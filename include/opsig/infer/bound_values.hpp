@@ -12,7 +12,11 @@ enum class precision : uint8_t { stated, exact };
 // Unknown where no operand said, and its range has several members.
 constexpr dtype element_of_variable(const call_state& s, size_t index) {
   const word bound_to = s.type_binding(index);
-  return bound_to != 0 ? s.kept_element(bound_to) : s.type_vars[index].pattern().only_member();
+  if (bound_to > 0) return s.kept_element(bound_to);
+  const node range = s.type_vars[index].pattern();
+  if (bound_to == 0) return range.only_member();
+  // A type of the user's own has its sizes in the range.
+  return range.op() == code::user_set ? range.member_like(s.kept_element(bound_to)) : s.kept_element(bound_to);
 }
 
 // Unknown where the pattern does not settle on one.

@@ -1,6 +1,7 @@
 // One use of an op, as inference sees it. A call only refers to its parts.
 #pragma once
 
+#include <opsig/infer/call_context.hpp>
 #include <opsig/type/attribute.hpp>
 
 namespace opsig {
@@ -93,6 +94,10 @@ struct call {
   array_view<std::uint32_t> output_groups{};
   array_view<std::uint32_t> region_groups{};
   location where{};
+  // For a terminator: the types of the arguments of each block that it branches to.
+  array_view<type_range> successors{};
+  // An opsig::call_context. Without one, no operand is known to lack a property.
+  detail::context_ref context{};
 };
 
 }  // namespace opsig

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <opsig/infer/contradiction.hpp>
+#include <opsig/infer/operand_checks.hpp>
 #include <opsig/infer/results.hpp>
 #include <opsig/infer/rule_context.hpp>
 
@@ -46,6 +47,13 @@ OPSIG_DETAIL_NOINLINE constexpr bool check_assumptions(call_state& s) {
                 text("it needs ") << describe_contradiction(s.assumed).view() << ", which contradict each other");
 }
 
+// What few ops have, so that the others pay for one test.
+OPSIG_DETAIL_NOINLINE constexpr bool check_features(call_state& s) {
+  if (s.record.has_feature(rows_feature) && !apply_all_rows(s)) return false;
+  if (s.record.has_feature(properties_feature) && !check_properties(s)) return false;
+  return (!s.record.has_feature(successors_feature) && s.args.successors.empty()) || check_successors(s);
+}
+
 constexpr bool check_call(call_state& s) {
   if (s.record.name().empty()) [[unlikely]]
     return s.fail(errc::unknown_op, "the op is unknown: this handle is empty");
@@ -56,6 +64,7 @@ constexpr bool check_call(call_state& s) {
   if (rules.has(rule_kind::promote) && !promote_variables(s)) return false;
   if (!lay_out_results(s)) return false;
   if (!s.args.results.empty() && !bind_declared_results(s)) return false;
+  if ((s.record.features() != 0 || !s.args.successors.empty()) && !check_features(s)) return false;
 
   const bool needs_second_pass = s.record.has(second_pass_flag) || s.has_open_alternatives;
   if (needs_second_pass && !match_inputs(s, pass::check)) return false;

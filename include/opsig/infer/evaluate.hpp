@@ -1,8 +1,9 @@
 // The values of a pattern's expressions under the bindings so far.
 #pragma once
 
-#include <opsig/infer/bound_values.hpp>
+#include <opsig/infer/compare_values.hpp>
 #include <opsig/infer/margin.hpp>
+#include <opsig/infer/rows.hpp>
 
 namespace opsig::detail {
 
@@ -36,7 +37,7 @@ class evaluator {
       case code_class::logic:
         return truth_value(margin(expression));
       default:
-        return expression.op() == code::choose ? choose(expression) : -value(expression.first());
+        return value_of_computation(expression);
     }
   }
 
@@ -50,13 +51,10 @@ class evaluator {
   // For a condition that is no && or ||.
   OPSIG_DETAIL_NOINLINE constexpr assumption as_relation(node condition) {
     assumption claim{{}, relation::not_equal, 0};
-    if (condition.is(code_class::comparison)) {
-      claim.left = value(condition.part(0));
-      claim.how = condition.form().compares;
-      claim.right = value(condition.part(1));
-    } else {
+    if (condition.is(code_class::comparison))
+      claim = compare_sides(condition.part(0), condition.form().compares, condition.part(1));
+    else
       claim.left = value(condition);
-    }
     if (!claim.left.is_valid() || !claim.right.is_valid())
       s_.fail_arithmetic(claim.left.is_valid() ? claim.right : claim.left, text() << s_.pattern_of(condition));
     return claim;
@@ -95,6 +93,48 @@ class evaluator {
     if (needed != reached_ || !needed.is_known()) assume_margin(s_, margin_of_either(margin_of_not(reached_), needed));
   }
 
+  constexpr assumption compare_sides(node left, relation how, node right) {
+    if (!left.is_integer() || !right.is_integer()) return compare_others(left, how, right);
+    const dim first = value(left);
+    return {first, how, value(right)};
+  }
+
+  // The parser lets an integer meet only a float.
+  OPSIG_DETAIL_NOINLINE constexpr assumption compare_others(node left, relation how, node right) {
+    if (right.is_integer()) return compare_others(right, mirrored(how), left);
+    const attribute second = value_of_operand(s_, right);
+    if (second && left.is_integer()) return relation_to_float(value(left), how, second.as<double>());
+    const truth verdict = second ? compare_values(value_of_operand(s_, left), how, second) : truth::maybe;
+    if (verdict == truth::maybe) s_.read_unknown = true;
+    return relation_of(verdict);
+  }
+
+  constexpr dim value_of_computation(node operation) {
+    switch (operation.op()) {
+      case code::choose:
+        return choose(operation);
+      case code::rows:
+        return noting_unknown(number_of(some_row_fits(s_, operation)));
+      case code::bit_and: {
+        const dim left = value(operation.part(0));
+        return shared_bits(left, value(operation.part(1)));
+      }
+      default:
+        return -value(operation.first());
+    }
+  }
+
+  OPSIG_DETAIL_NOINLINE constexpr dim attr_has(size_t attr, node item) {
+    if (!item.is_integer()) return number_of(list_has(s_.attr(attr), value_of_operand(s_, item)));
+    if (!s_.attr(attr)) return {};
+    const dim wanted = value(item);
+    if (!wanted.is_valid()) return wanted;
+    dim found = never;
+    for (const int64_t next : s_.attr(attr).as<list<int64_t>>())
+      found = margin_of_either(found, margin_of(wanted, relation::equal, next));
+    return truth_value(found);
+  }
+
   constexpr dim value_of_name(node use) {
     const size_t index = use.index();
     switch (use.op()) {
@@ -108,6 +148,13 @@ class evaluator {
         int64_t number = 0;
         return read_integer(s_.attr(index), number) ? dim(number) : dim();
       }
+      case code::bits_of_var:
+      case code::block_of_var:
+        return size_of_element(s_, use);
+      case code::attr_has:
+        return attr_has(index, use.first());
+      case code::input_has:
+        return number_of(input_has(s_, index, use.first().text()));
       case code::each_attr:
         return item_of_attr(index, s_.member);
       default:
@@ -231,14 +278,19 @@ OPSIG_DETAIL_NOINLINE constexpr bool assume_condition(call_state& s, node condit
 
 // Appends ", C = 6, groups = 4" for the names in an expression, each once.
 OPSIG_DETAIL_COLD constexpr void describe_operands(call_state& s, node expression, text& out) {
-  if (!expression.is(code_class::named_value)) {
+  const bool is_other_name = expression.op() == code::value_attr || expression.is(code_class::named_element);
+  if (!expression.is(code_class::named_value) && !is_other_name) {
     for (size_t i = 0; i != expression.part_count(); ++i) describe_operands(s, expression.part(i), out);
     return;
   }
   const text entry = text(", ") << s.pattern_of(expression) << " = ";
   for (size_t at = 0; at < out.size(); ++at)
     if (out.view().substr(at).starts_with(entry.view())) return;
-  out << entry.view() << stated_value(s, expression);
+  out << entry.view();
+  if (is_other_name)
+    out << value_of_operand(s, expression);
+  else
+    out << stated_value(s, expression);
 }
 
 OPSIG_DETAIL_COLD constexpr text operands_of(call_state& s, node expression) {

@@ -64,7 +64,7 @@ OPSIG_DETAIL_NOINLINE constexpr bool match_inputs(call_state& s, pass mode, size
 // The first pass.
 OPSIG_DETAIL_INLINE constexpr bool bind_inputs(call_state& s) {
   const size_t variables = s.binding_count();
-  for (size_t i = 0; i != variables; ++i) s.bindings[i] = {keep_scalar(0), 0, bound::no, 0};
+  for (size_t i = 0; i != variables; ++i) s.bindings[i] = {keep_scalar(word{0}), 0, bound::no, 0};
   // With regular inputs, each operand belongs to the input of the same index.
   const bool is_regular = s.record.least_inputs() != irregular && s.args.input_groups.empty();
   if (!is_regular || !s.takes_shortcuts) return match_inputs(s, pass::bind);

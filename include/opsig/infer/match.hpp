@@ -46,7 +46,7 @@ class type_matcher {
   static constexpr bool in_set(node set, type_view t) {
     if (t.dtype_id() == 0 || has_member(set, t.dtype_id())) [[likely]]
       return true;
-    return set.op() == code::user_set && set.members().contains(t.element());
+    return set.op() == code::user_set && set.contains(t.element());
   }
 
   constexpr bool match_element(node element, type_view t) {
@@ -177,17 +177,64 @@ class type_matcher {
     return !is_open || assume_one_fits(all, t);
   }
 
+  static constexpr bool has_pack(node compound) {
+    for (size_t i = 0; i != compound.part_count(); ++i)
+      if (compound.part(i).op() == code::pack) return true;
+    return false;
+  }
+
+  // The `count` parameters from `first` on. With none, its variables become empty lists.
+  constexpr bool match_pack(node item, type_view t, size_t first, size_t count) {
+    if (count != 0) return each_in_pack(s_, count, [&] { return match(item, t.param(first + s_.member)); });
+    const size_t outer_count = s_.member_count;
+    s_.member_count = 0;
+    const bool fits = match(item, type_access::view(unknown_type));
+    s_.member_count = outer_count;
+    return fits;
+  }
+
   constexpr bool match_compound(node pattern, type_view t) {
     const size_t count = pattern.part_count();
     const bool unknown = t.kind() == type_kind::unknown;
-    if (!unknown && (t.kind() != compound_kind(pattern) || t.count() != count || t.name() != compound_name(pattern)))
-      return m_.fail(errc::type_mismatch);
+    if (!unknown) {
+      const bool is_alike = t.kind() == compound_kind(pattern) && t.name() == compound_name(pattern);
+      if (!is_alike || (has_pack(pattern) ? t.count() + 1 < count : t.count() != count))
+        return m_.fail(errc::type_mismatch);
+    }
     node part = pattern.first();
-    for (size_t i = 0; i != count; ++i) {
-      if (!match(part, unknown ? t : t.param(i))) return false;
+    size_t next = 0;
+    for (size_t left = count; left != 0; --left) {
+      if (part.op() != code::pack) {
+        if (!match(part, unknown ? t : t.param(next))) return false;
+        ++next;
+      } else if (!unknown) {
+        if (!match_pack(part.first(), t, next, t.count() + 1 - count)) return false;
+        next += t.count() + 1 - count;
+      }
       part = part.next();
     }
     return true;
+  }
+
+  // While it is undecided, the operand must fit one of the two, and binds nothing.
+  constexpr bool match_choice(node choice, type_view t) {
+    const truth first = takes_first_type(s_, choice);
+    if (!s_.ok()) return false;
+    if (first != truth::maybe) return match(choice.part(first == truth::yes ? 1 : 2), t);
+    if (could_fit(choice.part(1), t) == truth::no && could_fit(choice.part(2), t) == truth::no)
+      return m_.fail(errc::type_mismatch);
+    const type_view unknown = type_access::view(unknown_type);
+    return !m_.binds() || (match(choice.part(1), unknown) && match(choice.part(2), unknown));
+  }
+
+  // The integers lie as a tensor's dims do, so they are matched as its shape.
+  constexpr bool match_integer_list(node tensor, type_view t) {
+    if (t.kind() == type_kind::unknown) return match(tensor, t);
+    if (t.kind() != type_kind::integers) return m_.fail(errc::type_mismatch);
+    type_words words;
+    words.append(t.words, t.size);
+    words[0] = (words[0] & ~kind_mask) | ranked_tensor;
+    return match(tensor, {words.data(), words.size()});
   }
 
   constexpr bool match_param_var(size_t index, type_view t) {
@@ -201,9 +248,9 @@ class type_matcher {
                    m_.origin_of(s_.record.variable_name(index), spelling_of(s_.param_of(variable)), variable));
   }
 
-  // For what stands for one type: an attribute, a string, an integer expression.
+  // For what stands for one type: an attribute, a string, a float, an integer expression.
   constexpr bool match_built(node pattern, type_view t) {
-    const bool uses_variables = !pattern.is(code_class::other_type) && !pattern.is(code_class::literal);
+    const bool uses_variables = pattern.is_integer() && !pattern.is(code_class::literal);
     if (uses_variables != (m_.mode == pass::check)) return true;
     type wanted;
     build_type(s_, pattern, precision::exact, wanted);
@@ -236,6 +283,10 @@ class type_matcher {
         return match_compound(pattern, t);
       case code::alternatives:
         return match_alternatives(pattern, t);
+      case code::choose_type:
+        return match_choice(pattern, t);
+      case code::integer_list:
+        return match_integer_list(pattern.first(), t);
       case code::param_var:
         return match_param_var(pattern.index(), t);
       default:

@@ -48,9 +48,11 @@ OPSIG_DETAIL_INLINE constexpr folded fold_constant(const call_state& s, node ite
   return fold_operation(s, item);
 }
 
-constexpr bool fold_verdict(const code_form& form, int64_t left, int64_t right) {
-  if (form.group == code_class::comparison) return holds(left, form.compares, right);
-  return form.op == code::both ? left != 0 && right != 0 : left != 0 || right != 0;
+constexpr int64_t fold_other(const code_form& form, int64_t left, int64_t right) {
+  if (form.group == code_class::comparison) return holds(left, form.compares, right) ? 1 : 0;
+  if (form.op == code::bit_and) return left & right;
+  const bool verdict = form.op == code::both ? left != 0 && right != 0 : left != 0 || right != 0;
+  return verdict ? 1 : 0;
 }
 
 constexpr folded fold_operation(const call_state& s, node operation) {
@@ -61,7 +63,7 @@ constexpr folded fold_operation(const call_state& s, node operation) {
   if (left.value == not_folded) return left;
   const folded right = fold_constant(s, left.next);
   if (right.value == not_folded) return right;
-  if (form.group != code_class::arithmetic) return {fold_verdict(form, left.value, right.value) ? 1 : 0, right.next};
+  if (form.group != code_class::arithmetic) return {fold_other(form, left.value, right.value), right.next};
   int64_t value = 0;
   return {fold(form.computes, left.value, right.value, value) ? value : not_folded, right.next};
 }

@@ -103,7 +103,7 @@ OPSIG_DETAIL_NOINLINE constexpr bool finish_results(call_state& s) {
   // A rule or the caller may have filled in what a pattern left open, and must have kept within the pattern.
   const bool refined = !s.args.results.empty() || s.op.has_rule();
   const bool checks_pattern = refined && s.recheck;
-  return each_result(s, [&](field_bytes output, size_t at) {
+  const bool are_sound = each_result(s, [&](field_bytes output, size_t at) {
     const type& result = s.results[at];
     if (!is_value_type(result)) [[unlikely]]
       return (result.is_none() && output.arity() == arity::optional) || fail_operand(s, result);
@@ -112,6 +112,8 @@ OPSIG_DETAIL_NOINLINE constexpr bool finish_results(call_state& s) {
     if (refined && hides_sizes(s) && !check_hidden_sizes(s, output.pattern(), result)) return false;
     return !checks_pattern || match_operand(s, output.pattern(), result, pass::bind);
   });
+  // A result may have chosen among the rows that the operands left.
+  return are_sound && (!checks_pattern || !s.record.has_feature(rows_feature) || apply_all_rows(s));
 }
 
 constexpr bool needs_finishing(const call_state& s) {

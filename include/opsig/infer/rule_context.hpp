@@ -74,6 +74,19 @@ class rule_context {
     return all.empty() ? region_type() : all[0];
   }
 
+  // The object of the call's call_context, if that is a T; otherwise null.
+  template <class T>
+  [[nodiscard]] constexpr const T* context() const {
+    return s_.args.context.object<T>();
+  }
+  // Of the operand at a position; `maybe` without a context.
+  [[nodiscard]] constexpr truth has_property(size_t position, std::string_view property) const {
+    if (position >= inputs().size() || inputs()[position].is_none()) return truth::maybe;
+    return s_.args.context.has_property(position, property);
+  }
+  // The argument types of each block that the call branches to.
+  [[nodiscard]] constexpr array_view<type_range> successors() const { return s_.args.successors; }
+
   // What the patterns bound; unknown where no operand said. A run comes as the shape of a tensor type.
   constexpr dtype bound_element(std::string_view type_var) {
     const size_t index = index_of(field_kind::type_var, s_.type_vars, type_var);

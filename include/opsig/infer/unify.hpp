@@ -73,11 +73,18 @@ constexpr type with_params(const type& original, Change change) {
 
 constexpr bool unify(type& kept, const type& other, assumptions& assumed);
 
-// These three write `merged` from two types of the same kind, and are false if they conflict.
+// These write `merged` from two types of the same kind, and are false if they conflict.
 constexpr bool unify_integers(type& merged, const type& a, const type& b, assumptions& assumed) {
   dim value = a.integer();
   if (!unify(value, b.integer(), assumed)) return false;
   merged = type::param_of(value);
+  return true;
+}
+
+constexpr bool unify_lists(type& merged, const type& a, const type& b, assumptions& assumed) {
+  shape items = a.integers();
+  if (!unify(items, b.integers(), assumed)) return false;
+  merged = type::param_of(items);
   return true;
 }
 
@@ -104,7 +111,8 @@ constexpr bool unify_tensors(type& merged, const type& a, const type& b, assumpt
 constexpr bool unify_alike(type& merged, const type& a, const type& b, assumptions& assumed) {
   if (a.is_tensor()) return unify_tensors(merged, a, b, assumed);
   if (a.kind() == type_kind::integer) return unify_integers(merged, a, b, assumed);
-  return a.kind() != type_kind::element && unify_params(merged, a, b, assumed);
+  if (a.kind() == type_kind::integers) return unify_lists(merged, a, b, assumed);
+  return !is_only_parameter(a.kind()) && unify_params(merged, a, b, assumed);
 }
 
 OPSIG_DETAIL_NOINLINE constexpr bool unify_different(type& kept, const type& other, assumptions& assumed) {
@@ -142,8 +150,9 @@ OPSIG_DETAIL_NOINLINE constexpr type without_shapes(const type& t) {
 // What is true of a value that has one type or the other, such as the result of a branch.
 constexpr type join(const type& a, const type& b) {
   if (a == b) return a;
-  if (!detail::same_constructor(a, b) || a.kind() == type_kind::element) return {};
+  if (!detail::same_constructor(a, b)) return {};
   if (a.kind() == type_kind::integer) return type::param_of(dim());
+  if (detail::is_only_parameter(a.kind())) return {};
   if (!a.is_tensor()) return detail::with_params(a, [&](size_t i) { return join(a.param(i), b.param(i)); });
   const dtype element = a.element() == b.element() ? a.element() : dtype();
   if (!a.has_rank() || !b.has_rank() || a.rank() != b.rank()) return type::unranked(element);

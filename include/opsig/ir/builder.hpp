@@ -2,7 +2,7 @@
 #pragma once
 
 #include <opsig/ir/node_draft.hpp>
-#include <opsig/registry_view.hpp>
+#include <opsig/registry/registry_view.hpp>
 #include <source_location>
 
 namespace opsig {

@@ -25,7 +25,7 @@ constexpr sentence collision(size_t first, size_t second) {
   using list = staged_list<List>;
   const auto place = [](size_t i) {
     const clause_list& def = def_access::clauses(*list::ops[i]->def);
-    return text() << named(list::type_name_at(i)) << " at " << location{def.file, def.line, 0};
+    return text() << named(list::type_name_at(i)) << " at " << def.where();
   };
   return sentence(list::ops[first]->name(), ": two ops have this name and version ", list::ops[first]->since, ", ",
                   place(first).view(), " and ", place(second).view(),

@@ -143,13 +143,6 @@ struct table_builder<Ops, op_list<Directives...>> {
 };
 }  // namespace OPSIG_DETAIL_COMPILE_TIME_ONLY
 
-// Hides an address from the vectoriser of new GCCs, which would load it from a constant that needs relocating.
-template <class T>
-OPSIG_DETAIL_INLINE constexpr const T* in_register(const T* address) {
-  if (!OPSIG_DETAIL_AT_COMPILE_TIME()) OPSIG_DETAIL_FORGET(address);
-  return address;
-}
-
 // What reaches the binary. GCC takes time quadratic in the lists to mangle each member that is instantiated, so these
 // have no functions, and what a registry may not need is a template.
 template <class Ops, class Directives>
@@ -180,9 +173,9 @@ inline namespace OPSIG_DETAIL_COMPILE_TIME_ONLY {
 template <class Aliases, class Ops, class Directives>
 OPSIG_DETAIL_INLINE constexpr tables stored_tables() {
   using stored = storage<Ops, Directives>;
-  tables out = in_register(&stored::data)->view(in_register(&no_rule));
-  if constexpr (stored::builder::places.rule_count != 0) out.rules = in_register(stored::template functions<>.rules);
-  if constexpr (Aliases::size != 0) out = in_register(&alias_storage<Aliases, Ops, Directives>::data)->added_to(out);
+  tables out = keep_scalar(&stored::data)->view(keep_scalar(&no_rule));
+  if constexpr (stored::builder::places.rule_count != 0) out.rules = keep_scalar(stored::template functions<>.rules);
+  if constexpr (Aliases::size != 0) out = keep_scalar(&alias_storage<Aliases, Ops, Directives>::data)->added_to(out);
   return out;
 }
 

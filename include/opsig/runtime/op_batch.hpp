@@ -114,7 +114,7 @@ class op_batch {
     }
     op->record.assign(work->record, work->record + size);
     op->rules.assign(work->rules, work->rules + detail::load8(work->record + detail::header::rule_count));
-    op->file = work->clauses.file;
+    op->file = work->clauses.where().file;
     op->line = work->clauses.line;
     detail::restore_origins(*op, engine.origins);
     ops_.push_back(op);

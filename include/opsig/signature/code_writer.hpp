@@ -5,9 +5,10 @@
 
 namespace opsig::detail {
 
-// The longest code of a set of element types.
-inline constexpr size_t max_set_code =
-    opcode_size + large_mask_size + 1 + dtype_set::max_user_types * (1 + dtype::max_name);
+// No set with that many types of a user's own has a longer code.
+constexpr size_t most_set_code(size_t user_types) {
+  return opcode_size + large_mask_size + 1 + user_types * (1 + dtype::max_name + sizes_suffix);
+}
 
 struct code_writer {
   char* at;
@@ -35,6 +36,11 @@ struct code_writer {
     put_integer(static_cast<uint64_t>(value), large_number_size);
   }
 
+  constexpr void put_float(double value) {
+    put(code::float_literal);
+    put_integer(bits_of(value), large_number_size);
+  }
+
   constexpr void put_set(uint64_t mask) {
     if (mask == every_dtype) return put(code::any_dtype);
     const bool has_one_member = mask != 0 && (mask & (mask - 1)) == 0;
@@ -49,10 +55,15 @@ struct code_writer {
     put(code::user_set);
     put_integer(set_access::mask(set), large_mask_size);
     put_byte(users);
-    for (size_t i = 0; i != users; ++i) {
-      const std::string_view name = set_access::user_name(set, i);
-      put_text(name.data(), name.size());
-    }
+    for (size_t i = 0; i != users; ++i) put_user_type(set_access::user_type(set, i));
+  }
+  constexpr void put_user_type(const user_type_row& row) {
+    put_byte(row.bits == 0 ? row.size : row.size + sizes_suffix);
+    put_bytes(row.chars, row.size);
+    if (row.bits == 0) return;
+    put_byte(0);
+    put_integer(row.bits, 2);
+    put_integer(row.block, 2);
   }
 
   // Makes what was written from `first` on the parts of a new node, which then starts there.

@@ -26,6 +26,10 @@ constexpr attr_view default_of(const field_table& attrs, size_t index) {
   return detail::decoded(payload.data() + 1, payload.size() - 1);
 }
 
+// A successor's payload is the input whose operands it forwards.
+inline constexpr size_t no_input = 255;
+constexpr size_t forwarded_input(field_bytes successor) { return load8(successor.payload()); }
+
 class field_view {
  public:
   constexpr field_view(field_table table, size_t index) : table_(table), index_(index) {}
@@ -72,15 +76,51 @@ class region_field : public detail::field_view {
   }
 };
 
+// A block that a terminator may branch to.
+class successor_field : public region_field {
+ public:
+  using region_field::region_field;
+
+  // The name of the input whose operands become the block's arguments, or "".
+  [[nodiscard]] constexpr std::string_view forwards() const {
+    const size_t input = detail::forwarded_input(bytes());
+    return input == detail::no_input ? "" : record().fields(field_kind::input)[input].name();
+  }
+
+  constexpr void print(text& out) const {
+    region_field::print(out);
+    if (!forwards().empty()) out << '(' << forwards() << ')';
+  }
+};
+
 class input_field : public region_field {
  public:
   using region_field::region_field;
 
   [[nodiscard]] constexpr opsig::pattern pattern() const { return {record(), bytes().pattern()}; }
 
+  // The properties that its operands must have, such as "contiguous".
+  [[nodiscard]] constexpr detail::buffer<std::string_view, 4> needs() const {
+    detail::buffer<std::string_view, 4> all;
+    for (detail::option_bytes option = bytes().options(); option; option = option.next())
+      if (option.tag() == detail::option_tag::needs) all.push_back(detail::option_value(option).as<std::string_view>());
+    return all;
+  }
+  // Whether the op reads or writes the memory of its operands.
+  [[nodiscard]] constexpr trait effects() const {
+    trait all = trait::none;
+    for (detail::option_bytes option = bytes().options(); option; option = option.next())
+      if (option.tag() == detail::option_tag::effect)
+        all = all | static_cast<trait>(detail::option_value(option).as<int>());
+    return all;
+  }
+
   constexpr void print(text& out) const {
     region_field::print(out);
     out << ": " << pattern();
+    for (const std::string_view property : needs()) out << " needs " << property;
+    if ((effects() | trait::reads) == effects()) out << " reads";
+    if ((effects() | trait::writes) == effects()) out << " writes";
   }
 };
 
@@ -93,6 +133,10 @@ class output_field : public input_field {
   [[nodiscard]] constexpr std::string_view in_place_of() const {
     return detail::option_value(bytes().option(detail::option_tag::in_place)).as<std::string_view>();
   }
+  // The name of the input whose storage this output is another view of, or "".
+  [[nodiscard]] constexpr std::string_view view_of() const {
+    return detail::option_value(bytes().option(detail::option_tag::view_of)).as<std::string_view>();
+  }
   // The expression for the number of results of a variadic output; false where a rule or the call gives it.
   [[nodiscard]] constexpr opsig::pattern count() const {
     const detail::option_bytes option = bytes().option(detail::option_tag::count);
@@ -104,6 +148,7 @@ class output_field : public input_field {
     if (count()) out << " times " << count();
     if (origin() == origin::supplied) out << " from caller";
     if (!in_place_of().empty()) out << " in place of " << in_place_of();
+    if (!view_of().empty()) out << " view of " << view_of();
   }
 };
 

@@ -20,8 +20,13 @@ enum class pattern_kind : std::uint8_t {
   map,           // the key and the value
   custom,        // the parameters
   alternatives,  // the choices
+  choice,        // if(condition, one type, another)
+  pack,          // a parameter that stands for one for each item of a list
+  integers,      // a parameter such as [N, 1]; its part is a tensor of that shape
+  row,           // of rows(...): the variables, or a set for each
   string,
   number,
+  floating,
   run,        // * or ...
   anchor,     // the dimension that lies at the named attribute's axis
   operation,  // the operands
@@ -68,9 +73,15 @@ enum class code : uint8_t {
   map,
   custom,
   alternatives,
+  choose_type,
+  pack,
+  integer_list,
   param_var,
-  param_string,
-  string_attr,
+
+  string_literal,
+  float_literal,
+  value_attr,
+  row,
 
   run_var,
   attr_run,
@@ -95,9 +106,15 @@ enum class code : uint8_t {
   len_types,
   len_input,
   len_output,
+  bits_of_var,
+  block_of_var,
+  attr_has,
+  input_has,
 
   negate,
   choose,
+  bit_and,
+  rows,
   add,
   subtract,
   multiply,
@@ -123,6 +140,8 @@ enum class code_class : uint8_t {
   // Types.
   tensor,
   other_type,
+  // Operands of comparisons, and parameters, that are no integers.
+  value,
   // Items of a shape that are no expression.
   run,
   anchor,
@@ -140,17 +159,17 @@ enum class operand : uint8_t {
   none,
   index,           // one byte: of the variable or field that the pattern's kind names, or of a built-in element type
   small_number,    // one byte
-  large_number,    // eight bytes
+  large_number,    // eight bytes: an integer, or the bits of a float
   small_mask,      // two bytes, a bit for each built-in element type
   large_mask,      // eight bytes
   count,           // one byte: how many further parts follow
   text,            // a size and the characters
   count_and_text,  // both of those
-  mask_and_names,  // a large mask, a count, and that many texts
+  mask_and_names,  // a large mask, a count, and that many texts, each of which its sizes may end
 };
 
 // How tightly an operator binds, from loose to tight. A function binds as an operand does.
-enum class strength : uint8_t { either, both, comparison, sum, product, operand };
+enum class strength : uint8_t { either, both, comparison, bits, sum, product, operand };
 
 constexpr strength tighter(strength level) { return static_cast<strength>(static_cast<int>(level) + 1); }
 
@@ -206,9 +225,15 @@ OPSIG_DETAIL_HIDDEN inline constexpr code_form rows[] = {
     {code::map, group::other_type, kind::map, none, "map", 2},
     {code::custom, group::other_type, kind::custom, operand::count_and_text},
     {code::alternatives, group::other_type, kind::alternatives, operand::count},
+    {code::choose_type, group::other_type, kind::choice, none, "if", 3},
+    {code::pack, group::other_type, kind::pack, none, "", 1},
+    {code::integer_list, group::other_type, kind::integers, none, "", 1},
     {code::param_var, group::other_type, kind::variable, index},
-    {code::param_string, group::other_type, kind::string, operand::text},
-    {code::string_attr, group::other_type, kind::attribute, index},
+
+    {code::string_literal, group::value, kind::string, operand::text},
+    {code::float_literal, group::value, kind::floating, operand::large_number},
+    {code::value_attr, group::value, kind::attribute, index},
+    {code::row, group::value, kind::row, operand::count},
 
     {code::run_var, group::run, kind::variable, index, "*"},
     {code::attr_run, group::run, kind::attribute, index, "*"},
@@ -233,9 +258,15 @@ OPSIG_DETAIL_HIDDEN inline constexpr code_form rows[] = {
     {code::len_types, group::named_value, kind::type_var, index, "len"},
     {code::len_input, group::named_value, kind::input, index, "len"},
     {code::len_output, group::named_value, kind::output, index, "len"},
+    {code::bits_of_var, group::named_value, kind::type_var, index, "bits"},
+    {code::block_of_var, group::named_value, kind::type_var, index, "block"},
+    {code::attr_has, group::named_value, kind::attribute, index, "has", 1},
+    {code::input_has, group::named_value, kind::input, index, "has", 1},
 
     {code::negate, group::computation, kind::operation, none, "-", 1},
     {code::choose, group::computation, kind::operation, none, "if", 3},
+    {code::bit_and, group::computation, kind::operation, none, "&", 2, strength::bits},
+    {code::rows, group::computation, kind::operation, operand::count, "rows"},
     {code::add, group::arithmetic, kind::operation, none, "+", 2, strength::sum, arithmetic::add},
     {code::subtract, group::arithmetic, kind::operation, none, "-", 2, strength::sum, arithmetic::subtract},
     {code::multiply, group::arithmetic, kind::operation, none, "*", 2, strength::product, arithmetic::multiply},

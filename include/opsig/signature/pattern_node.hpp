@@ -17,6 +17,9 @@ inline constexpr size_t large_number_size = 8;
 // Of a node whose operand is an index, a count or a small number, without its parts.
 inline constexpr size_t short_head_size = opcode_size + 1;
 
+// In a set, the name of a user's type may end with a NUL, its bits and its block.
+inline constexpr size_t sizes_suffix = 5;
+
 // One node of a pattern's tree.
 struct node {
   const char* at;
@@ -28,6 +31,10 @@ struct node {
   }
   [[nodiscard]] constexpr bool is_element() const { return is(code_class::set) || is(code_class::named_element); }
 
+  [[nodiscard]] constexpr bool is_integer() const {
+    return is(code_class::literal) || is(code_class::named_value) || form().kind == pattern_kind::operation;
+  }
+
   // Each of these is for the opcodes that carry such an operand.
   [[nodiscard]] constexpr size_t index() const { return static_cast<uint8_t>(at[opcode_size]); }
   [[nodiscard]] constexpr size_t count() const { return static_cast<uint8_t>(at[opcode_size]); }
@@ -35,6 +42,7 @@ struct node {
   [[nodiscard]] constexpr int64_t number() const {
     return op() == code::small_int ? small_number() : load_signed(at + opcode_size, large_number_size);
   }
+  [[nodiscard]] constexpr double floating() const { return double_of(load64(at + opcode_size)); }
   [[nodiscard]] constexpr std::string_view text() const {
     return name_at(at + (form().carries == operand::count_and_text ? short_head_size : opcode_size));
   }
@@ -106,20 +114,51 @@ struct node {
   }
   [[nodiscard]] constexpr dtype_set members() const {
     dtype_set all = set_access::make(mask());
-    for (size_t i = 0; i != user_count(); ++i) all |= dtype::named(name_at(user_name_at(i)));
+    for (size_t i = 0; i != user_count(); ++i) all |= user_type(i);
     return all;
+  }
+  // The member of that name, with the sizes that the set gives it; unknown if there is none.
+  [[nodiscard]] constexpr dtype member_like(const dtype& element) const {
+    if (element && (mask() >> id_of(element) & 1) != 0) return element;
+    if (op() != code::user_set) return {};
+    const std::string_view wanted = element.name();
+    const char* name = user_name_at(0);
+    for (size_t i = 0; i != user_count(); ++i) {
+      if (without_sizes(name_at(name)) == wanted) return user_type(i);
+      name = past_name(name);
+    }
+    return {};
+  }
+  [[nodiscard]] constexpr bool contains(const dtype& element) const { return static_cast<bool>(member_like(element)); }
+  [[nodiscard]] constexpr bool knows_all_sizes() const {
+    for (size_t i = 0; i != user_count(); ++i)
+      if (!has_sizes(name_at(user_name_at(i)))) return false;
+    return op() != code::any_dtype;
   }
   // The member of a set of one; otherwise unknown.
   [[nodiscard]] constexpr dtype only_member() const {
     if (op() == code::one_dtype) return builtin_dtype(index());
     if (user_count() != 1 || mask() != 0) return {};
-    return dtype::named(name_at(user_name_at(0)));
+    return user_type(0);
   }
   [[nodiscard]] constexpr bool is_set_of_one() const {
     return op() == code::one_dtype || (user_count() == 1 && mask() == 0);
   }
 
  private:
+  static constexpr bool has_sizes(std::string_view entry) {
+    return entry.size() > sizes_suffix && entry[entry.size() - sizes_suffix] == '\0';
+  }
+  static constexpr std::string_view without_sizes(std::string_view entry) {
+    return {entry.data(), has_sizes(entry) ? entry.size() - sizes_suffix : entry.size()};
+  }
+  [[nodiscard]] constexpr dtype user_type(size_t position) const {
+    const std::string_view entry = name_at(user_name_at(position));
+    if (!has_sizes(entry)) return dtype::named(entry);
+    const std::string_view name = without_sizes(entry);
+    const char* const sizes = name.data() + name.size() + 1;
+    return dtype::named(name, static_cast<int>(load16(sizes)), static_cast<int>(load16(sizes + 2)));
+  }
   [[nodiscard]] constexpr const char* user_name_at(size_t position) const {
     const char* name = at + opcode_size + large_mask_size + 1;
     for (; position != 0; --position) name = past_name(name);

@@ -51,26 +51,36 @@ class pattern_printer {
       case pattern_kind::number:
         out_ << item.number();
         return;
+      case pattern_kind::floating:
+        out_ << item.floating();
+        return;
+      case pattern_kind::pack:
+        return print(item.first());
+      case pattern_kind::integers:
+        return print_shape(item.first());
+      case pattern_kind::row:
+        return print_items(item.first(), item.count());
       case pattern_kind::run:
         out_ << keyword;
         return;
       case pattern_kind::anchor:
-        print(item.first());
+        print(item.first(), strength::sum);
         out_ << keyword << name_in(record_, item);
         return;
       case pattern_kind::seq:
       case pattern_kind::opt:
       case pattern_kind::map:
         out_ << keyword;
-        return print_list('<', item.first(), item.part_count(), '>');
+        return print_list('<', item.first(), item.part_count(), '>', strength::sum);
       case pattern_kind::custom:
         out_ << '!' << item.text();
-        if (item.part_count() != 0) print_list('<', item.first(), item.part_count(), '>');
+        if (item.part_count() != 0) print_list('<', item.first(), item.part_count(), '>', strength::sum);
         return;
       case pattern_kind::tensor:
         return print_tensor(item);
       case pattern_kind::alternatives:
         return print_alternatives(item);
+      case pattern_kind::choice:
       case pattern_kind::operation:
         return print_operation(item, context);
       default:
@@ -79,24 +89,26 @@ class pattern_printer {
   }
 
  private:
-  OPSIG_DETAIL_COLD constexpr void print_items(node item, size_t count) {
+  OPSIG_DETAIL_COLD constexpr void print_items(node item, size_t count, strength context = strength::either) {
     for (size_t i = 0; i != count; ++i) {
       if (i != 0) out_ << ", ";
-      print(item);
+      print(item, context);
       item = item.next();
     }
   }
-  constexpr void print_list(char open, node first, size_t count, char close) {
+  constexpr void print_list(char open, node first, size_t count, char close, strength context = strength::either) {
     out_ << open;
-    print_items(first, count);
+    print_items(first, count, context);
     out_ << close;
   }
 
   OPSIG_DETAIL_COLD constexpr void print_tensor(node tensor) {
     print(tensor.element());
-    if (!tensor.has_brackets()) return;
+    if (tensor.has_brackets()) print_shape(tensor);
+  }
+  constexpr void print_shape(node tensor) {
     out_ << (tensor.op() == code::into ? "[into " : "[");
-    print_items(tensor.first_item(), tensor.count());
+    print_items(tensor.first_item(), tensor.count(), strength::sum);
     out_ << ']';
   }
 
@@ -104,7 +116,7 @@ class pattern_printer {
     node choice = all.first();
     for (size_t i = 0; i != all.count(); ++i) {
       if (i != 0) out_ << " | ";
-      print(choice);
+      print(choice, strength::sum);
       if (choice.op() == code::any_shape) out_ << "[*]";  // or its set would run into the next one
       choice = choice.next();
     }
@@ -123,6 +135,10 @@ class pattern_printer {
       out_ << keyword << name;
     } else if (keyword == "each" || keyword == "some" || keyword == "like") {
       out_ << keyword << ' ' << name;
+    } else if (use.part_count() != 0) {
+      out_ << keyword << '(' << name << ", ";
+      print(use.first());
+      out_ << ')';
     } else {
       out_ << keyword << '(' << name << ')';
     }
@@ -133,7 +149,15 @@ class pattern_printer {
     if (form.binds != strength::operand) return print_infix(operation, context);
     out_ << std::string_view(form.keyword);
     if (form.op == code::negate) return print(operation.first(), strength::operand);
+    if (form.op == code::rows) return print_rows(operation);
     print_list('(', operation.first(), form.parts, ')');
+  }
+  constexpr void print_rows(node rows) {
+    for (size_t i = 0; i != rows.count(); ++i) {
+      out_ << (i == 0 ? "(" : "; ");
+      print(rows.part(i));
+    }
+    out_ << ')';
   }
 
   // Operators group to the left, but for comparisons, which do not chain.

@@ -23,7 +23,7 @@ enum class origin : std::uint8_t {
   partial,   // whatever is known; the rest is unknown unless the caller gives it
 };
 
-enum class trait : std::uint8_t { none = 0, pure = 1, commutative = 2, reads = 4, writes = 8 };
+enum class trait : std::uint8_t { none = 0, pure = 1, commutative = 2, reads = 4, writes = 8, terminator = 16 };
 
 constexpr trait operator|(trait a, trait b) { return static_cast<trait>(static_cast<int>(a) | static_cast<int>(b)); }
 
@@ -41,16 +41,17 @@ inline constexpr size_t since = 2;
 inline constexpr size_t first_rule = 4;
 inline constexpr size_t rule_count = 6;
 inline constexpr size_t field_ends = 7;  // one running count for each field_kind, then one for the extras
-inline constexpr size_t variable_count = 13;
+inline constexpr size_t variable_count = 14;
 // How many inputs or outputs are required, where those come first and the rest are optional; otherwise `irregular`.
-inline constexpr size_t least_inputs = 14;
-inline constexpr size_t required_attrs = 15;
-inline constexpr size_t least_outputs = 16;
-inline constexpr size_t name = 17;
+inline constexpr size_t least_inputs = 15;
+inline constexpr size_t required_attrs = 16;
+inline constexpr size_t least_outputs = 17;
+inline constexpr size_t features = 18;
+inline constexpr size_t name = 19;
 }  // namespace header
 
 inline constexpr char empty_record[header::name + 2] = {
-    0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, header::name + 2, 0};
+    0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, header::name + 2, 0};
 
 inline constexpr uint8_t irregular = 255;
 inline constexpr size_t max_record_size = 65'535;
@@ -63,6 +64,12 @@ inline constexpr uint8_t second_pass_flag = 32;  // some input is checked only o
 inline constexpr uint8_t conditions_flag = 64;
 inline constexpr uint8_t supplied_flag = 128;  // the caller must give some result's type
 
+// In header::features, which few ops have.
+inline constexpr uint8_t properties_feature = 1;  // an input needs a property
+inline constexpr uint8_t successors_feature = 2;
+inline constexpr uint8_t rows_feature = 4;  // a condition is nothing but rows
+inline constexpr uint8_t terminator_feature = uint8_t(trait::terminator);
+
 // Beside the arity in a field's flags.
 inline constexpr uint8_t arity_mask = 3;
 inline constexpr uint8_t options_flag = 4;
@@ -71,10 +78,11 @@ inline constexpr uint8_t checked_again_flag = 8;  // of an input: it needs the s
 inline constexpr int origin_shift = 4;
 
 // Clauses that are no field are stored as fields of this kind, with an extra_kind where the origin would be.
-inline constexpr auto extras = static_cast<field_kind>(5);
-static_assert(int(field_kind::type_var) == 0 && int(field_kind::region) + 1 == int(extras), "kinds index the header");
+inline constexpr auto extras = static_cast<field_kind>(6);
+static_assert(int(field_kind::type_var) == 0 && int(field_kind::successor) + 1 == int(extras),
+              "kinds index the header");
 inline constexpr size_t stored_kinds = size_t(extras) + 1;
-enum class extra_kind : uint8_t { doc, condition, note, deprecated, removed };
+enum class extra_kind : uint8_t { doc, condition, note, deprecated, removed, user_trait, opcode };
 
 // But for `count` and `promoted`, an option's bytes are an attribute value. A constraint is any tag from `at_least` on.
 enum class option_tag : uint8_t {
@@ -86,6 +94,12 @@ enum class option_tag : uint8_t {
   promoted,
   supplied,
   partial,
+  needs,
+  effect,
+  view_of,
+  // These two are for the op compiler, and reach no record.
+  adapted_type,
+  rule_arg,
   at_least,
   above,
   at_most,
@@ -181,6 +195,8 @@ struct record_view {
   [[nodiscard]] constexpr size_t variable_count() const { return load8(at + header::variable_count); }
   [[nodiscard]] constexpr size_t least_inputs() const { return load8(at + header::least_inputs); }
   [[nodiscard]] constexpr size_t least_outputs() const { return load8(at + header::least_outputs); }
+  [[nodiscard]] constexpr size_t features() const { return load8(at + header::features); }
+  [[nodiscard]] constexpr bool has_feature(uint8_t feature) const { return (features() & feature) != 0; }
   [[nodiscard]] constexpr bool has(uint8_t flag) const { return (at[header::flags] & flag) != 0; }
   // Not removed, and with a name of that size: the two bytes lie side by side, so one comparison tells.
   [[nodiscard]] constexpr bool is_current_with_name_size(size_t size) const {

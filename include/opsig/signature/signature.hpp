@@ -1,8 +1,10 @@
 // Everything that a declaration said about an op, as a view of its record.
 #pragma once
 
+#include <opsig/base/type_id.hpp>
 #include <opsig/signature/fields.hpp>
 #include <opsig/signature/rule.hpp>
+#include <opsig/signature/user_trait.hpp>
 
 namespace opsig {
 
@@ -38,10 +40,37 @@ class signature {
   }
 
   [[nodiscard]] constexpr trait traits() const {
-    return static_cast<trait>(record_.at[detail::header::flags] & detail::trait_mask);
+    const size_t flags = detail::load8(record_.at + detail::header::flags);
+    return static_cast<trait>((flags & detail::trait_mask) | (record_.features() & detail::terminator_feature));
   }
   // Whether it has all of these.
   [[nodiscard]] constexpr bool has(trait wanted) const { return (traits() | wanted) == traits(); }
+  [[nodiscard]] constexpr bool has(const user_trait& wanted) const {
+    for (const std::string_view own : user_traits())
+      if (own == wanted.name()) return true;
+    return false;
+  }
+  // Their names.
+  [[nodiscard]] constexpr detail::buffer<std::string_view, 4> user_traits() const {
+    detail::buffer<std::string_view, 4> all;
+    const detail::field_table table = record_.fields(detail::extras);
+    for (size_t i = 0; i < table.size; ++i)
+      if (table[i].extra() == detail::extra_kind::user_trait) all.push_back(table[i].name());
+    return all;
+  }
+
+  // An op may carry one enumerator of each enum. To ask for one that it lacks stops the program.
+  template <class Enum>
+  [[nodiscard]] constexpr bool has_opcode() const {
+    return !opcode_bytes(detail::type_id<Enum>).empty();
+  }
+  template <class Enum>
+  [[nodiscard]] constexpr Enum opcode() const {
+    const std::string_view value = opcode_bytes(detail::type_id<Enum>);
+    if (value.empty()) detail::misuse("this op has no opcode of that enum; test has_opcode() first");
+    return static_cast<Enum>(static_cast<int64_t>(detail::load64(value.data())));
+  }
+
   // Whether a function given to `.infer`, or attached by a registry, refines the results.
   [[nodiscard]] constexpr bool has_rule() const {
     for (size_t i = 0; i < detail::load8(record_.at + detail::header::rule_count); ++i)
@@ -65,6 +94,10 @@ class signature {
     return fields<region_field>(record_.fields(field_kind::region));
   }
 
+  [[nodiscard]] constexpr fields<successor_field> successors() const {
+    return fields<successor_field>(record_.fields(field_kind::successor));
+  }
+
   [[nodiscard]] constexpr detail::buffer<pattern, 4> conditions() const {
     detail::buffer<pattern, 4> all;
     const detail::field_table table = record_.fields(detail::extras);
@@ -85,7 +118,7 @@ class signature {
     return a.since() == b.since() && a.name() == b.name();
   }
 
-  // name@version<type variables>(inputs; attributes) {regions} -> (outputs) where conditions
+  // name@version<type variables>(inputs; attributes) {regions} [successors] -> (outputs) where conditions
   constexpr void print(text& out) const {
     out << name();
     if (since() != 1) out << '@' << since();
@@ -100,6 +133,10 @@ class signature {
       detail::print_each(out << " {", regions());
       out << '}';
     }
+    if (!successors().empty()) {
+      detail::print_each(out << " [", successors());
+      out << ']';
+    }
     detail::print_each(out << " -> (", outputs());
     out << ')';
     if (record_.has(detail::conditions_flag)) detail::print_each(out << " where ", conditions());
@@ -112,6 +149,14 @@ class signature {
     const detail::field_table table = record_.fields(detail::extras);
     for (size_t i = 0; i < table.size; ++i)
       if (table[i].extra() == kind) return table.payload(i);
+    return "";
+  }
+  // The name of an opcode's clause is the id of its enum, and the payload its value.
+  [[nodiscard]] constexpr std::string_view opcode_bytes(std::uint64_t enum_id) const {
+    const detail::field_table table = record_.fields(detail::extras);
+    for (size_t i = 0; i < table.size; ++i)
+      if (table[i].extra() == detail::extra_kind::opcode && detail::load64(table[i].name().data()) == enum_id)
+        return table.payload(i);
     return "";
   }
   [[nodiscard]] constexpr int version_of(detail::extra_kind kind) const {

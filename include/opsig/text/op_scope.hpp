@@ -1,7 +1,7 @@
 // Which op a name means under the `use` statements in force.
 #pragma once
 
-#include <opsig/registry_view.hpp>
+#include <opsig/registry/registry_view.hpp>
 
 namespace opsig::detail {
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <deque>
 #include <memory>
-#include <opsig/registry_view.hpp>
+#include <opsig/registry/registry_view.hpp>
 #include <unordered_map>
 #include <vector>
 

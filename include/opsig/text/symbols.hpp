@@ -7,15 +7,19 @@
 namespace opsig::detail {
 
 template <class Value>
+constexpr shape substitute(const shape& sizes, const Value& value) {
+  shape out;
+  for (const dim& size : sizes) out.push_back(substitute(size, value));
+  return out;
+}
+
+template <class Value>
 OPSIG_DETAIL_NOINLINE constexpr type substitute_in_tensor(const type& t, const Value& value) {
   if (t.kind() == type_kind::integer) return type::param_of(substitute(t.integer(), value));
+  if (t.kind() == type_kind::integers) return type::param_of(substitute(t.integers(), value));
   if (!t.has_rank() || (t.is_static() && (!t.has_values() || t.element().is_float()))) return t;
-  shape dims;
-  shape elements;
-  for (size_t i = 0; i < t.rank(); ++i) dims.push_back(substitute(t.dim(i), value));
-  for (size_t i = 0; i < t.value_count(); ++i) elements.push_back(substitute(t.value(i), value));
-  if (!t.has_values()) return t.with_shape(dims);
-  return t.with_values(elements);
+  if (!t.has_values()) return t.with_shape(substitute(t.shape(), value));
+  return t.with_values(substitute(t.values(), value));
 }
 
 template <class Value>

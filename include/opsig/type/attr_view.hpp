@@ -95,7 +95,18 @@ class list;
 class attr_map;
 class attr_view;
 
+// Makes a C++ type of the user's an attribute of an existing kind. Specialise it beside the type, with:
+//   using stored     what the attribute is read as, such as int64_t or list<int>
+//   to(const T&)     the attribute: a value of that kind
+//   from(stored)     the T
+template <class T>
+struct attr_adapter {};
+
 namespace detail {
+
+template <class T>
+concept adapted =
+    (OPSIG_DETAIL_IS_CLASS(T) || std::is_enum_v<T>) && requires { typename attr_adapter<std::remove_cv_t<T>>::stored; };
 
 template <class T>
 constexpr attr_kind kind_of_type() {
@@ -115,6 +126,8 @@ constexpr attr_kind kind_of_type() {
     return attr_kind::tensor;
   else if constexpr (std::is_same_v<T, attr_map>)
     return attr_kind::map;
+  else if constexpr (adapted<T>)
+    return kind_of_type<typename attr_adapter<T>::stored>();
   else if constexpr (requires(const T& value, void (*take)(std::string_view)) { take(value); })
     return attr_kind::string;
   else if constexpr (std::is_array_v<T>)
@@ -165,7 +178,11 @@ class attr_view {
   }
 
   // T is bool, an integer or float type, std::string_view, dtype, type, bytes, tensor, attr_map, or a list of one.
-  // std::string and std::vector serve too, and own a copy.
+  // std::string and std::vector serve too, and own a copy; so does a type that has an attr_adapter.
+  template <detail::adapted T>
+  [[nodiscard]] constexpr T as() const {
+    return attr_adapter<T>::from(as<typename attr_adapter<T>::stored>());
+  }
   template <class T>
   [[nodiscard]] constexpr T as() const {
     constexpr attr_kind wanted = attr_kind_of<T>;
@@ -275,6 +292,14 @@ class list : public detail::indexed<list<T>> {
   constexpr list() = default;
   [[nodiscard]] constexpr size_t size() const { return size_; }
   constexpr T operator[](size_t i) const {
+    if constexpr (detail::adapted<T>)
+      return attr_adapter<T>::from(list<typename attr_adapter<T>::stored>(whole_)[i]);
+    else
+      return plain_item(i);
+  }
+
+ private:
+  [[nodiscard]] constexpr T plain_item(size_t i) const {
     if (i >= size_) return T{};
     if constexpr (std::is_floating_point_v<T>)
       if (whole_.kind() == attr_kind::floats)
@@ -287,8 +312,9 @@ class list : public detail::indexed<list<T>> {
     }
   }
 
- private:
   friend class attr_view;
+  template <class Other>
+  friend class list;
   constexpr explicit list(attr_view whole) : whole_(whole), size_(whole.size()) {}
 
   attr_view whole_;

@@ -13,7 +13,9 @@ namespace detail {
 template <class T>
 constexpr bool reads_as_view() {
   constexpr attr_kind kind = attr_kind_of<T>;
-  if constexpr (is_list(kind) && requires(T owner) { owner.push_back(owner.front()); })
+  if constexpr (adapted<T>)
+    return false;
+  else if constexpr (is_list(kind) && requires(T owner) { owner.push_back(owner.front()); })
     return reads_as_view<typename T::value_type>();
   else if constexpr (kind == attr_kind::string)
     return std::is_same_v<std::remove_cv_t<T>, std::string_view>;
@@ -107,6 +109,14 @@ class attribute {
     });
   }
 
+  template <detail::adapted T>
+  constexpr void encode(const T& value) {
+    using made = decltype(attr_adapter<T>::to(value));
+    static_assert(std::is_same_v<made, attribute> || attr_kind_of<made> == attr_kind_of<T>,
+                  "opsig: an attr_adapter's `to` must give a value of the kind that its `stored` has");
+    const attribute stored = attr_adapter<T>::to(value);
+    put(detail::encoding_of(stored));
+  }
   template <class T>
   constexpr void encode(const T& value) {
     constexpr attr_kind kind = attr_kind_of<T>;
@@ -135,21 +145,29 @@ class attribute {
     }
   }
 
+  template <class Number, class T>
+  static constexpr Number number_in(const T& item) {
+    if constexpr (detail::adapted<T>)
+      return attribute(item).as<Number>();
+    else
+      return static_cast<Number>(item);
+  }
+
   template <attr_kind Item, class Range>
   constexpr void encode_items(const Range& items) {
     if constexpr (Item == attr_kind::integer) {
       size_t width = 1;
-      for (const auto item : items)
-        if (const size_t needed = detail::signed_width(static_cast<int64_t>(item)); needed > width) width = needed;
+      for (const auto& item : items)
+        if (const size_t needed = detail::signed_width(number_in<int64_t>(item)); needed > width) width = needed;
       put(width, 1);
-      for (const auto item : items) put(static_cast<std::uint64_t>(static_cast<int64_t>(item)), width);
+      for (const auto& item : items) put(static_cast<std::uint64_t>(number_in<int64_t>(item)), width);
     } else if constexpr (Item == attr_kind::floating) {
-      for (const auto item : items) put(detail::bits_of(static_cast<double>(item)), 8);
+      for (const auto& item : items) put(detail::bits_of(number_in<double>(item)), 8);
     } else {
       auto next = std::begin(items);
       put_nested(std::size(items), [&](size_t) {
         // The cast reads through the proxies of std::vector<bool>.
-        if constexpr (Item == attr_kind::boolean)
+        if constexpr (Item == attr_kind::boolean && !detail::adapted<std::remove_cvref_t<decltype(*next)>>)
           encode(static_cast<bool>(*next));
         else
           encode(*next);

@@ -33,7 +33,7 @@ constexpr attribute empty_value(attr_kind kind) {
 
 // `value` serves as `kind`; the result is of exactly that kind.
 constexpr attribute converted(attr_view value, attr_kind kind) {
-  if (value.kind() == kind) return value;
+  if (value.kind() == kind || !value) return value;
   if (kind == attr_kind::floating) return value.as<double>();
   if (kind == attr_kind::bytes) return value.as<bytes>();
   if (value.size() == 0) return attribute::list_of(kind);

@@ -88,6 +88,17 @@ class dtype {
     return found;
   }
 
+  // A user's own type that stores `block` elements in `bits`. Unknown unless both are 1 to 65,535. The name alone
+  // identifies the type: a tensor's type keeps only that, and a set keeps the sizes for patterns to read.
+  static constexpr dtype named(std::string_view name, int bits, int block = 1) {
+    dtype found = named(name);
+    if (found.id_ != detail::user_dtype_id || bits < 1 || bits > UINT16_MAX || block < 1 || block > UINT16_MAX)
+      return {};
+    found.bits_ = static_cast<std::uint16_t>(bits);
+    found.block_ = static_cast<std::uint16_t>(block);
+    return found;
+  }
+
   constexpr explicit operator bool() const { return id_ != 0; }
   // A user's name is a view of this object.
   [[nodiscard]] constexpr std::string_view name() const OPSIG_DETAIL_VIEWED {
@@ -101,8 +112,10 @@ class dtype {
   [[nodiscard]] constexpr bool is_integer() const {
     return category() == dtype_class::signed_int || category() == dtype_class::unsigned_int;
   }
-  // 0 where elements have no fixed width, or opsig does not know it.
-  [[nodiscard]] constexpr int bits() const { return is_builtin() ? detail::dtype_rows[id_].bits : 0; }
+  // Of one block. 0 where elements have no fixed width, or opsig does not know it.
+  [[nodiscard]] constexpr int bits() const { return is_builtin() ? detail::dtype_rows[id_].bits : bits_; }
+  // How many elements are stored together.
+  [[nodiscard]] constexpr int block() const { return block_ == 0 ? 1 : block_; }
 
   friend constexpr bool operator==(const dtype& a, const dtype& b) {
     return a.id_ == b.id_ && (a.id_ != detail::user_dtype_id || a.name() == b.name());
@@ -116,6 +129,8 @@ class dtype {
   std::uint8_t id_ = 0;
   std::uint8_t name_size_ = 0;
   char name_[max_name]{};
+  std::uint16_t bits_ = 0;
+  std::uint16_t block_ = 0;
 };
 
 constexpr dtype detail::builtin_dtype(size_t id) {

@@ -40,6 +40,37 @@ inline constexpr named_set_row named_sets[] = {
     {"complexes", complex_mask},
 };
 
+// A user's type in a set. Unlike a dtype it has no constructor, so an array of them costs constant evaluation nothing.
+struct user_type_row {
+  char chars[dtype::max_name];
+  uint8_t size;
+  uint16_t bits;  // 0 if the sizes are not known
+  uint16_t block;
+
+  static constexpr user_type_row of(const dtype& element) {
+    const std::string_view name = element.name();
+    user_type_row row{{},
+                      static_cast<uint8_t>(name.size()),
+                      static_cast<uint16_t>(element.bits()),
+                      static_cast<uint16_t>(element.block())};
+    copy_bytes(row.chars, name.data(), name.size());
+    return row;
+  }
+  [[nodiscard]] constexpr std::string_view name() const OPSIG_DETAIL_VIEWED { return {chars, size}; }
+  [[nodiscard]] constexpr dtype element() const {
+    return bits == 0 ? dtype::named(name()) : dtype::named(name(), bits, block);
+  }
+};
+
+// "acme.q4(144, 32)", as a pattern writes a member of a set.
+constexpr void print_with_sizes(text& out, const dtype& element) {
+  out << element;
+  if (element.is_builtin() || element.bits() == 0) return;
+  out << '(' << element.bits();
+  if (element.block() != 1) out << ", " << element.block();
+  out << ')';
+}
+
 struct set_access;
 
 }  // namespace detail
@@ -47,34 +78,34 @@ struct set_access;
 class dtype_set {
  public:
   // A user's own types that one set can name.
-  static constexpr size_t max_user_types = 8;
+  static constexpr size_t max_user_types = 64;
 
   constexpr dtype_set() = default;
   constexpr dtype_set(const dtype& member)
       : mask_(std::uint64_t{1} << detail::id_of(member) & detail::builtin_dtype_bits) {
-    if (mask_ == 0) add_user_type(member);
+    if (!member) lost_member_ = true;
+    if (member && mask_ == 0) add_user_type(detail::user_type_row::of(member));
   }
 
   [[nodiscard]] constexpr bool is_any() const { return mask_ == detail::every_dtype; }
   [[nodiscard]] constexpr bool empty() const { return mask_ == 0 && user_count_ == 0; }
   [[nodiscard]] constexpr bool contains(const dtype& element) const {
-    for (size_t i = 0; i < user_count_; ++i)
-      if (user_type(i) == element) return true;
-    return element && (mask_ >> detail::id_of(element) & 1) != 0;
+    if (element && (mask_ >> detail::id_of(element) & 1) != 0) return true;
+    return detail::id_of(element) == detail::user_dtype_id && find_user_type(element.name()) != user_count_;
   }
   // The members in canonical order. For `any` they are the built-in types.
   [[nodiscard]] constexpr detail::buffer<dtype, 16> members() const {
     detail::buffer<dtype, 16> all;
     for (size_t id = 1; id < detail::builtin_dtype_count; ++id)
       if ((mask_ >> id & 1) != 0) all.push_back(detail::builtin_dtype(id));
-    for (size_t i = 0; i < user_count_; ++i) all.push_back(user_type(i));
+    for (size_t i = 0; i < user_count_; ++i) all.push_back(users_[i].element());
     return all;
   }
 
   constexpr dtype_set& operator|=(const dtype_set& other) {
     mask_ |= other.mask_;
     if (other.lost_member_) lost_member_ = true;
-    for (size_t i = 0; i < other.user_count_; ++i) add_user_type(other.user_type(i));
+    for (size_t i = 0; i < other.user_count_; ++i) add_user_type(other.users_[i]);
     return *this;
   }
   friend constexpr bool operator==(const dtype_set& a, const dtype_set& b) {
@@ -86,32 +117,44 @@ class dtype_set {
     if (is_any()) {
       out << "any";
     } else {
-      for (const dtype& member : members()) out << bar() << member;
+      for (const dtype& member : members()) detail::print_with_sizes(out << bar(), member);
     }
   }
 
  private:
   friend struct detail::set_access;
 
-  [[nodiscard]] constexpr dtype user_type(size_t i) const { return dtype::named(user_names_[i]); }
+  [[nodiscard]] constexpr size_t find_user_type(std::string_view name) const {
+    const char* const chars = name.data();
+    const size_t size = name.size();
+    size_t at = 0;
+    while (at != user_count_ && (users_[at].size != size || !detail::same_bytes(users_[at].chars, chars, size))) ++at;
+    return at;
+  }
+  // A type may be named once with its sizes and once without.
+  constexpr void merge_sizes(detail::user_type_row& kept, const detail::user_type_row& other) {
+    if (kept.bits == 0) kept = other;
+    if (other.bits != 0 && (kept.bits != other.bits || kept.block != other.block)) lost_member_ = true;
+  }
   // Sorted by name, so that equal sets print alike.
-  constexpr void add_user_type(const dtype& element) {
-    if (contains(element)) return;
-    if (!element || user_count_ == max_user_types) {
+  constexpr void add_user_type(const detail::user_type_row& row) {
+    if (is_any()) return;
+    const size_t known = find_user_type(row.name());
+    if (known != user_count_) return merge_sizes(users_[known], row);
+    if (user_count_ == max_user_types) {
       lost_member_ = true;
       return;
     }
     size_t at = user_count_++;
-    for (; at > 0 && element.name() < user_names_[at - 1]; --at)
-      detail::copy_bytes(user_names_[at], user_names_[at - 1], sizeof user_names_[0]);
-    detail::copy_bytes(user_names_[at], element.name().data(), element.name().size());
-    user_names_[at][element.name().size()] = '\0';
+    for (; at > 0 && row.name() < users_[at - 1].name(); --at) users_[at] = users_[at - 1];
+    users_[at] = row;
   }
 
   std::uint64_t mask_ = 0;
   std::uint8_t user_count_ = 0;
-  bool lost_member_ = false;  // one was unknown or did not fit; a declaration that uses the set reports it
-  char user_names_[max_user_types][dtype::max_name + 1]{};
+  bool lost_member_ =
+      false;  // one was unknown, did not fit, or came with two sizes; a declaration that uses the set reports it
+  detail::user_type_row users_[max_user_types]{};
 };
 
 constexpr dtype_set operator|(dtype_set a, const dtype_set& b) { return a |= b; }
@@ -126,8 +169,8 @@ struct set_access {
   }
   static constexpr uint64_t mask(const dtype_set& set) { return set.mask_; }
   static constexpr size_t user_count(const dtype_set& set) { return set.user_count_; }
-  static constexpr std::string_view user_name(const dtype_set& set OPSIG_DETAIL_VIEWED, size_t i) {
-    return set.user_names_[i];
+  static constexpr const user_type_row& user_type(const dtype_set& set OPSIG_DETAIL_VIEWED, size_t i) {
+    return set.users_[i];
   }
   // Whether the set has lost a member.
   static constexpr bool lost_member(const dtype_set& set) { return set.lost_member_; }

@@ -131,6 +131,8 @@ class type_reader {
   constexpr type read(bool as_param) {
     const char next = in_.peek();
     if (as_param && next == '"') return type::param_of(in_.string());
+    if (as_param && is_at_float()) return type::param_of(in_.real());
+    if (as_param && in_.accept('[')) return type::param_of(read_dims());
     if (as_param &&
         (is_digit(next) || next == '-' || next == '(' || (next >= 'A' && next <= 'Z' && !names_user_dtype())))
       return type::param_of(read_dim());
@@ -157,6 +159,18 @@ class type_reader {
       in_.fail_at(in_.position(), errc::syntax, "a tensor type needs a shape: write ", name, "[] for a scalar or ",
                   name, "[*] for an unknown rank");
     return type::param_of(element);
+  }
+
+  // A float has a point or an exponent, or is inf or nan.
+  constexpr bool is_at_float() {
+    size_t at = in_.ahead() == '-' ? 1 : 0;
+    const char word[] = {in_.ahead(at), in_.ahead(at + 1), in_.ahead(at + 2)};
+    const std::string_view special(word, sizeof word);
+    if (special == "inf" || special == "nan")
+      return !continues_identifier(in_.ahead(at + 3)) && in_.ahead(at + 3) != '.';
+    if (!is_digit(in_.ahead(at))) return false;
+    while (is_digit(in_.ahead(at))) ++at;
+    return in_.ahead(at) == '.' || lower_case(in_.ahead(at)) == 'e';
   }
 
   constexpr bool names_user_dtype() {
@@ -210,18 +224,23 @@ class type_reader {
     return type_access::compound(name == "seq" ? type_kind::seq : type_kind::opt, "", params);
   }
 
-  constexpr type read_tensor(const dtype& element) {
-    if (in_.accept('*')) {
-      in_.expect(']');
-      return type::unranked(element);
-    }
+  // From past the opening bracket.
+  constexpr shape read_dims() {
     shape dims;
     for (bool first = true; in_.next_item(']', first);) {
       if (dims.size() == limits::rank)
         in_.fail_at(in_.position(), errc::limit, "a tensor has at most ", limits::rank, " dimensions");
       dims.push_back(read_dim());
     }
-    type tensor = type::tensor(element, dims);
+    return dims;
+  }
+
+  constexpr type read_tensor(const dtype& element) {
+    if (in_.accept('*')) {
+      in_.expect(']');
+      return type::unranked(element);
+    }
+    type tensor = type::tensor(element, read_dims());
     if (in_.ahead() == '{') return read_values(tensor);
     return tensor;
   }

@@ -50,6 +50,21 @@ class type {
   }
   static constexpr type param_of(std::string_view string) { return compound(type_kind::string, string, {}); }
 
+  // Templates, so that an integer or braces still make a dim.
+  template <class Float>
+    requires std::is_floating_point_v<Float>
+  static constexpr type param_of(Float number) {
+    type out;
+    out.words_[0] = detail::word(type_kind::floating);
+    out.words_.push_back(static_cast<detail::word>(detail::bits_of(static_cast<double>(number))));
+    return out;
+  }
+  template <class Shape>
+    requires std::is_same_v<Shape, opsig::shape>
+  static constexpr type param_of(const Shape& integers) {
+    return {detail::word(type_kind::integers), {}, detail::shape_access::span(integers)};
+  }
+
   [[nodiscard]] constexpr type_kind kind() const { return view().kind(); }
   [[nodiscard]] constexpr bool is_unknown() const { return kind() == type_kind::unknown; }
   [[nodiscard]] constexpr bool is_none() const { return kind() == type_kind::none; }
@@ -86,6 +101,10 @@ class type {
   [[nodiscard]] constexpr opsig::dim integer() const {
     return kind() == type_kind::integer ? view().dims()[0] : opsig::dim();
   }
+  [[nodiscard]] constexpr double floating() const { return kind() == type_kind::floating ? view().floating() : 0; }
+  [[nodiscard]] constexpr opsig::shape integers() const {
+    return detail::shape_access::make(view().dims().slice(0, kind() == type_kind::integers ? view().count() : 0));
+  }
 
   // A small tensor of static shape may carry its elements, in row-major order: i64[2]{B, 16}, f32[]{0.5}.
   [[nodiscard]] constexpr bool has_values() const { return view().has(detail::values_flag); }
@@ -106,12 +125,12 @@ class type {
 
   // Elements that the type cannot carry (the wrong count or kind, or over the limit) are left out.
   [[nodiscard]] constexpr type with_values(const opsig::shape& elements) const {
-    const detail::dim_span integers = detail::shape_access::span(elements);
-    bool any_known = integers.size == 0;
-    for (size_t i = 0; i != integers.size; ++i)
-      any_known = any_known || detail::tag_of(integers.words[i]) != detail::word_tag::special;
-    if (!any_known || !is_integral() || !carries(integers.size)) return without_values();
-    return with_integers(integers);
+    const detail::dim_span items = detail::shape_access::span(elements);
+    bool any_known = items.size == 0;
+    for (size_t i = 0; i != items.size; ++i)
+      any_known = any_known || detail::tag_of(items.words[i]) != detail::word_tag::special;
+    if (!any_known || !is_integral() || !carries(items.size)) return without_values();
+    return with_integers(items);
   }
   [[nodiscard]] constexpr type with_float_values(array_view<double> elements) const {
     if (!carries(elements.size()) || !is_float()) return without_values();

@@ -1,7 +1,8 @@
 // The storage of a type, and a view of it that walks nested types without copying.
 //
-//   tensor, element, integer   header, dims, known elements, a user's dtype name, pooled expressions
-//   all others                 header, name, then (word count, words) for each parameter
+//   tensor, element, integer(s)   header, dims, known elements, a user's dtype name, pooled expressions
+//   floating                      header, the float's bits
+//   all others                    header, name, then (word count, words) for each parameter
 //
 // The encoding is canonical: equal types have equal words.
 #pragma once
@@ -23,12 +24,15 @@ enum class type_kind : std::uint8_t {
   element,
   integer,
   string,
+  floating,
+  integers,  // [3, 1]
 };
 
 namespace detail {
 
 constexpr bool is_only_parameter(type_kind kind) {
-  return kind == type_kind::element || kind == type_kind::integer || kind == type_kind::string;
+  return kind == type_kind::element || kind == type_kind::integer || kind == type_kind::string ||
+         kind == type_kind::floating || kind == type_kind::integers;
 }
 
 inline constexpr size_t inline_type_words = 14;
@@ -65,6 +69,7 @@ struct type_view {
   }
 
   [[nodiscard]] constexpr dim_span dims() const { return {words + 1, count(), words}; }
+  [[nodiscard]] constexpr double floating() const { return double_of(static_cast<uint64_t>(words[1])); }
   [[nodiscard]] constexpr dim_span values() const { return {words + 1 + count(), value_count(), words}; }
   [[nodiscard]] constexpr text name() const {
     return unpack_chars(words + 1 + (has_params() ? 0 : count() + value_count()), name_size());
@@ -101,6 +106,12 @@ struct type_view {
         return;
       case type_kind::integer:
         return print_integer(out);
+      case type_kind::floating:
+        out << floating();
+        return;
+      case type_kind::integers:
+        out << shape_access::make(dims());
+        return;
       case type_kind::string:
         out << quoted{name()};
         return;
@@ -138,11 +149,12 @@ struct type_view {
     }
   }
 
-  // An integer parameter that could be read as a type or a string goes in parentheses.
+  // An integer parameter that could be read as a type, a string or a float goes in parentheses.
   constexpr void print_integer(text& out) const {
     const text spelling = text() << dims()[0];
     const char first = spelling.view()[0];
-    const bool plain = is_digit(first) || first == '-' || (first >= 'A' && first <= 'Z');
+    const bool is_like_float = spelling.view().starts_with("-inf") || spelling.view().starts_with("-nan");
+    const bool plain = is_digit(first) || (first == '-' && !is_like_float) || (first >= 'A' && first <= 'Z');
     out << (plain ? "" : "(") << spelling.view() << (plain ? "" : ")");
   }
 

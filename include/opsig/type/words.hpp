@@ -22,10 +22,12 @@ constexpr size_t bit_field(word w, int shift, int width) {
   return static_cast<size_t>(static_cast<uint64_t>(w) >> shift & ((uint64_t{1} << width) - 1));
 }
 
-// Keeps a loop over a few words from becoming vector code or a call to memcpy, which cost more than they save.
-OPSIG_DETAIL_INLINE constexpr word keep_scalar(word w) {
-  if (!OPSIG_DETAIL_AT_COMPILE_TIME()) OPSIG_DETAIL_FORGET(w);
-  return w;
+// Hides a word or an address from the vectoriser. It would turn a loop over a few words into code that costs more than
+// it saves, and in new GCCs would load addresses from a constant that needs relocating.
+template <class T>
+OPSIG_DETAIL_INLINE constexpr T keep_scalar(T value) {
+  if (!OPSIG_DETAIL_AT_COMPILE_TIME()) OPSIG_DETAIL_FORGET(value);
+  return value;
 }
 
 // Refers to a polynomial elsewhere in the same array.

@@ -41,6 +41,7 @@ class translator {
       case field_kind::region:
         return add_region(clause, name);
       case field_kind::type_var:
+      case field_kind::successor:
         return;
     }
   }
