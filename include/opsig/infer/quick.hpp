@@ -90,7 +90,8 @@ OPSIG_DETAIL_INLINE constexpr bool quick_element(call_state& s, node& cursor, si
   return true;
 }
 
-constexpr bool quick_run(call_state& s, binding& run, bool broadcasts, const word* sizes, size_t length) {
+OPSIG_DETAIL_INLINE constexpr bool quick_run(call_state& s, binding& run, bool broadcasts, const word* sizes,
+                                             size_t length) {
   if (run.state == bound::no) {
     run = {static_cast<word>(s.dims.words.size()), static_cast<uint32_t>(length), bound::list,
            static_cast<uint8_t>(s.field)};

@@ -81,7 +81,9 @@ class attribute {
   constexpr void put(std::string_view chars) {
     detail::copy_bytes(bytes_.extend(chars.size()), chars.data(), chars.size());
   }
-  constexpr void put(std::uint64_t value, size_t width) { detail::store(bytes_.extend(width), value, width); }
+  OPSIG_DETAIL_INLINE constexpr void put(std::uint64_t value, size_t width) {
+    detail::store(bytes_.extend(width), value, width);
+  }
   constexpr void put_dtype(const dtype& element) {
     if (detail::id_of(element) == detail::user_dtype_id) return put(element.name());
     put(detail::id_of(element), 1);
