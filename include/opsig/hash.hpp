@@ -83,7 +83,7 @@ struct std::hash<opsig::signature> {
 template <>
 struct std::hash<opsig::op_view> : hash<opsig::signature> {};
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 // Equal for nodes that are the same_call.
 template <class Node>
@@ -103,4 +103,4 @@ template <class Node>
   }
 }
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

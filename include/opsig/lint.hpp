@@ -8,7 +8,7 @@
 #include <opsig/registry_view.hpp>
 #include <utility>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 // The result is true if nothing was found. It is a list of diagnostics, and `error()` is the first.
 constexpr detail::findings lint(const signature& op) {
@@ -68,4 +68,4 @@ constexpr detail::findings lint(const Registry& /*ops*/) {
   return detail::lint_in_groups<Registry>(std::make_index_sequence<groups>());
 }
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

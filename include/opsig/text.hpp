@@ -8,7 +8,7 @@
 #include <opsig/text/parse.hpp>
 #include <opsig/text/print.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 // True if the program has no error. Either way `program` holds all that could be read.
 struct parsed_program {
@@ -25,4 +25,4 @@ struct parsed_program {
   return parsed;
 }
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

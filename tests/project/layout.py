@@ -110,6 +110,14 @@ def compile_errors_come_early() -> None:
     )
 
 
+def names_are_in_the_release_namespace() -> None:
+    """An older plugin in the same process would take the place of a symbol outside it."""
+    opened = re.compile(r"^namespace opsig(?!::inline v2|::detail|::onnx)", re.MULTILINE)
+    require_none(
+        f"{header} must open opsig::inline v2" for header in ALL_HEADERS if opened.search(header.read_text())
+    )
+
+
 def macros_are_prefixed() -> None:
     require_none(
         f"{header} defines {name}"
@@ -128,6 +136,7 @@ if __name__ == "__main__":
         the_core_needs_neither_fmt_nor_hana,
         the_registry_view_includes_no_declarations,
         compile_errors_come_early,
+        names_are_in_the_release_namespace,
         macros_are_prefixed,
     ]
     report((rule.__name__, rule) for rule in rules)

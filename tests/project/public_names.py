@@ -23,7 +23,7 @@ def names_in(namespace: str) -> set[str]:
     printed = attempt([*clang, *INCLUDES, "-fsyntax-only", "-Xclang", at, "-x", "c++", "-"], input="\n".join(lines))
     found = set(re.findall(r"^COMPLETION: (?!operator)(\w+)", printed.stdout, re.MULTILINE))
     require("detail" in found, f"Clang lists no names:\n{printed.stdout}")
-    return found - {"detail"}
+    return found - {"detail", "v2"}
 
 
 def the_index_lists_each_name() -> None:

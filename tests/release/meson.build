@@ -26,6 +26,8 @@ release_program = executable('release_program', 'program.cpp', link_with: releas
 test('a program of the release', release_program, args: old_plugin, suite: 'release')
 test('a host of the release', old_host, args: release_plugin, suite: 'release')
 
+test('symbols apart from the release', python, args: [files('symbols.py'), release_plugin], suite: ['release', 'once'])
+
 members_args = [cxx_flags, '-fsyntax-only', '-I' + meson.project_source_root() / 'include', files('members.cpp')]
 test('members of the release', find_program(cpp.cmd_array()[-1]), args: members_args, suite: ['release', 'once'])
 

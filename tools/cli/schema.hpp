@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace opsig {
+namespace opsig::inline v2 {
 class op_table;
 }
 

@@ -8,7 +8,7 @@
 #include <opsig/type/tensor_size.hpp>
 #include <vector>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 // A tensor that owns its elements.
 struct tensor_data {
@@ -122,4 +122,4 @@ class execution {
 };
 
 }  // namespace detail::abi
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -18,7 +18,7 @@
     return &opsig_exported_table;                                                                   \
   }
 
-namespace opsig {
+namespace opsig::inline v2 {
 namespace detail::abi {
 
 // One call of a function in the table.
@@ -179,4 +179,4 @@ constexpr opsig_plugin as_plugin(const registry_view* ops OPSIG_DETAIL_VIEWED) {
           abi::list_versions,   abi::list_aliases, abi::infer_call, abi::parse_spelling};
 }
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

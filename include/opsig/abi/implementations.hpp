@@ -11,7 +11,7 @@
 #include <opsig/registry/registry_view.hpp>
 #include <opsig/type/attribute_conversion.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 // Any threads may use it at once, and a callback may bind and unbind. An alias stands for its op's name.
 class implementations {
@@ -185,4 +185,4 @@ class implementations {
   binding_map bound_;
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

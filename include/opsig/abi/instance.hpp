@@ -8,7 +8,7 @@
 #include <opsig/registry/op_view.hpp>
 #include <string>
 
-namespace opsig {
+namespace opsig::inline v2 {
 namespace detail::abi {
 
 // Shared by the table of bindings and by every instance, so that unbinding takes nothing from under them.
@@ -95,4 +95,4 @@ class instance {
   std::unique_ptr<detail::abi::instance_state> state_;
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -10,7 +10,7 @@
 #include <opsig/abi/read_op.hpp>
 #include <opsig/runtime/op_table.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 namespace detail::abi {
 
 // Keeps the shared object open.
@@ -100,4 +100,4 @@ class plugin_loader {
   std::vector<detail::abi::plugin_ptr> loaded_;
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

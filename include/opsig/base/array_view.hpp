@@ -5,7 +5,7 @@
 #include <opsig/base/config.hpp>
 #include <type_traits>
 
-namespace opsig {
+namespace opsig::inline v2 {
 namespace detail {
 
 // Whether a range only refers to its items, as std::span does, so that a view of it may outlive it. An owner either
@@ -51,4 +51,4 @@ class OPSIG_DETAIL_VIEW array_view {
   size_t size_ = 0;
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -8,6 +8,12 @@
 #include <cstdint>
 #include <type_traits>
 
+// Keeps this release's symbols apart from another's in one process. Later `namespace opsig::detail` reopens this one.
+namespace opsig::inline v2 {
+namespace detail {}
+namespace onnx {}
+}  // namespace opsig::inline v2
+
 #if !defined(OPSIG_DETAIL_GNU)
 #if defined(__GNUC__) || defined(__clang__)
 #define OPSIG_DETAIL_GNU 1

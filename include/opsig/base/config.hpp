@@ -8,7 +8,7 @@
 
 #define OPSIG_VERSION "0.1.0"
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 using std::int64_t;
 using std::size_t;
@@ -38,4 +38,4 @@ using std::uint8_t;
 }
 
 }  // namespace detail
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -3,7 +3,7 @@
 
 #include <opsig/base/text.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 enum class errc : std::uint8_t {
   syntax = 1,
@@ -201,4 +201,4 @@ class diagnostic {
   detail::buffer<char, 328> chars_;
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

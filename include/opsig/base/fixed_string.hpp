@@ -4,7 +4,7 @@
 #include <opsig/base/config.hpp>
 #include <string_view>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 template <size_t N>
 struct fixed_string {
@@ -20,4 +20,4 @@ struct fixed_string {
   [[nodiscard]] constexpr std::string_view view() const OPSIG_DETAIL_VIEWED { return {chars, N - 1}; }
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

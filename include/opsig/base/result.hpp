@@ -3,7 +3,7 @@
 
 #include <opsig/base/diagnostic.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 // Reading the value of a failed result is a mistake in the program: it prints the diagnostic and aborts.
 namespace detail {
@@ -48,4 +48,4 @@ class [[nodiscard]] result {
   bool ok_ = false;
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <type_traits>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 class text;
 
@@ -182,4 +182,4 @@ constexpr void print_each(text& out, const Range& items) {
 }
 
 }  // namespace detail
-}  // namespace opsig
+}  // namespace opsig::inline v2

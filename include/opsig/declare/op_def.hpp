@@ -7,7 +7,7 @@
 #include <opsig/type/attribute_conversion.hpp>
 #include <opsig/type/enums.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 namespace detail {
 
 struct def_access;
@@ -463,4 +463,4 @@ inline constexpr trait writes = trait::writes;
 inline constexpr trait terminator = trait::terminator;
 }  // namespace dsl
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -5,7 +5,7 @@
 #include <opsig/type/attribute.hpp>
 #include <opsig/type/dtype_set.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 struct field_option {
   detail::option_tag tag{};
@@ -79,4 +79,4 @@ inline constexpr field_option from_caller{detail::option_tag::supplied};
 inline constexpr field_option partial{detail::option_tag::partial};
 
 }  // namespace dsl
-}  // namespace opsig
+}  // namespace opsig::inline v2

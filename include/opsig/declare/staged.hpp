@@ -5,7 +5,7 @@
 #include <opsig/base/name_hash.hpp>
 #include <opsig/declare/op_compiler.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 namespace detail {
 // A base, since GCC would mangle the whole list into the name of a member of op_list.
@@ -157,4 +157,4 @@ inline constexpr signature signature_of = detail::lone_signature<Op>();
 template <class Op>
 inline constexpr std::string_view name_of = detail::lone_signature<Op>().name();
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

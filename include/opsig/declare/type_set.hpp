@@ -3,7 +3,7 @@
 
 #include <opsig/signature/code_writer.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 namespace detail {
 struct type_set_access;
@@ -75,4 +75,4 @@ constexpr type_set map_of(const dtype_set& keys, const type_set& value) {
 }
 }  // namespace dsl
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

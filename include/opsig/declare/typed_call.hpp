@@ -4,7 +4,7 @@
 #include <opsig/declare/staged.hpp>
 #include <opsig/infer/arguments.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 namespace detail {
 
 constexpr sentence attribute_mistake(record_view record, array_view<argument_form> arguments) {
@@ -102,4 +102,4 @@ constexpr auto infer(const Args&... args) {
   }
 }
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

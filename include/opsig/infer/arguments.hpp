@@ -3,7 +3,7 @@
 
 #include <opsig/infer/engine.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 namespace detail {
 
 // `unset` where the kind is known only at run time.
@@ -159,4 +159,4 @@ constexpr auto returning(const Types&... results) {
 }
 constexpr detail::counted_results result_count(size_t count) { return {count}; }
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -4,7 +4,7 @@
 #include <opsig/type/compare.hpp>
 #include <opsig/type/shape.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 namespace detail {
 struct assumptions_access;
@@ -74,4 +74,4 @@ struct assumptions_access {
 };
 }  // namespace detail
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -4,7 +4,7 @@
 #include <opsig/infer/call_context.hpp>
 #include <opsig/type/attribute.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 namespace detail {
 inline constexpr type unknown_type{};
@@ -100,4 +100,4 @@ struct call {
   detail::context_ref context{};
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

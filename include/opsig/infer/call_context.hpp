@@ -4,7 +4,7 @@
 #include <opsig/base/type_id.hpp>
 #include <opsig/type/compare.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 namespace detail {
 
 struct any_context {
@@ -61,4 +61,4 @@ class call_context : public detail::context_of<T> {
   const Answers& answers_;
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

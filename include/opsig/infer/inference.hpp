@@ -5,7 +5,7 @@
 #include <opsig/infer/assumptions.hpp>
 #include <opsig/type/type.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 namespace detail {
 struct call_state;
@@ -54,4 +54,4 @@ class [[nodiscard]] inference {
   bool ok_ = true;
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

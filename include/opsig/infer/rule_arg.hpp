@@ -4,7 +4,7 @@
 #include <opsig/base/fixed_string.hpp>
 #include <opsig/infer/rule_context.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 namespace detail {
 
 enum class arg_role : uint8_t { operand, operands, dimension, region, attribute };
@@ -51,4 +51,4 @@ class rule_arg {
   T value_;
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

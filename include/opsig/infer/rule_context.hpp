@@ -6,7 +6,7 @@
 #include <opsig/infer/result_layout.hpp>
 #include <opsig/infer/window.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 namespace detail {
 struct rule_access;
@@ -272,4 +272,4 @@ struct rule_access {
 };
 
 }  // namespace detail
-}  // namespace opsig
+}  // namespace opsig::inline v2

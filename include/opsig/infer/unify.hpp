@@ -4,7 +4,7 @@
 #include <opsig/infer/assumptions.hpp>
 #include <opsig/type/type.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 namespace detail {
 
 // For two descriptions of the same number. A constant wins; otherwise `kept` stays. False if they must differ.
@@ -163,4 +163,4 @@ constexpr type join(const type& a, const type& b) {
   return type::tensor(element, dims).with_values(values);
 }
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

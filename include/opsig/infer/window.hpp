@@ -3,7 +3,7 @@
 
 #include <opsig/type/compare.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 struct window {
   dim size = 1;
@@ -32,4 +32,4 @@ struct window {
   }
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -7,7 +7,7 @@
 #include <opsig/ir/node_parts.hpp>
 #include <opsig/ir/stored_attr.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 // Specialise it beside the node type, with static members. A range of values has size() and operator[].
 //
@@ -178,4 +178,4 @@ inline constexpr bool adapter_serves = [] {
 }();
 
 }  // namespace detail
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -5,7 +5,7 @@
 #include <opsig/registry/registry_view.hpp>
 #include <source_location>
 
-namespace opsig {
+namespace opsig::inline v2 {
 namespace detail {
 
 constexpr location location_of(const std::source_location& place) {
@@ -163,4 +163,4 @@ class builder {
   size_t age_ = 0;  // of the last node, where the adapter erases
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

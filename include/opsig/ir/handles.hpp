@@ -4,7 +4,7 @@
 #include <opsig/base/config.hpp>
 #include <type_traits>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 template <class Node>
 struct adapter;
@@ -69,4 +69,4 @@ constexpr Node& referred(node_ref<Node>& node) {
 }
 
 }  // namespace detail
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -4,7 +4,7 @@
 #include <opsig/ir/attr_dispatch.hpp>
 #include <opsig/type/attribute_conversion.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 namespace detail {
 
 using attr_list = buffer<named_attr, 8>;
@@ -72,4 +72,4 @@ struct node_parts {
   }
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

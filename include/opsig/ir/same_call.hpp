@@ -3,7 +3,7 @@
 
 #include <opsig/ir/verify.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 namespace detail {
 
 // A node's call without the choices that do not change its meaning.
@@ -102,4 +102,4 @@ template <class Node>
   }
 }
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -6,7 +6,7 @@
 #include <opsig/ir/node_call.hpp>
 #include <opsig/ir/placement.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 namespace detail {
 
 // The values or regions of a variadic field. `Range` is what the adapter gives, a reference or not.
@@ -170,4 +170,4 @@ template <class Op, class NodeOrPointer>
   return *typed;
 }
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

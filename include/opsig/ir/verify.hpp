@@ -3,7 +3,7 @@
 
 #include <opsig/ir/node_call.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 namespace detail {
 
 // Which results are the caller's word, and so cannot be inferred afresh.
@@ -60,4 +60,4 @@ constexpr inference infer_in_place(const Node& node) {
   }
 }
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

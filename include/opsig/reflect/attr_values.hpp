@@ -8,7 +8,7 @@
 #include <opsig/ir/node_call.hpp>
 #include <opsig/reflect/fields.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 namespace detail {
 
 template <class Field>
@@ -116,4 +116,4 @@ class attr_values {
   decltype(detail::members_for(fields())) members_{};
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

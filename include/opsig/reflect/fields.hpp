@@ -9,7 +9,7 @@
 #include <opsig/ir/named_field.hpp>
 #include <utility>
 
-namespace opsig {
+namespace opsig::inline v2 {
 namespace detail {
 
 template <const std::string_view& Name, size_t... Index>
@@ -126,7 +126,7 @@ struct reflect {
   static constexpr auto region = detail::reflect_named<Op, field_kind::region, Name>();
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2
 
 namespace boost::hana {
 

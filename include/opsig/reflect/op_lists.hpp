@@ -6,7 +6,7 @@
 #include <boost/hana/unpack.hpp>
 #include <opsig/registry/registry.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 namespace detail {
 
 struct op_list_tag {};
@@ -30,7 +30,7 @@ template <class Source, fixed_string Prefix>
 using ops_under =
     typename detail::select<detail::ops_of<Source>, detail::lies_under<detail::ops_of<Source>, Prefix>>::type;
 
-}  // namespace opsig
+}  // namespace opsig::inline v2
 
 namespace boost::hana {
 

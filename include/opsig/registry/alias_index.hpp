@@ -7,7 +7,7 @@
 #include <opsig/base/characters.hpp>
 #include <opsig/registry/sort.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 // `from` is another spelling of `to`, and so is everything under it.
 struct alias_view {
@@ -138,4 +138,4 @@ struct alias_index {
 };
 
 }  // namespace detail
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -4,7 +4,7 @@
 #include <opsig/declare/staged.hpp>
 #include <opsig/registry/aliases.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 template <class... Entries>
 class registry;
@@ -100,4 +100,4 @@ template <class Inner>
 inline constexpr listed_alias alias_of<filtered<Inner>> = made_optional(alias_of<Inner>);
 
 }  // namespace detail
-}  // namespace opsig
+}  // namespace opsig::inline v2

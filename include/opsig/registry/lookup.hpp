@@ -3,7 +3,7 @@
 
 #include <opsig/registry/resolver.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 namespace detail {
 
 OPSIG_DETAIL_COLD constexpr text missing_version(const op_range& versions, int version) {
@@ -164,4 +164,4 @@ class [[nodiscard]] lookup {
   } miss_;
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

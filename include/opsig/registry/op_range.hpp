@@ -3,7 +3,7 @@
 
 #include <opsig/registry/tables.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 namespace detail {
 class resolver;
@@ -69,4 +69,4 @@ class op_range : public detail::indexed<op_range> {
   detail::op_buffer loose_;
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

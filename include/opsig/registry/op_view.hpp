@@ -3,7 +3,7 @@
 
 #include <opsig/infer/arguments.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 class op_view : public signature {
  public:
@@ -41,4 +41,4 @@ class op_view : public signature {
   size_t id_ = no_id;
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -4,7 +4,7 @@
 #include <opsig/registry/property_view.hpp>
 #include <opsig/registry/registry.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 // One op's value. It names the op by its name and version, so it serves every registry that has the op.
 template <class T>
@@ -147,4 +147,4 @@ class property_table {
   }
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

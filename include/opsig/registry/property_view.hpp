@@ -6,7 +6,7 @@
 
 #include <opsig/registry/op_id.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 namespace detail {
 
 template <class T>
@@ -56,4 +56,4 @@ class property_view {
   registry_view ops_;
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -7,7 +7,7 @@
 #include <opsig/registry/registry_view.hpp>
 #include <opsig/registry/trie.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 namespace detail {
 
 template <size_t Pages, size_t Tail>
@@ -234,4 +234,4 @@ class registry : public detail::indexed<registry<Entries...>> {
   }();
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

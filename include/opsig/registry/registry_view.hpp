@@ -3,7 +3,7 @@
 
 #include <opsig/registry/lookup.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 namespace detail {
 struct view_access;
@@ -63,4 +63,4 @@ struct view_access {
 };
 }  // namespace detail
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -4,7 +4,7 @@
 #include <opsig/registry/op_id.hpp>
 #include <opsig/registry/registry.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 namespace detail {
 
 // Its members do not name the list of ops, which would put every op's name into every symbol.
@@ -49,4 +49,4 @@ OPSIG_DETAIL_INLINE constexpr decltype(auto) visit(const registry<Entries...>& s
   return table::entries[id < ops::size ? id : ops::size](visitor, fallback);
 }
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

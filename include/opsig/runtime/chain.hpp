@@ -5,7 +5,7 @@
 #include <opsig/runtime/live_source.hpp>
 #include <vector>
 
-namespace opsig {
+namespace opsig::inline v2 {
 namespace detail {
 
 // For a few items that are nearly in order. std::stable_sort allocates, and warns under Clang with libstdc++ 12.
@@ -110,4 +110,4 @@ class chain final : detail::live_source {
   std::vector<detail::tables> later_;
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

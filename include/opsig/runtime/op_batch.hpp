@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 // Rules with state, which run after the definition's own. Any number of threads may call them at once.
 struct closures {
@@ -138,4 +138,4 @@ struct batch_access {
 };
 
 }  // namespace detail
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -3,7 +3,7 @@
 
 #include <opsig/runtime/admission.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 // True if the batch was added; otherwise every reason why not.
 class [[nodiscard]] batch_result {
@@ -55,4 +55,4 @@ class op_table {
   detail::op_store store_;
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -4,7 +4,7 @@
 #include <opsig/signature/record.hpp>
 #include <opsig/type/attribute.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 enum class constraint_kind : std::uint8_t { at_least, above, at_most, between, length, one_of };
 
@@ -139,4 +139,4 @@ class constraint {
   attr_view value_;
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

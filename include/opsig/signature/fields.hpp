@@ -4,7 +4,7 @@
 #include <opsig/signature/constraint.hpp>
 #include <opsig/signature/pattern.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 namespace detail {
 
 constexpr attr_view option_value(option_bytes option) {
@@ -225,4 +225,4 @@ class fields : public detail::indexed<fields<Field>> {
   detail::field_table table_;
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

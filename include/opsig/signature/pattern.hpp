@@ -3,7 +3,7 @@
 
 #include <opsig/signature/pattern_printer.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 // A small value, valid while the signature's table lives. What a pattern does not have reads as empty or zero.
 class pattern {
@@ -48,4 +48,4 @@ class pattern {
   bool present_ = false;
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -6,7 +6,7 @@
 
 #include <opsig/type/compare.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 // What a pattern is. Later releases add kinds.
 enum class pattern_kind : std::uint8_t {
@@ -313,4 +313,4 @@ static_assert(follows_the_opcodes(), "code_table::rows needs one row for each op
 constexpr const code_form& form_of_code(code op) { return code_table::rows[static_cast<size_t>(op)]; }
 
 }  // namespace detail
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -11,7 +11,7 @@
 #include <opsig/base/diagnostic.hpp>
 #include <opsig/signature/pattern_node.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 enum class arity : std::uint8_t { required, optional, variadic };
 
@@ -218,4 +218,4 @@ struct record_view {
 };
 
 }  // namespace detail
-}  // namespace opsig
+}  // namespace opsig::inline v2

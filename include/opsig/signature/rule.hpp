@@ -3,7 +3,7 @@
 
 #include <opsig/type/dtype.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 class rule_context;
 
@@ -35,4 +35,4 @@ struct rule {
 inline constexpr rule no_rule{};
 
 }  // namespace detail
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -6,7 +6,7 @@
 #include <opsig/signature/rule.hpp>
 #include <opsig/signature/user_trait.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 namespace detail {
 struct signature_access;
@@ -191,4 +191,4 @@ OPSIG_DETAIL_COLD constexpr text missing_field(record_view record, field_kind ki
 }
 
 }  // namespace detail
-}  // namespace opsig
+}  // namespace opsig::inline v2

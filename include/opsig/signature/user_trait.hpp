@@ -3,7 +3,7 @@
 
 #include <opsig/base/text.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 // It can be a template argument, for which its members are public.
 struct user_trait {
@@ -21,4 +21,4 @@ struct user_trait {
   char chars[max_name + 1]{};
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

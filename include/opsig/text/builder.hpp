@@ -7,7 +7,7 @@
 #include <concepts>
 #include <opsig/registry/op_view.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 // A parameter or a result. Its name is any bytes, and empty if it has none.
 struct variable {
@@ -82,4 +82,4 @@ concept program_builder = std::semiregular<typename Builder::value> &&
                             { builder.add_call(site)[size_t{}] } -> std::convertible_to<typename Builder::value>;
                           };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

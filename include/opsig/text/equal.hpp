@@ -3,7 +3,7 @@
 
 #include <opsig/text/program.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 namespace detail {
 
 template <class T>
@@ -51,4 +51,4 @@ inline bool operator==(const program& a, const program& b) {
   return detail::same_block(a, b, {});
 }
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -4,7 +4,7 @@
 #include <opsig/ir/adapter.hpp>
 #include <opsig/text/builder.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 // It makes calls of ops, and stops at the first error, so the IR never gets an invalid node. The adapter knows nothing
 // of functions, constants or inputs: derive from this and add those members of a program_builder that the IR has.
@@ -70,4 +70,4 @@ class ir_builder {
   detail::buffer<value, 4> results_;
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -5,7 +5,7 @@
 #include <opsig/ir/node_call.hpp>
 #include <opsig/text/program.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 // Handles must be ordered by std::less. The adapter may have name_of(value), and with regions needs nodes(region).
 template <class Node>
@@ -96,4 +96,4 @@ class ir_dumper {
   detail::string_pool names_;
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -4,7 +4,7 @@
 #include <opsig/base/compile_error.hpp>
 #include <opsig/text/read_block.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 namespace detail {
 
 constexpr program_report read_program(std::string_view source, const registry_view& ops, const parse_options& options,
@@ -33,4 +33,4 @@ constexpr program_report parse_into(Builder& builder, std::string_view source, c
   return detail::read_program(source, ops, options, out);
 }
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -6,7 +6,7 @@
 #include <opsig/text/recovery.hpp>
 #include <opsig/text/report.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 struct parse_options {
   // The name that locations carry.
@@ -190,4 +190,4 @@ struct parse_state {
 };
 
 }  // namespace detail
-}  // namespace opsig
+}  // namespace opsig::inline v2

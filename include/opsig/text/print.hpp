@@ -4,7 +4,7 @@
 #include <opsig/text/call_form.hpp>
 #include <opsig/text/value_printer.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 namespace detail {
 
 class program_printer {
@@ -283,4 +283,4 @@ class program_printer {
   return out;
 }
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -4,7 +4,7 @@
 
 #include <opsig/text/program_data.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 // It copies what it is given, and only grows. A value used outside its block is a mistake in the caller, and aborts.
 class program {
@@ -165,4 +165,4 @@ class program {
   std::shared_ptr<detail::program_data> data_;
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

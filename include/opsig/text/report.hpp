@@ -4,7 +4,7 @@
 #include <opsig/base/indexed.hpp>
 #include <opsig/text/source.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 namespace detail {
 struct parse_state;
@@ -106,4 +106,4 @@ class [[nodiscard]] program_report : public detail::indexed<program_report> {
   bool complete_ = true;
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -3,7 +3,7 @@
 
 #include <opsig/base/diagnostic.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 inline constexpr int text_format_version = 1;
 
@@ -115,4 +115,4 @@ class line_counter {
 };
 
 }  // namespace detail
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -6,7 +6,7 @@
 
 #include <opsig/registry/op_view.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 // Values count from 0 in order of definition. One that is default-constructed stands for a skipped operand.
 struct value_id {
@@ -92,4 +92,4 @@ struct statement {
   location where{};
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

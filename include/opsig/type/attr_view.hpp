@@ -7,7 +7,7 @@
 
 #include <opsig/type/parse.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 enum class attr_kind : std::uint8_t {
   unset,
@@ -415,4 +415,4 @@ constexpr void attr_view::print(text& out) const {
   }
 }
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -3,7 +3,7 @@
 
 #include <opsig/type/attr_view.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 struct named_attr;
 
@@ -228,4 +228,4 @@ constexpr attribute attribute::map_of(array_view<named_attr> entries) {
   return out;
 }
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -3,7 +3,7 @@
 
 #include <opsig/type/dim.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 enum class relation : std::uint8_t {
   equal,
@@ -97,4 +97,4 @@ constexpr truth compare(const dim& a, relation how, const dim& b) {
   return detail::compare_symbolic(a, how, b);
 }
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

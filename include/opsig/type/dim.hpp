@@ -6,7 +6,7 @@
 #include <opsig/type/polynomial_order.hpp>
 #include <opsig/type/polynomial_print.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 namespace detail {
 struct dim_access;
@@ -211,4 +211,4 @@ constexpr dim ceil_div(const dim& a, const dim& b) {
   return b.value_or(0) > 0 ? (a + (b - 1)) / b : -(-a / b);
 }
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

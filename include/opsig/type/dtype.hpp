@@ -3,7 +3,7 @@
 
 #include <opsig/base/text.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 enum class dtype_class : std::uint8_t {
   unknown,
@@ -188,4 +188,4 @@ inline constexpr dtype dual_sub_i8 = detail::builtin_dtype(43);
 inline constexpr dtype dual_sub_u8 = detail::builtin_dtype(44);
 }  // namespace dsl
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

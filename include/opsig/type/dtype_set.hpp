@@ -3,7 +3,7 @@
 
 #include <opsig/type/dtype.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 class dtype_set;
 
@@ -224,4 +224,4 @@ inline constexpr dtype_set numbers = floats | ints;
 inline constexpr dtype_set complexes = detail::set_access::make(detail::complex_mask);
 }  // namespace dsl
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -3,7 +3,7 @@
 
 #include <opsig/type/attribute.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 namespace detail {
 
 // What OPSIG_ENUM and OPSIG_FLAGS record. Of enumerators with one value, the first is the one that is written.
@@ -142,7 +142,7 @@ struct attr_adapter<E> {
   }
 };
 
-}  // namespace opsig
+}  // namespace opsig::inline v2
 
 #define OPSIG_DETAIL_ENUMERATORS(is_flags, spellings, E, ...)                        \
   [[maybe_unused]] constexpr auto opsig_enumerators(const E* /*which*/) {            \

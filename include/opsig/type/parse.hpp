@@ -7,7 +7,7 @@
 #include <opsig/base/scanner.hpp>
 #include <opsig/type/type.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 namespace detail {
 
 inline constexpr char user_dtype_advice[] =
@@ -338,4 +338,4 @@ constexpr type operator""_t() {
 }
 
 }  // namespace literals
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -4,7 +4,7 @@
 #include <opsig/type/attribute.hpp>
 #include <opsig/type/tensor_size.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 namespace detail {
 
 // Reads from the scanner's position and stops right after the value.
@@ -207,4 +207,4 @@ constexpr result<attribute> parse_attribute(std::string_view source) {
   return parsed;
 }
 
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -5,7 +5,7 @@
 #include <opsig/base/indexed.hpp>
 #include <opsig/type/dim.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 class shape;
 
@@ -180,4 +180,4 @@ struct shape_access {
 };
 
 }  // namespace detail
-}  // namespace opsig
+}  // namespace opsig::inline v2

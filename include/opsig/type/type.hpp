@@ -4,7 +4,7 @@
 #include <opsig/base/array_view.hpp>
 #include <opsig/type/type_words.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 namespace detail {
 struct type_access;
@@ -246,4 +246,4 @@ struct type_access {
 };
 
 }  // namespace detail
-}  // namespace opsig
+}  // namespace opsig::inline v2

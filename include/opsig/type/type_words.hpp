@@ -10,7 +10,7 @@
 #include <opsig/type/dtype.hpp>
 #include <opsig/type/shape.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 
 enum class type_kind : std::uint8_t {
   unknown,  // ?
@@ -232,4 +232,4 @@ inline constexpr word ranked_tensor = word(type_kind::tensor) | ranked_flag;
 constexpr dim_span no_dims() { return {&unknown_type_header, 0, &unknown_type_header}; }
 
 }  // namespace detail
-}  // namespace opsig
+}  // namespace opsig::inline v2

@@ -5,7 +5,7 @@
 
 #include <opsig/type/dtype_set.hpp>
 
-namespace opsig {
+namespace opsig::inline v2 {
 namespace detail::ge_compat {
 
 struct element_row {
@@ -64,4 +64,4 @@ constexpr dtype_set members_of(const ge::TensorType& set) {
 constexpr dtype_set members_of(const ge::ListTensorType& list) { return members_of(list.tensor_type); }
 
 }  // namespace detail::ge_compat
-}  // namespace opsig
+}  // namespace opsig::inline v2
