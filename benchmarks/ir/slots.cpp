@@ -1,4 +1,5 @@
 // Accessors of attributes that an IR keeps in slots, against reading the slots by hand.
+#include <array>
 #include <bit>
 #include <cstdlib>
 #include <opsig/ir.hpp>

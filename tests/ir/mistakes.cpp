@@ -1,5 +1,6 @@
 #include <opsig/hash.hpp>
 
+#include "blocks.hpp"
 #include "graphs.hpp"
 #include "packed.hpp"
 
@@ -105,3 +106,39 @@ struct opsig::adapter<erasable> : adapter<linked::node> {
 };
 
 opsig::builder<erasable> eraser(linked::graph& graph) { return {graph, t::registry}; }
+
+bool branch(opsig::builder<cfg::node>& b, [[maybe_unused]] opsig::builder<linked::node>& straight,
+            const cfg::block* to) {
+#if defined(FAIL_successor_left_out)
+  // expect: c.br: expected 1 successor (dest), found 0
+  return !b.create<cfg::br>();
+#elif defined(FAIL_misspelt_successor)
+  // expect: c.br: there is no successor `dets`; did you mean `dest`?
+  return b.create<cfg::br>(to)->successor<"dets">() == to;
+#elif defined(FAIL_branch_without_blocks)
+  // expect: c.br: it branches, so the adapter of `linked::node` needs `using successor = ...`
+  return !straight.create<cfg::br>(to);
+#else
+  return b.create<cfg::br>(to)->successor<"dest">() == to;
+#endif
+}
+
+struct branching : linked::node {};
+
+template <>
+struct opsig::adapter<branching> : adapter<linked::node> {
+  using successor = region;
+#ifdef FAIL_successors_missing
+  // expect: the adapter of `branching` needs `successors(const node&)` and `arguments(successor)`
+#else
+  static const std::vector<successor>& successors(const branching&);
+#endif
+#ifdef FAIL_property_of_a_node
+  // expect: the adapter of `branching` needs `static bool has_property(value, std::string_view name)`
+  static bool has_property(const branching&, std::string_view);
+#else
+  static truth has_property(value, std::string_view);
+#endif
+};
+
+bool is_sound(const branching& node) { return !opsig::verify(node); }

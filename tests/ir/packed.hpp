@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <list>
 #include <opsig/ir.hpp>
@@ -10,6 +11,29 @@
 
 namespace packed {
 using namespace opsig::dsl;
+
+// The values are not their positions, and `rounding` shares a name with `pooling`.
+enum pooling { largest = 3, mean = 7 };
+enum class rounding { mean, nearest };
+enum class masking : unsigned { causal = 1, windowed = 4 };
+OPSIG_ENUM(pooling, largest, mean);
+OPSIG_ENUM(rounding, mean, nearest);
+OPSIG_FLAGS(masking, causal, windowed);
+
+struct percent {
+  constexpr explicit percent(int hundredths) : share(hundredths / 100.0) {}
+  double share;
+};
+}  // namespace packed
+
+template <>
+struct opsig::attr_adapter<packed::percent> {
+  using stored = int;
+  static constexpr int to(const packed::percent& p) { return static_cast<int>(p.share * 100); }
+  static constexpr packed::percent from(int hundredths) { return packed::percent(hundredths); }
+};
+
+namespace packed {
 
 OPSIG_REG_OP(fill, "p.fill").required_attr<int>("size").attr("with", 0.5).output("y", "f32[size]");
 OPSIG_REG_OP(slide, "p.slide")
@@ -21,6 +45,16 @@ OPSIG_REG_OP(slide, "p.slide")
 OPSIG_REG_OP(add, "p.add").input("a", "f32[N]").input("b", "f32[N]").output("y", "f32[N]");
 OPSIG_REG_OP(pad, "p.pad").input("x", "f32[N]").attr("sides", {0, 0}).output("y", "f32[N + sum(sides)]");
 OPSIG_REG_OP(label, "p.label").input("x", "f32[N]").attr("text", "none").output("y", "f32[N]");
+OPSIG_REG_OP(pool, "p.pool")
+    .input("x", "f32[N]", needs("contiguous"))
+    .attr("mode", largest)
+    .attr("mask", masking::causal)
+    .attr("keep", percent(50))
+    .output("y", "f32[if(mode == 'mean', 1, N)]");
+OPSIG_REG_OP(round, "p.round")
+    .required_attr<opsig::list<rounding>>("steps")
+    .optional_attr<rounding>("last")
+    .output("y", "f32[]");
 OPSIG_COLLECT(ops);
 inline constexpr opsig::registry<ops> registry{};
 
@@ -54,6 +88,7 @@ struct opsig::adapter<packed::node> {
   static std::array<value, 1> results(const node& n) { return {const_cast<node*>(&n)}; }
   static const type& type_of(value v) { return v->type; }
   static void set_type(value v, const type& t) { v->type = t; }
+  static bool has_property(value v, std::string_view name) { return name == "contiguous" && v->contiguous; }
 
   template <class T>
     requires std::is_scalar_v<T>

@@ -28,10 +28,12 @@ namespace opsig::inline v2 {
 //   where(node)                  its opsig::location
 //   input_groups(node), output_groups(node), region_groups(node)   as in opsig::call
 //   using region, regions(node), arguments(region), yields(region) a handle, a range of them, and ranges of values
+//   using successor, successors(node), arguments(successor)        a handle of a block, those branched to, its values
+//   has_property(value, name)    a bool or a truth, for the inputs that need a property
 //   absent()                     the value of a skipped operand; a null pointer needs no mention
 //   erase_orphan(graph&, node), is_used(node)                      to take back the nested calls of one that fails
 //   is_handle = true             the node is a small value to copy, not an object to point at
-//   using registry               the constant registry of all ids in nodes, so that `isa` compares ids
+//   using registry               the constant registry of all ids in nodes, for a fast `isa` and enums in attr_at
 template <class Node>
 struct adapter {
   using unspecialised = void;
@@ -42,6 +44,7 @@ namespace detail {
 struct optional_members {
   int attr_at;
   int erase_orphan;
+  int has_property;
 };
 // In this class a name is ambiguous if the adapter has it too, in whatever form. Nothing can derive from a final one.
 template <class Adapter>
@@ -54,6 +57,8 @@ template <class Node>
 concept mentions_attr_at = !requires { &member_probe<adapter_of<Node>>::attr_at; };
 template <class Node>
 concept mentions_erase_orphan = !requires { &member_probe<adapter_of<Node>>::erase_orphan; };
+template <class Node>
+concept mentions_has_property = !requires { &member_probe<adapter_of<Node>>::has_property; };
 
 template <class Range, class Item>
 concept range_of = requires(Range range) {
@@ -100,6 +105,19 @@ concept gives_regions = requires(const Node& node, const region_of<Node>& region
   { adapter_of<Node>::yields(region) } -> range_of<value_of<Node>>;
 };
 template <class Node>
+concept gives_successors =
+    std::semiregular<successor_of<Node>> && requires(const Node& node, const successor_of<Node>& block) {
+      { adapter_of<Node>::successors(node) } -> range_of<successor_of<Node>>;
+      { adapter_of<Node>::arguments(block) } -> range_of<value_of<Node>>;
+    };
+template <class Answer>
+concept bool_or_truth =
+    std::same_as<std::remove_cvref_t<Answer>, bool> || std::same_as<std::remove_cvref_t<Answer>, truth>;
+template <class Node>
+concept gives_properties = requires(const value_of<Node>& value, std::string_view name) {
+  { adapter_of<Node>::has_property(value, name) } -> bool_or_truth;
+};
+template <class Node>
 concept sets_types = requires(const value_of<Node>& value, const type& t) { adapter_of<Node>::set_type(value, t); };
 template <class Node>
 concept gives_attrs_by_index = mentions_attr_at<Node> && stores_attrs<Node>;
@@ -123,7 +141,8 @@ template <class Node>
 concept ir_node =
     detail::is_adapted<Node> && detail::names_value<Node> && detail::gives_op<Node> && detail::gives_operands<Node> &&
     detail::gives_results<Node> && (detail::gives_attrs<Node> || detail::gives_attrs_by_index<Node>) &&
-    detail::gives_types<Node> && (!detail::has_regions<Node> || detail::gives_regions<Node>);
+    detail::gives_types<Node> && (!detail::has_regions<Node> || detail::gives_regions<Node>) &&
+    (!detail::has_successors<Node> || detail::gives_successors<Node>);
 template <class Node>
 concept mutable_ir_node = ir_node<Node> && detail::sets_types<Node>;
 template <class Node>
@@ -153,6 +172,10 @@ constexpr std::string_view missing_member(adapter_use use) {
   if (!gives_types<Node>) return "'static const opsig::type& type_of(value)'";
   if (has_regions<Node> && !gives_regions<Node>)
     return "'regions(const node&)', 'arguments(region)' and 'yields(region)', since it names a region type";
+  if (has_successors<Node> && !gives_successors<Node>)
+    return "'successors(const node&)' and 'arguments(successor)', since it names a successor type, a copyable handle";
+  if (is_misshapen<Node>(mentions_has_property<Node>, gives_properties<Node>))
+    return "'static bool has_property(value, std::string_view name)', which may also give an opsig::truth";
   if (use == adapter_use::update && !sets_types<Node>)
     return "'static void set_type(value, const opsig::type&)' to infer in place";
   if (use == adapter_use::build && !creates_nodes<Node>)
@@ -168,6 +191,14 @@ constexpr sentence adapter_mistake(adapter_use use) {
     return sentence("the type ", named(type_name<Node>()), " has no adapter; specialise opsig::adapter for it");
   if (missing_member<Node>(use).empty()) return {};
   return sentence("the adapter of ", named(type_name<Node>()), " needs ", missing_member<Node>(use));
+}
+
+// For a use of an op that has successors.
+template <class Node>
+constexpr sentence successors_mistake(std::string_view op) {
+  if (has_successors<Node>) return {};
+  return sentence(op, ": it branches, so the adapter of ", named(type_name<std::remove_cv_t<Node>>()),
+                  " needs 'using successor = ...', 'successors(const node&)' and 'arguments(successor)'");
 }
 
 // Whether the adapter serves this use. If not, it stops compilation with one sentence.

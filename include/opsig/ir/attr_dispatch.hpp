@@ -1,6 +1,7 @@
 // From an attribute that is known only at run time to its C++ type.
 #pragma once
 
+#include <opsig/base/compile_error.hpp>
 #include <opsig/ir/handles.hpp>
 #include <opsig/registry/op_view.hpp>
 
@@ -18,9 +19,28 @@ constexpr bool visit_kind(attr_kind kind, Visit& visit, attr_type_list<Types...>
   return ((attr_kind_of<Types> == kind && visit(std::type_identity<Types>())) || ...);
 }
 
-// Calls `visit(std::type_identity<T>())` with the type of the attribute. It returns whether it could use that type.
+// It needs declarations, so only <opsig/ir.hpp> defines it.
+template <class Registry>
+struct declared_attrs;
+
 template <class Node, class Visit>
-constexpr bool visit_attr_type(const op_view& /*op*/, const attr_field& field, Visit visit) {
+constexpr bool visit_declared_type([[maybe_unused]] const op_view& op, [[maybe_unused]] size_t index,
+                                   [[maybe_unused]] Visit& visit) {
+  using declared = declared_attrs<std::remove_cv_t<typename adapter_of<Node>::registry>>;
+  if constexpr (requires { declared(); }) {
+    return declared::visit_type(op, index, visit);
+  } else {
+    return check<sentence("the adapter of ", named(type_name<Node>()),
+                          " names a registry and keeps attributes by position; include <opsig/ir.hpp> before it")>();
+  }
+}
+
+// Calls `visit(std::type_identity<T>())`, which returns whether it could use T. It tries the user's type that the
+// attribute was declared with, if the adapter's registry tells, and then the type of the attribute's kind.
+template <class Node, class Visit>
+constexpr bool visit_attr_type([[maybe_unused]] const op_view& op, const attr_field& field, Visit visit) {
+  if constexpr (names_registry<Node>)
+    if (visit_declared_type<Node>(op, field.index(), visit)) return true;
   return visit_kind(field.kind(), visit, plain_attr_types());
 }
 

@@ -3,6 +3,7 @@
 
 #include <opsig/ir/adapter.hpp>
 #include <opsig/ir/attr_types.hpp>
+#include <opsig/ir/declared_attrs.hpp>
 #include <opsig/ir/named_field.hpp>
 
 namespace opsig::detail {
@@ -46,18 +47,36 @@ constexpr bool stored_lasts() {
     return in_node && std::is_same_v<plain, attribute>;
 }
 
+// The type that an accessor gives: the user's own if the attribute was declared with one, and else that of its kind.
+template <class Declared, attr_kind Kind>
+struct accessor_types : attr_types<Declared> {};
+template <class Item, attr_kind Kind>
+struct accessor_types<list<Item>, Kind> : attr_types<list<Item>, std::vector<Item>> {};
+template <attr_kind Kind>
+struct accessor_types<void, Kind> : types_of_kind<Kind> {};
+
+template <class Range, class Vector>
+concept has_items_of = std::is_same_v<Vector, std::vector<typename Range::value_type>>;
+
 // One attribute of an op as an accessor gives it: as a view, or if `Owning`, as a copy.
 template <class Op, size_t Index, bool Owning>
 struct attr_reading {
   static constexpr attr_kind kind = signature_of<Op>.attrs()[Index].kind();
-  using plain = std::conditional_t<Owning, attr_owner_type<kind>, attr_view_type<kind>>;
-  using type = std::conditional_t<signature_of<Op>.attrs()[Index].is_optional(), std::optional<plain>, plain>;
+  static constexpr bool is_optional = signature_of<Op>.attrs()[Index].is_optional();
+  using types = accessor_types<declared_type<Op, Index>, kind>;
+  using plain = std::conditional_t<Owning, typename types::owner, typename types::view>;
+  using type = std::conditional_t<is_optional, std::optional<plain>, plain>;
 
-  static constexpr type from_value(attr_view value) { return read_attr<kind, Owning>(value); }
+  static constexpr type from_value(attr_view value) {
+    if constexpr (std::is_void_v<declared_type<Op, Index>>)
+      return read_attr<kind, Owning>(value);
+    else
+      return value.as<plain>();
+  }
 
   static constexpr type left_out() {
     constexpr attr_view fallback = signature_of<Op>.attrs()[Index].default_value();
-    if constexpr (!fallback) {
+    if constexpr (is_optional) {
       return type();
     } else if constexpr (std::is_scalar_v<plain>) {
       constexpr plain folded = from_value(fallback);
@@ -67,18 +86,23 @@ struct attr_reading {
     }
   }
 
-  template <class Stored>
+  // `stored` is what `attr_at<Asked>` gave.
+  template <class Asked, class Stored>
   static constexpr type from_stored(const Stored& stored) {
+    constexpr bool is_asked_type = std::is_same_v<Asked, typename types::view>;
+    constexpr bool is_string = std::is_same_v<Asked, std::string_view> && std::is_convertible_v<Stored, Asked>;
     if constexpr (is_attr_value<Stored>) {
       if (!stored) return left_out();
       return from_value(stored);
-    } else if constexpr (casts_to<Stored, plain> || (kind == attr_kind::string && attr_kind_of<Stored> == kind)) {
+    } else if constexpr (is_asked_type && (casts_to<Stored, plain> || is_string)) {
       return static_cast<plain>(stored);
     } else if constexpr (is_optional_value<Stored>) {
       if (!stored.has_value()) return left_out();
-      return from_stored(*stored);
+      return from_stored<Asked>(*stored);
+    } else if constexpr (has_items_of<Stored, plain>) {
+      return plain(stored.begin(), stored.end());
     } else {
-      return from_value(attribute(stored));
+      return from_value(attribute_from<Asked>(stored));
     }
   }
 };
@@ -95,16 +119,23 @@ constexpr auto attr_by_name(const Node& node) {
   return reading::left_out();
 }
 
+template <class Node, class T>
+concept gives_by_index = mentions_attr_at<Node> && stores_attr<Node, T>;
+
 template <class Op, size_t Index, class Asked, class Node>
 constexpr auto attr_by_index(const Node& node) {
   constexpr bool owning = !stored_lasts<stored_attr_type<Asked, Node>, Asked>();
-  return attr_reading<Op, Index, owning>::from_stored(stored_attr<Asked>(node, Index));
+  return attr_reading<Op, Index, owning>::template from_stored<Asked>(stored_attr<Asked>(node, Index));
 }
 
 template <class Op, size_t Index, fixed_string Name, class Node>
 constexpr auto attr_of_node(const Node& node) {
-  using of_kind = attr_view_type<signature_of<Op>.attrs()[Index].kind()>;
-  if constexpr (mentions_attr_at<Node> && stores_attr<Node, of_kind>) {
+  constexpr attr_kind kind = signature_of<Op>.attrs()[Index].kind();
+  using of_kind = attr_view_type<kind>;
+  using declared = typename accessor_types<declared_type<Op, Index>, kind>::view;
+  if constexpr (gives_by_index<Node, declared>) {
+    return attr_by_index<Op, Index, declared>(node);
+  } else if constexpr (gives_by_index<Node, of_kind>) {
     return attr_by_index<Op, Index, of_kind>(node);
   } else if constexpr (gives_attrs<Node>) {
     return attr_by_name<Op, Index, Name>(node);

@@ -30,8 +30,9 @@ class builder {
   // Nodes get their ops from `ops`, with its ids and the rules that it attaches.
   constexpr builder(graph& into OPSIG_DETAIL_VIEWED, registry_view ops) : graph_(&into), ops_(ops) {}
 
-  // Takes operands, ranges of them, regions, "name"_attr = value, and `returning` or `result_count`. An operand is a
-  // value, std::nullopt, or what an earlier call gave; if that one failed, this one fails with the same diagnostic.
+  // Takes operands, regions, successors, ranges of operands or successors, "name"_attr = value, and `returning` or
+  // `result_count`. An operand is a value, std::nullopt, or what an earlier call gave; if that one failed, this one
+  // fails with the same diagnostic.
   // The places are written out because no default argument can follow a pack. For more than 16, use create_at.
   template <class Op, class A1 = none, class A2 = none, class A3 = none, class A4 = none, class A5 = none,
             class A6 = none, class A7 = none, class A8 = none, class A9 = none, class A10 = none, class A11 = none,
@@ -97,7 +98,8 @@ class builder {
       static_assert(detail::check<mistake>());
       return diagnostic();
     } else {
-      detail::node_draft<Node> draft;
+      constexpr size_t most_regions = detail::most_regions<Node>(signature_of<Op>);
+      detail::node_draft<Node> draft(most_regions);
       (draft.add(args), ...);
       const auto made = finish(signature_of<Op>, detail::id_in_nodes<Op, Node>(), draft, where);
       if (!made) return made.error();
@@ -129,9 +131,13 @@ class builder {
     detail::type_list<Node> operands;
     detail::region_list<Node> regions;
     operands.add_all(parts.operands);
-    const call args{operands.range(),    parts.attrs,         regions.read(parts.regions),
-                    parts.result_types,  result_count,        parts.input_groups,
-                    parts.output_groups, parts.region_groups, parts.where};
+    call args{operands.range(),   parts.attrs,         regions.read(parts.regions), parts.result_types, result_count,
+              parts.input_groups, parts.output_groups, parts.region_groups,         parts.where};
+    [[maybe_unused]] detail::successors_if_any<Node> successors;
+    if constexpr (detail::has_successors<Node>) args.successors = successors.read(parts.successors);
+    const detail::properties_in_parts<Node> properties{parts.operands};
+    const call_context context(*graph_, properties);
+    args.context = context;
     inference inferred;
     const detail::group_sizes output_groups = detail::infer_with_groups(parts.op, args, inferred);
     if (!inferred) return inferred.error();

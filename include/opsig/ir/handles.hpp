@@ -19,6 +19,8 @@ using value_of = typename adapter_of<Node>::value;
 template <class Node>
 concept has_regions = requires { typename adapter_of<Node>::region; };
 template <class Node>
+concept has_successors = requires { typename adapter_of<Node>::successor; };
+template <class Node>
 concept names_registry = requires { typename adapter_of<Node>::registry; };
 template <class Node>
 concept is_handle = adapter_of<Node>::is_handle;
@@ -34,6 +36,18 @@ struct region_handle<Node> {
 };
 template <class Node>
 using region_of = typename region_handle<Node>::type;
+
+struct no_successor {};
+template <class Node>
+struct successor_handle {
+  using type = no_successor;
+};
+template <has_successors Node>
+struct successor_handle<Node> {
+  using type = typename adapter_of<Node>::successor;
+};
+template <class Node>
+using successor_of = typename successor_handle<Node>::type;
 
 struct no_graph {};
 template <class Node>

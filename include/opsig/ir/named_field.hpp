@@ -24,7 +24,8 @@ constexpr sentence field_mistake(const signature& op, field_kind kind, std::stri
   const record_view record = signature_access::record(op);
   if (op.name().empty() || record.fields(kind).index_of(name) != record.fields(kind).size) return {};
   text advice = missing_field(record, kind, name);
-  for (const field_kind other : {field_kind::input, field_kind::attribute, field_kind::output, field_kind::region})
+  for (const field_kind other :
+       {field_kind::input, field_kind::attribute, field_kind::output, field_kind::region, field_kind::successor})
     if (record.fields(other).index_of(name) != record.fields(other).size)
       advice << " (" << named(name) << " is among its " << kind_name(other) << "s)";
   return sentence(op.name(), ": ", advice.view());

@@ -1,90 +1,17 @@
-// The arguments of a typed builder: what their C++ types say, and gathering them into the parts of a node.
+// Gathers the arguments of a typed builder into the parts of a node.
 #pragma once
 
-#include <opsig/base/result.hpp>
-#include <opsig/declare/typed_call.hpp>
-#include <opsig/ir/created.hpp>
-#include <opsig/ir/typed_node.hpp>
+#include <opsig/ir/builder_form.hpp>
 
 namespace opsig::detail {
-
-// Fills the places of a builder that a call leaves empty.
-struct no_argument {};
-
-template <class T, class Handle>
-concept is_a = std::is_same_v<T, Handle> || (std::is_pointer_v<Handle> && std::is_convertible_v<T, Handle>);
-
-template <class T, class Handle>
-concept holds_only =
-    requires(const T& range) { requires is_a<std::remove_cvref_t<decltype(*std::begin(range))>, Handle>; };
-
-template <class Node>
-concept can_skip = std::is_pointer_v<value_of<Node>> || requires { adapter_of<Node>::absent(); };
-
-// A node with one result stands for that result.
-template <class T, class Node>
-inline constexpr bool is_single_result = false;
-template <class Op, class Node>
-inline constexpr bool is_single_result<typed_node<Op, Node>, std::remove_cv_t<Node>> =
-    signature_of<Op>.outputs().size() == 1 && signature_of<Op>.outputs()[0].is_required();
-template <class T, class Node>
-inline constexpr bool is_single_result<result<T>, Node> = is_single_result<T, Node>;
-template <class T, class Node>
-inline constexpr bool is_single_result<created<T, Node>, Node> = is_single_result<T, Node>;
-
-template <class T>
-inline constexpr bool is_typed_node = false;
-template <class Op, class Node>
-inline constexpr bool is_typed_node<typed_node<Op, Node>> = true;
-template <class T>
-inline constexpr bool is_typed_node<result<T>> = is_typed_node<T>;
-template <class T, class Node>
-inline constexpr bool is_typed_node<created<T, Node>> = true;
-
-template <class Node, class T>
-constexpr argument_form builder_form() {
-  if constexpr (is_a<T, value_of<Node>> || is_single_result<T, Node>)
-    return {argument_kind::operand};
-  else if constexpr (std::is_same_v<T, std::nullopt_t> || std::is_same_v<T, std::optional<value_of<Node>>> ||
-                     std::is_same_v<T, maybe<value_of<Node>>>)
-    return {can_skip<Node> ? argument_kind::operand : argument_kind::foreign};
-  else if constexpr (is_a<T, region_of<Node>>)
-    return {argument_kind::region};
-  else if constexpr (holds_only<T, value_of<Node>>)
-    return {argument_kind::group};
-  else if constexpr (holds_only<T, named_attr>)
-    return {argument_kind::attr};
-  else if constexpr (constexpr argument_kind kind = form_of<T>.kind;
-                     kind == argument_kind::attr || kind == argument_kind::results || kind == argument_kind::count)
-    return form_of<T>;
-  else
-    return {argument_kind::foreign};
-}
-
-template <class Op, class Node, class... Args>
-constexpr sentence builder_mistake() {
-  constexpr bool passed[] = {!std::is_same_v<Args, no_argument>..., false};
-  constexpr argument_form forms[] = {builder_form<Node, Args>()..., {}};
-  constexpr bool nodes[] = {is_typed_node<Args>..., false};
-  size_t count = 0;
-  for (; passed[count]; ++count) {
-    if (forms[count].kind == argument_kind::foreign && nodes[count])
-      return sentence(name_of<Op>, ": argument ", count + 1,
-                      " is a node that need not have exactly one result of this IR; pick one with output<\"name\">(), "
-                      "and index a variadic one");
-    if (forms[count].kind == argument_kind::foreign)
-      return sentence(name_of<Op>, ": argument ", count + 1,
-                      " is no value of this IR, range of values, node with one result, region or attribute; write an "
-                      "attribute as \"name\"_attr = value, and to skip an operand give the adapter absent()");
-  }
-  return call_mistake(signature_of<Op>, {forms, count});
-}
 
 template <class Node>
 class node_draft {
   using value = value_of<Node>;
 
  public:
+  constexpr explicit node_draft(size_t most_regions) : most_regions_(most_regions) {}
+
   template <class T>
   constexpr void add(const T& argument) {
     constexpr argument_kind kind = builder_form<Node, T>().kind;
@@ -97,7 +24,11 @@ class node_draft {
       groups_.push_back(static_cast<uint32_t>(operands_.size() - before));
       grouped_ = true;
     } else if constexpr (kind == argument_kind::region) {
-      regions_.push_back(argument);
+      add_region(argument);
+    } else if constexpr (kind == argument_kind::successor && is_a<T, successor_of<Node>>) {
+      successors_.push_back(argument);
+    } else if constexpr (kind == argument_kind::successor) {
+      for (const auto& block : argument) successors_.push_back(block);
     } else if constexpr (kind == argument_kind::results) {
       result_types_ = argument.types;
       result_count = result_types_.size();
@@ -118,7 +49,7 @@ class node_draft {
       groups_.clear();
       drop_skipped_tail(op);
     }
-    return {op, operands_, attrs_, result_types_, regions_, groups_, {}, {}, where};
+    return {op, operands_, attrs_, result_types_, regions_, groups_, {}, {}, where, successors_};
   }
 
   size_t result_count = call::any_count;
@@ -126,6 +57,11 @@ class node_draft {
   bool failed = false;
 
  private:
+  constexpr void add_region(const region_of<Node>& block) {
+    if constexpr (std::is_same_v<region_of<Node>, successor_of<Node>>)
+      if (regions_.size() == most_regions_) return successors_.push_back(block);
+    regions_.push_back(block);
+  }
   constexpr void add_operand(const value& operand) { operands_.push_back(operand); }
   template <class Op, class Made>
   constexpr void add_operand(const typed_node<Op, Made>& made) {
@@ -174,6 +110,8 @@ class node_draft {
   group_sizes groups_;
   buffer<named_attr, 4> attrs_;
   buffer<region_of<Node>, 2> regions_;
+  buffer<successor_of<Node>, 2> successors_;
+  size_t most_regions_;
   array_view<type> result_types_;
   bool grouped_ = false;
 };

@@ -51,6 +51,7 @@ struct node_parts {
   array_view<std::uint32_t> output_groups{};
   array_view<std::uint32_t> region_groups{};
   location where{};
+  array_view<detail::successor_of<Node>> successors{};
 
   // Every attribute of the op, in definition order and of its declared kind, with defaults filled in. An optional one
   // that the call leaves out is unset.

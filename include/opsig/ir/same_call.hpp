@@ -19,6 +19,7 @@ struct canonical_call {
       add_all(regions, adapter<Node>::regions(node));
       add_groups(field_kind::region, args.region_groups);
     }
+    if constexpr (has_successors<Node>) add_all(successors, adapter<Node>::successors(node));
   }
 
   op_view op;
@@ -26,6 +27,7 @@ struct canonical_call {
   buffer<value_of<Node>, 8> operands;  // without the skipped ones
   buffer<type, 2> results;             // unknown where inference gives them
   buffer<region_of<Node>, 2> regions;
+  buffer<successor_of<Node>, 2> successors;
   buffer<uint32_t, 16> positions;  // which fields all those belong to
 
  private:
@@ -70,6 +72,8 @@ constexpr sentence comparison_mistake() {
     return sentence("to compare calls, the values of ", named(type_name<Node>()), " need operator==");
   if (has_regions<Node> && !std::equality_comparable<region_of<Node>>)
     return sentence("to compare calls, the regions of ", named(type_name<Node>()), " need operator==");
+  if (has_successors<Node> && !std::equality_comparable<successor_of<Node>>)
+    return sentence("to compare calls, the successors of ", named(type_name<Node>()), " need operator==");
   return {};
 }
 
@@ -85,9 +89,9 @@ constexpr bool can_compare_calls() {
 
 }  // namespace detail
 
-// Whether two nodes apply one op to the same operands, attributes and regions, and declare the same results. An
-// attribute counts by its value as the declared kind, or else by its default. Whether one node may replace the other
-// also depends on the op's effects, which this does not ask.
+// Whether two nodes apply one op to the same operands, attributes, regions and successors, and declare the same
+// results. An attribute counts by its value as the declared kind, or else by its default. Whether one node may replace
+// the other also depends on the op's effects, which this does not ask.
 template <class Node>
 [[nodiscard]] constexpr bool same_call(const Node& a, const Node& b) {
   if constexpr (detail::can_compare_calls<Node>()) {
@@ -96,6 +100,8 @@ template <class Node>
     const detail::canonical_call<Node> y(b);
     if constexpr (detail::has_regions<Node>)
       if (x.regions != y.regions) return false;
+    if constexpr (detail::has_successors<Node>)
+      if (x.successors != y.successors) return false;
     return x.operands == y.operands && x.positions == y.positions && x.attrs == y.attrs && x.results == y.results;
   } else {
     return false;

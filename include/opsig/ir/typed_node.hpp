@@ -9,7 +9,7 @@
 namespace opsig::inline v2 {
 namespace detail {
 
-// The values or regions of a variadic field. `Range` is what the adapter gives, a reference or not.
+// The values, regions or successors of a variadic field. `Range` is what the adapter gives, a reference or not.
 template <class Range, class Item>
 class item_range : public indexed<item_range<Range, Item>> {
  public:
@@ -64,8 +64,18 @@ class typed_node {
   [[nodiscard]] constexpr auto region() const {
     return items<field_kind::region, Name, detail::region_of<Node>>(ir::regions(stored()));
   }
+  template <fixed_string Name>
+  [[nodiscard]] constexpr auto successor() const {
+    if constexpr (detail::has_successors<Node>) {
+      return items<field_kind::successor, Name, detail::successor_of<Node>>(ir::successors(stored()));
+    } else {
+      detail::check<detail::successors_mistake<Node>(name_of<Op>)>();
+      return detail::any_value();
+    }
+  }
 
-  // The node's value or else the default, as bool, int64_t, double, std::string_view, list<T> and so on.
+  // The node's value or else the default, as its declared enum or other type of the user's, or else as bool, int64_t,
+  // double, std::string_view, list<T> and so on.
   // It is a std::optional where the attribute is optional and has no default.
   template <fixed_string Name>
   [[nodiscard]] constexpr auto attr() const {

@@ -25,9 +25,27 @@ constexpr buffer<bool, 16> declared_results(const signature& op, const call& arg
   return declared;
 }
 
+// The node that an item of a block is, or points to.
+template <class Item>
+constexpr const auto& node_in(const Item& item OPSIG_DETAIL_VIEWED) {
+  if constexpr (!is_adapted<Item> && requires { *item; })
+    return *item;
+  else
+    return item;
+}
+
+template <class Node>
+OPSIG_DETAIL_COLD constexpr diagnostic misplaced(const Node& node, std::string_view note) {
+  diagnostic error(errc::rejected, note);
+  error.in_op(op_view(adapter<Node>::op(node)).name());
+  if constexpr (requires { adapter<Node>::where(node); }) error.at(adapter<Node>::where(node));
+  return error;
+}
+
 }  // namespace detail
 
-// Checks the node's operands, attributes, regions and result types. Gives those types, refined by what it inferred.
+// Checks the node's operands, attributes, regions, successors and result types. Gives those types, refined by what it
+// inferred.
 template <class Node>
 constexpr inference verify(const Node& node) {
   if constexpr (detail::adapter_serves<Node>) {
@@ -58,6 +76,27 @@ constexpr inference infer_in_place(const Node& node) {
   } else {
     return {};
   }
+}
+
+// Checks that the last node of a block is a terminator, and that no other is. Takes a range of nodes or of pointers to
+// them, and gives the terminator's op.
+template <class Nodes>
+constexpr result<op_view> verify_terminator(Nodes&& block) {
+  using node_type = std::remove_cvref_t<decltype(detail::node_in(*std::begin(block)))>;
+  if constexpr (detail::adapter_serves<node_type>) {
+    auto next = std::begin(block);
+    while (next != std::end(block)) {
+      const auto item = next;
+      ++next;
+      const bool is_last = next == std::end(block);
+      const op_view op = adapter<node_type>::op(detail::node_in(*item));
+      if (is_last && op.has(trait::terminator)) return op;
+      if (is_last) return detail::misplaced(detail::node_in(*item), "it ends its block, but is no terminator");
+      if (op.has(trait::terminator))
+        return detail::misplaced(detail::node_in(*item), "it is a terminator, but does not end its block");
+    }
+  }
+  return diagnostic(errc::rejected, "the block is empty; it needs a terminator");
 }
 
 }  // namespace opsig::inline v2
