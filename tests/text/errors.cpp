@@ -198,3 +198,12 @@ TEST_CASE("the data of a tensor must fit its type") {
   CHECK(!read_text(R"(k = const(tensor(i16[2], b"abcde")))"));
   CHECK(!read_text(R"(extern f; f(weights = [tensor(f32[1], b"a")]))"));
 }
+
+TEST_CASE("text has no blocks to branch to") {
+  CHECK_THAT(formatted("cf.jump()"),
+             ContainsSubstring("cf.jump: it has successors, and program text has no blocks to branch to"));
+  CHECK(errors_in("cf.table()") == "1:1 successor_count");
+  CHECK(errors_in("raw \"cf.table\"()") == "1:1 successor_count");
+  CHECK(errors_in("cf.leave()").empty());
+  CHECK(round_trip_fault(read_text("cf.jump(const(1))").program).empty());
+}

@@ -43,6 +43,19 @@ TEST_CASE("a call binds a function's symbols") {
   CHECK(type_in("func f(a: f32[N]) { return nn.is_nan(a) }\ny = f(const(f32[3]))", "y") == "bool[3]");
 }
 
+TEST_CASE("a call binds the symbols in a list of integers") {
+  const std::string f = "extern f(!strided<0.5, [P, Q]>, f32[Q]) -> (!strided<0.5, [Q, -2*P, Free]>)\n";
+  const auto call_with = [&](const char* operand) {
+    return str(f, "extern x: ", operand, "\ny = f(x, const(f32[3]))");
+  };
+  CHECK(type_in(call_with("!strided<0.5, [K, 3]>"), "y") == "!strided<0.5, [3, -2*K, ?]>");
+  CHECK(type_in(call_with("!strided<0.5, [4, ?]>"), "y") == "!strided<0.5, [3, -8, ?]>");
+  CHECK(errors_of(call_with("!strided<0.5, [4, 5]>")) == "3:5 type_mismatch");
+  CHECK(errors_of(call_with("!strided<0.5, [3]>")) == "3:5 type_mismatch");
+  CHECK(errors_of(call_with("!strided<0.25, [4, 3]>")) == "3:5 type_mismatch");
+  CHECK(type_in("extern w: !t<[N]>\nextern f() -> (f32[N])\ny = f()", "y") == "f32[N]");
+}
+
 TEST_CASE("a symbol of the scope around a function stays that symbol") {
   CHECK(type_in("func f(x: f32[N], z: f32[K]) { func g(a: f32[N]) { return x }; y = g(z) }", "y") == "f32[N]");
   CHECK(type_in("func f(x: f32[N]) {}\nfunc g(a: f32[N]) { return a }\nextern z: f32[K]\ny = g(z)", "y") == "f32[K]");

@@ -59,6 +59,20 @@ OPSIG_REG_OP(branch, "ctl.if")
     .output("y", "f32")
     .infer(first_region);
 OPSIG_REG_OP(guard, "ctl.try").optional_region("before").variadic_region("cases");
+OPSIG_REG_OP(jump, "cf.jump").variadic_input("args", "any").successor("to", "args");
+OPSIG_REG_OP(jump_table, "cf.table").variadic_successor("cases");
+OPSIG_REG_OP(leave, "cf.leave").traits(terminator);
+
+enum class layout { nchw, nhwc };
+OPSIG_ENUM(layout, nchw, nhwc);
+enum class fast { no_nan = 1, no_inf = 2 };
+OPSIG_FLAGS(fast, no_nan, no_inf);
+
+OPSIG_REG_OP(channels, "own.channels")
+    .attr("format", layout::nchw)
+    .attr("math", fast{})
+    .input("x", "if(format == 'nchw', f32[C, ?], f32[?, C])")
+    .output("y", "f32[C, has(math, 'no_inf')]");
 
 OPSIG_COLLECT(all);
 

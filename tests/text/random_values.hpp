@@ -36,7 +36,7 @@ class random_values {
   opsig::type type() {
     using opsig::type;
     if (!one_in(4)) return type::tensor(opsig::dsl::f32, {2, one_in(3) ? opsig::dim::symbol("N") : 2});
-    switch (below(12)) {
+    switch (below(14)) {
       case 0:
         return type::none();
       case 1:
@@ -55,6 +55,10 @@ class random_values {
         return type::tensor(opsig::dsl::boolean, {});
       case 8:
         return {};
+      case 9:
+        return type::custom("quant", {type::param_of(element()), type::param_of(real()), type::param_of(dims())});
+      case 10:
+        return type::custom("list", {type::param_of(dims()), type::param_of(real())});
       default:
         return type::tensor(element(), {dim(), dim()});
     }
@@ -81,6 +85,12 @@ class random_values {
   opsig::dim dim() {
     const opsig::dim symbol = opsig::dim::symbol(one_in(2) ? "N" : bytes());
     return pick<opsig::dim>({3, -1, {}, symbol, (symbol * 3 + 1) / 2, min(symbol, 4), symbol / 0});
+  }
+
+  opsig::shape dims() {
+    opsig::shape all;
+    for (size_t i = below(4); i > 0; --i) all.push_back(dim());
+    return all;
   }
 
   // Text refuses data that does not fit the type.

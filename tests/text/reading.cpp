@@ -221,3 +221,17 @@ TEST_CASE("taking the statements of a temporary program takes nothing from it") 
   parsed = read_text("");
   CHECK(statements.size() == 1);
 }
+
+TEST_CASE("an enum is written as the name of its enumerator, and flags as a list of names") {
+  const auto call_with = [](const char* attrs) { return str("extern x: f32[2, 3]\ny = own.channels(x", attrs, ")\n"); };
+  const std::string source = call_with(R"(, format = "nhwc", math = ["no_inf"])");
+  CHECK(formatted(source) == source);
+  CHECK(type_in(source, "y") == "f32[3, 1]");
+  CHECK(type_in(call_with(""), "y") == "f32[2, 0]");
+  CHECK_THAT(formatted(call_with(R"(, format = "nhcw")")), ContainsSubstring(R"(expected one of ["nchw", "nhwc"])"));
+}
+
+TEST_CASE("the parameters of a type may be floats and lists") {
+  CHECK(formatted("extern x:!quant<acme.q4,5e-1,[N+N,-1],[],-inf>") ==
+        "extern x: !quant<acme.q4, 0.5, [2*N, -1], [], -inf>\n");
+}

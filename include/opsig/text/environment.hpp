@@ -105,6 +105,8 @@ class environment {
       out.error.in_op(label_of(target.value));
       return false;
     }
+    if (signature_access::record(target.op).has_feature(successors_feature)) [[unlikely]]
+      return refuse_branch(target.op, out);
     const inference inferred = target.op.infer(args);
     if (!inferred) {
       out.error = inferred.error();
@@ -154,6 +156,11 @@ class environment {
     }
     if (same != t.size) words_.append(t.words, t.size);
     return static_cast<uint32_t>(words_.size() - t.size);
+  }
+  OPSIG_DETAIL_COLD static constexpr bool refuse_branch(const op_view& op, judgement& out) {
+    out.error = diagnostic(errc::successor_count, "it has successors, and program text has no blocks to branch to");
+    out.error.in_op(op.name());
+    return false;
   }
   constexpr bool judge_value(slot at, const call& args, judgement& out) {
     if (function_of(at) != no_function) return functions.judge_call(function_of(at), args, out);

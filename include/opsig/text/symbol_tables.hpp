@@ -120,9 +120,14 @@ class symbol_values {
  private:
   OPSIG_DETAIL_NOINLINE constexpr void bind_dims(const type& parameter, const type& operand) {
     bind_dim(parameter.integer(), operand.integer());
+    if (parameter.kind() == type_kind::integers) bind_list(parameter.integers(), operand.integers());
     if (parameter.rank() == operand.rank())
       for (size_t i = 0; i < parameter.rank(); ++i) bind_dim(parameter.dim(i), operand.dim(i));
     for (size_t i = 0; i < parameter.value_count(); ++i) bind_dim(parameter.value(i), operand.value(i));
+  }
+  OPSIG_DETAIL_NOINLINE constexpr void bind_list(const shape& symbols, const shape& values) {
+    if (symbols.size() != values.size()) return;
+    for (size_t i = 0; i < symbols.size(); ++i) bind_dim(symbols[i], values[i]);
   }
   // A symbol that disagrees with itself keeps its first value, so that comparing the types then fails.
   constexpr void bind_dim(const dim& symbol, const dim& value) {
