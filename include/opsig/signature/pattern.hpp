@@ -14,9 +14,8 @@ class pattern {
   constexpr explicit operator bool() const { return present_; }
   [[nodiscard]] constexpr pattern_kind kind() const { return present_ ? root_.form().kind : pattern_kind::absent; }
 
-  // The operator, function or word that is written with it: "+", "min", "if", "each", "len", "has", "*", "...", "into",
-  // and
-  // "[]" for an item of a list attribute.
+  // The operator, function or word that is written with it, such as "+", "min", "if", "each", "len", "*" or "into".
+  // It is "[]" for an item of a list attribute.
   [[nodiscard]] constexpr std::string_view keyword() const { return present_ ? root_.form().keyword : ""; }
   // Of a variable, a field, a custom type or an anchor's attribute; the content of a string.
   [[nodiscard]] constexpr std::string_view name() const { return present_ ? detail::name_in(record_, root_) : ""; }

@@ -130,6 +130,8 @@ enum class code : uint8_t {
   greater_equal,
   both,
   either,
+
+  end,  // no opcode: it counts them
 };
 
 // Opcodes of one class are treated alike. An element or an expression where a type belongs is a type's parameter.
@@ -148,8 +150,8 @@ enum class code_class : uint8_t {
   // Expressions.
   literal,
   named_value,
-  computation,
-  arithmetic,
+  computation,  // the evaluator has a case for each
+  arithmetic,   // an operation of dims, which `computes` names
   comparison,
   logic,
 };
@@ -178,8 +180,8 @@ struct code_form {
   code_class group;
   pattern_kind kind;
   operand carries = operand::none;
-  char keyword[7] = "";
-  uint8_t parts = 0;  // beside those that a count adds
+  char keyword[7] = "";  // characters and no pointer, so that the table needs no relocation
+  uint8_t parts = 0;     // beside those that a count adds
   strength binds = strength::operand;
   arithmetic computes{};
   relation compares{};
@@ -305,7 +307,7 @@ inline constexpr size_t size = sizeof rows / sizeof rows[0];
 constexpr bool follows_the_opcodes() {
   for (size_t i = 0; i != size; ++i)
     if (static_cast<size_t>(rows[i].op) != i) return false;
-  return true;
+  return size == static_cast<size_t>(code::end);
 }
 static_assert(follows_the_opcodes(), "code_table::rows needs one row for each opcode, in the order of the enum");
 }  // namespace code_table
