@@ -133,6 +133,7 @@ struct clause_list {
     fault = what;
     culprit = who;
   }
+  constexpr void note_misuse(std::string_view sentence) { note_fault(clause_fault::misuse, keep(sentence)); }
   constexpr bool has_room(size_t size) {
     if (size < sizeof pool - pool_size) return true;
     note_fault(clause_fault::too_large);
@@ -212,6 +213,9 @@ struct clause_list {
     items[last] = next;
     if (last == limits::clauses) return note_fault(clause_fault::too_many);
     if (last == count) ++count;
+  }
+  constexpr void add_extra(extra_kind kind, const piece& key, const piece& body) {
+    add({extras, static_cast<uint8_t>(int(kind) << origin_shift), body_kind::text, {}, key, body, 0, 0, false});
   }
 
   template <class Predicate>

@@ -1,54 +1,18 @@
 // The fluent builder. Each clause changes the definition in place and returns it.
 #pragma once
 
-#include <opsig/declare/clauses.hpp>
 #include <opsig/declare/declared_type.hpp>
+#include <opsig/declare/pattern_arg.hpp>
+#include <opsig/declare/rare_clauses.hpp>
 #include <opsig/declare/typed_rule.hpp>
 #include <opsig/type/attribute_conversion.hpp>
 #include <opsig/type/enums.hpp>
 
 namespace opsig::inline v2 {
+
 namespace detail {
-
 struct def_access;
-
-// What an input, an output or a type variable ranges over: a pattern's text, or a set built in C++.
-struct pattern_arg {
-  template <class T>
-    requires std::is_convertible_v<T&&, chars>
-  constexpr pattern_arg(T&& source) : text(source), element() {}  // NOLINT(bugprone-forwarding-reference-overload)
-  constexpr pattern_arg(const dtype& one_element) : form(one), element(&one_element) {}
-  constexpr pattern_arg(const dtype_set& set) : form(some), elements(&set) {}
-  constexpr pattern_arg(const type_set& set) : form(whole), types(&set) {}
-
-  chars text{};
-  enum : uint8_t { written, one, some, whole } form = written;
-  union {
-    const dtype* element;
-    const dtype_set* elements;
-    const type_set* types;
-  };
-};
-
-using type_rows = std::initializer_list<std::initializer_list<dtype_set>>;
-
-constexpr dtype_set union_of_column(type_rows rows, size_t column) {
-  dtype_set all;
-  for (const std::initializer_list<dtype_set>& row : rows)
-    if (column < row.size()) all |= row.begin()[column];
-  // The op compiler has a better sentence for a row that is too short than for an empty set.
-  if (all.empty()) return dsl::any;
-  return all;
 }
-
-constexpr text rows_condition(array_view<std::string_view> variables, type_rows rows) {
-  text out("rows(");
-  print_each(out, variables);
-  for (const std::initializer_list<dtype_set>& row : rows) print_each(out << "; ", row);
-  return out << ')';
-}
-
-}  // namespace detail
 
 class op_def {
   using chars = detail::chars;
@@ -76,7 +40,7 @@ class op_def {
   template <class Trait>
   constexpr void add_trait(const Trait& one) {
     if constexpr (std::is_same_v<Trait, user_trait>)
-      add_user_trait(one.name());
+      detail::add_user_trait(clauses_, one.name());
     else
       clauses_.traits |= static_cast<std::uint8_t>(trait{one});
   }
@@ -91,10 +55,12 @@ class op_def {
     if (!detail::keeps_docs) return *this;
     if (documented_ || clauses_.derived) clauses_.remove_extras(detail::extra_kind::doc);
     documented_ = true;
-    return add_extra(detail::extra_kind::doc, {}, clauses_.keep(sentence));
+    clauses_.add_extra(detail::extra_kind::doc, {}, clauses_.keep(sentence));
+    return *this;
   }
   constexpr op_def& note(const chars& key, const chars& value) {
-    return add_extra(detail::extra_kind::note, clauses_.keep(key), clauses_.keep(value));
+    clauses_.add_extra(detail::extra_kind::note, clauses_.keep(key), clauses_.keep(value));
+    return *this;
   }
   template <class... Traits>
   constexpr op_def& traits(Traits... more) {
@@ -105,7 +71,8 @@ class op_def {
   template <class Enum>
     requires std::is_enum_v<Enum>
   constexpr op_def& opcode(Enum value) {
-    return add_opcode(detail::type_id<Enum>, static_cast<int64_t>(value));
+    detail::add_opcode(clauses_, detail::type_id<Enum>, static_cast<int64_t>(value));
+    return *this;
   }
 
   // A set of element types makes a variable over element types; anything else, one over whole types.
@@ -119,15 +86,7 @@ class op_def {
   // Declares `name` as the common type of other element variables.
   constexpr op_def& promote(const chars& name, array_view<std::string_view> sources,
                             promotion_function rule = &opsig::promote) {
-    text list;
-    for (const std::string_view source : sources) list << source << ',';
-    detail::clause variable{};
-    variable.kind = field_kind::type_var;
-    variable.form = detail::body_kind::promotion;
-    variable.name = clauses_.keep(name);
-    variable.body = clauses_.keep(list);
-    variable.rule = clauses_.keep(detail::rule{detail::rule_kind::promote, 0, nullptr, rule, nullptr});
-    clauses_.add(variable);
+    detail::add_promotion(clauses_, name, sources, rule);
     return *this;
   }
 
@@ -223,7 +182,8 @@ class op_def {
   }
 
   constexpr op_def& where(const chars& condition) {
-    return add_extra(detail::extra_kind::condition, {}, clauses_.keep(condition));
+    clauses_.add_extra(detail::extra_kind::condition, {}, clauses_.keep(condition));
+    return *this;
   }
   // Verifiers run after the inputs are matched, then rules refine the results; each in the order written.
   constexpr op_def& verify(rule_function verifier) { return add_rule(detail::rule_kind::verify, verifier); }
@@ -302,12 +262,7 @@ class op_def {
   }
   // Moves the field just declared in front of an earlier one of its kind.
   constexpr op_def& before(const chars& name) {
-    const detail::clause moved = clauses_.items[clauses_.last];
-    const size_t target = clauses_.find(moved.kind, {name.at, name.size});
-    if (target >= clauses_.last || clauses_.last >= clauses_.count)
-      return fault(detail::clause_fault::nothing_to_precede, name);
-    for (; clauses_.last > target; --clauses_.last) clauses_.items[clauses_.last] = clauses_.items[clauses_.last - 1];
-    clauses_.items[target] = moved;
+    detail::move_last_before(clauses_, name);
     return *this;
   }
 
@@ -378,14 +333,8 @@ class op_def {
     const bool ranges_over_types = is_variable && pattern.form == pattern_arg::whole;
     const auto flags = static_cast<std::uint8_t>(int(how) | (ranges_over_types ? detail::whole_flag : 0));
     const auto form = pattern.form == pattern_arg::written ? detail::body_kind::text : detail::body_kind::code;
-    clauses_.add({kind, flags, form, {}, who, keep_pattern(pattern, !is_variable, who), 0, 0, false});
+    clauses_.add({kind, flags, form, {}, who, detail::keep_pattern(clauses_, pattern, !is_variable, who), 0, 0, false});
     return *this;
-  }
-  constexpr detail::piece keep_pattern(const pattern_arg& pattern, bool as_tensor, const detail::piece& who) {
-    if (pattern.form == pattern_arg::some) return clauses_.keep_code(*pattern.elements, as_tensor, who);
-    if (pattern.form == pattern_arg::one) return clauses_.keep_code(*pattern.element, as_tensor, who);
-    if (pattern.form == pattern_arg::whole) return clauses_.keep_code(*pattern.types, who);
-    return clauses_.keep(pattern.text);
   }
   constexpr op_def& add_attr(arity how, const chars& name, attr_kind kind, attr_view default_value) {
     const std::string_view encoding = detail::encoding_of(default_value);
@@ -398,28 +347,6 @@ class op_def {
     if (!value) return add_attr(arity::optional, name, kind, detail::empty_value(kind));
     if (!detail::serves_as(value, kind)) return add_attr(arity::optional, name, kind, value);
     return add_attr(arity::optional, name, kind, detail::converted(value, kind));
-  }
-  constexpr op_def& add_extra(detail::extra_kind kind, const detail::piece& name, const detail::piece& body) {
-    const auto flags = static_cast<std::uint8_t>(int(kind) << detail::origin_shift);
-    clauses_.add({detail::extras, flags, detail::body_kind::text, {}, name, body, 0, 0, false});
-    return *this;
-  }
-  constexpr void add_user_trait(std::string_view name) {
-    if (detail::segment_count(name.data(), name.size()) < 2)
-      misuse(text("malformed trait name ")
-             << detail::named(name) << "; write identifiers joined by dots, such as "
-             << "'acme.elementwise', in at most " << user_trait::max_name << " characters");
-    clauses_.remove_extras(detail::extra_kind::user_trait, name);
-    add_extra(detail::extra_kind::user_trait, clauses_.keep(name), {});
-  }
-  constexpr op_def& add_opcode(std::uint64_t enum_id, int64_t value) {
-    char key[sizeof enum_id]{};
-    char number[sizeof value]{};
-    detail::store(key, enum_id, sizeof key);
-    detail::store(number, static_cast<std::uint64_t>(value), sizeof number);
-    if (clauses_.remove_extras(detail::extra_kind::opcode, {key, sizeof key}) != 0)
-      misuse("it has two opcodes of one enum; remove one, or declare an op for each");
-    return add_extra(detail::extra_kind::opcode, clauses_.copy(key, sizeof key), clauses_.copy(number, sizeof number));
   }
   constexpr op_def& add_rule(detail::rule_kind kind, rule_function function) {
     const std::uint8_t index = clauses_.keep(detail::rule{kind, 0, function, nullptr, nullptr});
@@ -434,7 +361,8 @@ class op_def {
     char number[2]{};
     detail::store16(number, static_cast<size_t>(checked_version(version)));
     clauses_.remove_extras(kind);
-    return add_extra(kind, {}, clauses_.keep(text({number, 2}) << std::string_view(advice.at, advice.size)));
+    clauses_.add_extra(kind, {}, clauses_.keep(text({number, 2}) << std::string_view(advice.at, advice.size)));
+    return *this;
   }
 
   bool documented_ = false;

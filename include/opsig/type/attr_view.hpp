@@ -1,47 +1,21 @@
 // Reading attribute values, wherever they are stored: in a call, or as a default in a signature.
 //
 // A value is its kind and a payload. An integer's size is its width; a list of integers has a width and the items;
-// a list of floats has eight bytes an item; other lists have a count, the end of each item, and whole values.
+// a list of floats has eight bytes an item; other lists have a count, the end of each item, and each item as a value.
 // A map is a list of names and values in turn. A type is its text. The encoding is canonical.
 #pragma once
 
+#include <opsig/type/attr_kind.hpp>
 #include <opsig/type/parse.hpp>
 
 namespace opsig::inline v2 {
 
-enum class attr_kind : std::uint8_t {
-  unset,
-  boolean,
-  integer,
-  floating,
-  string,
-  dtype,
-  type,
-  bytes,
-  tensor,
-  map,
-  // Each list is its item's kind plus 16.
-  booleans = 17,
-  integers,
-  floats,
-  strings,
-  dtypes,
-  types,
-  byte_strings,
-  tensors,
-  maps,
-  integer_lists = 34,
-};
-
-constexpr bool is_list(attr_kind kind) { return kind >= attr_kind::booleans; }
+template <class T>
+class list;
+class attr_view;
 
 namespace detail {
 
-constexpr attr_kind item_kind(attr_kind list) { return static_cast<attr_kind>(static_cast<int>(list) - 16); }
-constexpr attr_kind list_kind(attr_kind item) { return static_cast<attr_kind>(static_cast<int>(item) + 16); }
-constexpr bool can_be_listed(attr_kind item) {
-  return (item != attr_kind::unset && item <= attr_kind::map) || item == attr_kind::integers;
-}
 // An integer that does not fit becomes the nearest that does, so that a wild axis or count never wraps into range.
 // 64 bits keep their pattern, as a seed or a hash needs.
 template <class T>
@@ -56,93 +30,6 @@ constexpr T narrowed(int64_t value) {
   }
 }
 
-inline constexpr char attr_kind_names[][8] = {"unset", "bool", "int",   "float",  "string",
-                                              "dtype", "type", "bytes", "tensor", "map"};
-
-// An integer serves as a float and a string as bytes, in lists too.
-constexpr bool converts(attr_kind given, attr_kind wanted) {
-  if (given == wanted) return true;
-  if (is_list(given) && is_list(wanted)) return converts(item_kind(given), item_kind(wanted));
-  return (given == attr_kind::integer && wanted == attr_kind::floating) ||
-         (given == attr_kind::string && wanted == attr_kind::bytes);
-}
-
-}  // namespace detail
-
-// "int", "list<float>".
-constexpr text kind_name(attr_kind kind) {
-  if (is_list(kind)) return to_text("list<", kind_name(detail::item_kind(kind)).view(), '>');
-  return text(kind > attr_kind::map ? "?" : detail::attr_kind_names[static_cast<size_t>(kind)]);
-}
-
-// A bytes attribute, as opposed to a string.
-struct bytes {
-  std::string_view data{};
-
-  friend constexpr bool operator==(const bytes&, const bytes&) = default;
-};
-
-// A tensor attribute. `data` has the elements in row-major order, little-endian, or is empty where they are elsewhere.
-struct tensor {
-  opsig::type type{};
-  std::string_view data{};
-
-  friend constexpr bool operator==(const tensor&, const tensor&) = default;
-};
-
-template <class T>
-class list;
-class attr_map;
-class attr_view;
-
-// Makes a C++ type of the user's an attribute of an existing kind. Specialise it beside the type, with:
-//   using stored     what the attribute is read as, such as int64_t or list<int>
-//   to(const T&)     the attribute: a value of that kind
-//   from(stored)     the T
-template <class T>
-struct attr_adapter {};
-
-namespace detail {
-
-template <class T>
-concept adapted =
-    (OPSIG_DETAIL_IS_CLASS(T) || std::is_enum_v<T>) && requires { typename attr_adapter<std::remove_cv_t<T>>::stored; };
-
-template <class T>
-constexpr attr_kind kind_of_type() {
-  if constexpr (std::is_same_v<T, bool>)
-    return attr_kind::boolean;
-  else if constexpr (builtin_integer<T>)
-    return attr_kind::integer;
-  else if constexpr (builtin_number<T>)
-    return attr_kind::floating;
-  else if constexpr (std::is_same_v<T, dtype>)
-    return attr_kind::dtype;
-  else if constexpr (std::is_same_v<T, type>)
-    return attr_kind::type;
-  else if constexpr (std::is_same_v<T, bytes>)
-    return attr_kind::bytes;
-  else if constexpr (std::is_same_v<T, tensor>)
-    return attr_kind::tensor;
-  else if constexpr (std::is_same_v<T, attr_map>)
-    return attr_kind::map;
-  else if constexpr (adapted<T>)
-    return kind_of_type<typename attr_adapter<T>::stored>();
-  else if constexpr (requires(const T& value, void (*take)(std::string_view)) { take(value); })
-    return attr_kind::string;
-  else if constexpr (std::is_array_v<T>)
-    return kind_of_type<array_view<std::remove_extent_t<T>>>();
-  else if constexpr (requires(const T& range) {
-                       typename T::value_type;
-                       range.begin();
-                       range.size();
-                     }) {
-    constexpr attr_kind item = kind_of_type<std::remove_cv_t<typename T::value_type>>();
-    return can_be_listed(item) ? list_kind(item) : attr_kind::unset;
-  } else
-    return attr_kind::unset;
-}
-
 // Where a view that a rule was given notes that it was read as another kind.
 struct attr_misread {
   attr_kind read_as;  // unset until that happens
@@ -154,10 +41,6 @@ constexpr attr_view decoded(const char* encoding, size_t size);
 constexpr std::string_view encoding_of(const attr_view& value);
 constexpr attr_view watched(attr_view value, size_t attr, attr_misread& watcher);
 }  // namespace detail
-
-// The attribute kind that a C++ type stands for; `unset` if there is none.
-template <class T>
-inline constexpr attr_kind attr_kind_of = detail::kind_of_type<std::remove_cvref_t<T>>();
 
 // Valid while the attribute or signature that it came from lives. Read as another kind, it gives zero or empty, and
 // in a rule it rejects the call.
@@ -274,8 +157,8 @@ OPSIG_DETAIL_INLINE constexpr bool read_integer(const attr_view& value, int64_t&
 }
 
 // An item of a list that is not of numbers, or a name or value of a map.
-constexpr attr_view nested_item(attr_view whole, size_t i) {
-  const char* count = detail::encoding_of(whole).data() + 1;
+constexpr attr_view nested_item(attr_view container, size_t i) {
+  const char* count = detail::encoding_of(container).data() + 1;
   const char* ends = count + 4;
   const size_t begin = i == 0 ? 0 : load32(ends + 4 * (i - 1));
   return detail::decoded(ends + size_t{4} * load32(count) + begin, load32(ends + 4 * i) - begin);
@@ -293,7 +176,7 @@ class list : public detail::indexed<list<T>> {
   [[nodiscard]] constexpr size_t size() const { return size_; }
   constexpr T operator[](size_t i) const {
     if constexpr (detail::adapted<T>)
-      return attr_adapter<T>::from(list<typename attr_adapter<T>::stored>(whole_)[i]);
+      return attr_adapter<T>::from(list<typename attr_adapter<T>::stored>(container_)[i]);
     else
       return plain_item(i);
   }
@@ -302,22 +185,22 @@ class list : public detail::indexed<list<T>> {
   [[nodiscard]] constexpr T plain_item(size_t i) const {
     if (i >= size_) return T{};
     if constexpr (std::is_floating_point_v<T>)
-      if (whole_.kind() == attr_kind::floats)
-        return static_cast<T>(detail::double_of(detail::load64(whole_.bytes_ + 1 + 8 * i)));
+      if (container_.kind() == attr_kind::floats)
+        return static_cast<T>(detail::double_of(detail::load64(container_.bytes_ + 1 + 8 * i)));
     if constexpr (detail::builtin_number<T> && !std::is_same_v<T, bool>) {
-      const size_t width = detail::load8(whole_.bytes_ + 1);
-      return detail::narrowed<T>(detail::load_signed(whole_.bytes_ + 2 + width * i, width));
+      const size_t width = detail::load8(container_.bytes_ + 1);
+      return detail::narrowed<T>(detail::load_signed(container_.bytes_ + 2 + width * i, width));
     } else {
-      return detail::nested_item(whole_, i).template as<T>();
+      return detail::nested_item(container_, i).template as<T>();
     }
   }
 
   friend class attr_view;
   template <class Other>
   friend class list;
-  constexpr explicit list(attr_view whole) : whole_(whole), size_(whole.size()) {}
+  constexpr explicit list(attr_view container) : container_(container), size_(container.size()) {}
 
-  attr_view whole_;
+  attr_view container_;
   size_t size_ = 0;
 };
 
@@ -330,10 +213,10 @@ class attr_map : public detail::indexed<attr_map> {
   };
 
   constexpr attr_map() = default;
-  [[nodiscard]] constexpr size_t size() const { return whole_.size(); }
+  [[nodiscard]] constexpr size_t size() const { return container_.size(); }
   constexpr value_type operator[](size_t i) const {
-    return i < size() ? value_type{detail::nested_item(whole_, 2 * i).as<std::string_view>(),
-                                   detail::nested_item(whole_, 2 * i + 1)}
+    return i < size() ? value_type{detail::nested_item(container_, 2 * i).as<std::string_view>(),
+                                   detail::nested_item(container_, 2 * i + 1)}
                       : value_type{};
   }
   // Unset where there is no such entry.
@@ -345,9 +228,9 @@ class attr_map : public detail::indexed<attr_map> {
 
  private:
   friend class attr_view;
-  constexpr explicit attr_map(attr_view whole) : whole_(whole) {}
+  constexpr explicit attr_map(attr_view container) : container_(container) {}
 
-  attr_view whole_;
+  attr_view container_;
 };
 
 constexpr void attr_view::print_list(text& out) const {
