@@ -97,6 +97,10 @@ TEST_CASE("a recorded mistake keeps its place") {
 TEST_CASE("only an effect contradicts pure") {
   CHECK(linted(opsig::op("t.op").traits(pure, reads)).empty());
   CHECK(linted(opsig::op("t.op").traits(reads, writes)).empty());
+  CHECK(linted(opsig::op("t.op").input("x", "f32", reads).output("y", "f32", view_of("x")).traits(pure)).empty());
+  CHECK(linted(opsig::op("t.op").variadic_input("args", "any").successor("to", "args").traits(pure)).empty());
+  CHECK(linted(opsig::op("t.op").input("x", "f32").input("to", "f32", writes).traits(pure)) ==
+        "t.op: input 'to': the op 'writes' it, but is 'pure', and a pure op has no effect; remove one of the two");
 }
 
 TEST_CASE("operands can change places if their variables can trade names") {
@@ -116,6 +120,24 @@ TEST_CASE("operands can change places if their variables can trade names") {
   CHECK_FALSE(can_swap("T[*S]", "T[into *S]"));
   CHECK_FALSE(can_swap("!int<W, \"a\">", "!int<W, \"b\">"));
   CHECK_FALSE(can_swap("!int<W>", "!float<W>"));
+  CHECK(can_swap("if(n == 1, T[M, K], T[K, M])", "if(n == 1, T[N, K], T[K, N])"));
+  CHECK(can_swap("!q<S, 0.5, [M, 1]>", "!q<Z, 0.5, [N, 1]>"));
+  CHECK(can_swap("!tuple<each T>", "!tuple<each U>"));
+  CHECK_FALSE(can_swap("if(n == 1, T[2], T[3])", "if(m == 1, T[2], T[3])"));
+  CHECK_FALSE(can_swap("!q<0.5>", "!q<1.5>"));
+  CHECK_FALSE(can_swap("!q<[M, 1]>", "!q<[M, 2]>"));
+}
+
+TEST_CASE("operands change places only if the op uses them alike") {
+  const auto swaps = [](const auto& first, const auto& second) {
+    return linted(opsig::op("t.op").input("a", "f32", first).input("b", "f32", second).traits(commutative)).empty();
+  };
+  CHECK(swaps(needs("contiguous"), needs("contiguous")));
+  CHECK(swaps(reads, doc("The second.")));
+  CHECK_FALSE(swaps(reads, writes));
+  CHECK_FALSE(swaps(reads, needs("contiguous")));
+  const auto in_rows = opsig::op("t.op").combinations({"A", "B"}, {{f16, f32}, {f32, f16}});
+  CHECK(linted(opsig::op_def(in_rows).input("a", "A[N]").input("b", "B[N]").traits(commutative)).empty());
 }
 
 TEST_CASE("commutative may mean any two operands") {
@@ -144,6 +166,17 @@ TEST_CASE("a result in place is blamed only if it never fits") {
   CHECK_FALSE(may_fit("f32[...]", "f16[...]"));
   CHECK_FALSE(may_fit("Wide[*S]", "T[*S]"));
   CHECK_FALSE(may_fit("string[3]", "string[2]"));
+  CHECK(may_fit("if(n == 1, T[N + 1], T[N])", "T[N]"));
+  CHECK(may_fit("T[N + 1]", "if(n == 1, T[N], T[N, 2])"));
+  CHECK_FALSE(may_fit("if(n == 1, T[N + 1], T[2, N])", "T[N]"));
+}
+
+TEST_CASE("the bits of a quantised type are shared by its block") {
+  CHECK(may_fit("t.q4(144, 32)[N]", "f32[N]"));
+  CHECK(may_fit("t.q4(144, 32)[N]", "t.q8(2336, 256)[N]"));
+  CHECK(may_fit("u8[N, 18]", "t.q4(144, 32)[N, 32]"));
+  CHECK_FALSE(may_fit("u8[N, 19]", "t.q4(144, 32)[N, 32]"));
+  CHECK_FALSE(may_fit("f32[N]", "t.q4(144, 32)[N]"));
 }
 
 TEST_CASE("a slip of the finger is told from a deliberate pair of names") {
@@ -188,6 +221,8 @@ TEST_CASE("a variable that is declared, or used again, is no slip") {
   const auto both = [] { return opsig::op("t.op").input("a", "f32[Chan, Chan]").input("b", "f32[Chn]"); };
   CHECK_THAT(linted(both()), EndsWith("did you mean 'Chan'?"));
   CHECK(linted(both().where("Chn > 1")).empty());
+  CHECK(linted(both().where("(Chn & 3) == 0")).empty());
+  CHECK(linted(both().output("y", "!strided<[Chn, 1]>")).empty());
   CHECK(linted(both().variadic_output("y", "f32[]", times("Chn"))).empty());
   CHECK(linted(opsig::op("t.op").type_var("Elem").type_var("Elm").input("a", "Elem").input("b", "Elm")).empty());
   CHECK_THAT(linted(opsig::op("t.op").type_var("Elem").input("a", "Elem").input("b", "!ptr<Elm>")),

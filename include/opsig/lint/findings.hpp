@@ -42,9 +42,16 @@ class [[nodiscard]] findings : public indexed<findings> {
   }
   static constexpr diagnostic mistake(std::string_view sentence) { return diagnostic(errc::bad_declaration, sentence); }
 
+  static constexpr diagnostic effect_of_pure_op(const signature& op) {
+    for (const input_field input : op.inputs())
+      if (is_written_to(input))
+        return mistake("the op 'writes' it, but is 'pure', and a pure op has no effect; remove one of the two")
+            .in_field(field_kind::input, input.name());
+    return mistake("it is both 'pure' and 'writes', but a pure op has no effect; remove one of the two");
+  }
+
   constexpr void check_traits(const signature& op, const variable_uses& uses) {
-    if (op.has(trait::pure | trait::writes))
-      add(op, mistake("it is both 'pure' and 'writes', but a pure op has no effect; remove one of the two"));
+    if (op.has(trait::pure | trait::writes)) add(op, effect_of_pure_op(op));
     const fields<input_field> inputs = op.inputs();
     if (!op.has(trait::commutative) || inputs.size() < 2 || has_operands_to_swap(op, uses)) return;
     add(op, mistake(to_text("it is 'commutative', but ", inputs[0], " and ", inputs[1], " cannot change places",

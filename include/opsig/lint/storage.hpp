@@ -50,10 +50,20 @@ constexpr dim element_count_of(const pattern& tensor) {
   return count;
 }
 
-// Both are 0 where some member has no fixed width.
+// A quantised type spends its bits on a block of elements, so one element may take a fraction of a bit.
+struct element_width {
+  int64_t bits = 0;
+  int64_t block = 1;
+
+  [[nodiscard]] constexpr bool is_below(const element_width& other) const {
+    return bits * other.block < other.bits * block;
+  }
+};
+
+// Both have 0 bits where some member has no fixed width.
 struct width_range {
-  int least = 0;
-  int most = 0;
+  element_width least;
+  element_width most;
 };
 
 constexpr width_range widths_of(const signature& op, const pattern& element) {
@@ -63,8 +73,9 @@ constexpr width_range widths_of(const signature& op, const pattern& element) {
   width_range widths;
   for (const dtype& member : members.members()) {
     if (member.bits() == 0) return {};
-    if (widths.least == 0 || member.bits() < widths.least) widths.least = member.bits();
-    if (member.bits() > widths.most) widths.most = member.bits();
+    const element_width width{member.bits(), member.block()};
+    if (widths.least.bits == 0 || width.is_below(widths.least)) widths.least = width;
+    if (widths.most.is_below(width)) widths.most = width;
   }
   return widths;
 }
@@ -76,15 +87,19 @@ constexpr bool is_one_element_type(const pattern& a, const pattern& b) {
 }
 
 constexpr bool never_fits(const signature& op, const pattern& result, const pattern& operand) {
+  if (result.kind() == pattern_kind::choice)
+    return never_fits(op, result.part(1), operand) && never_fits(op, result.part(2), operand);
+  if (operand.kind() == pattern_kind::choice)
+    return never_fits(op, result, operand.part(1)) && never_fits(op, result, operand.part(2));
   dim needed = element_count_of(result);
   dim available = element_count_of(operand);
   if (!needed.is_known() || !available.is_known()) return false;
   if (!is_one_element_type(result.part(0), operand.part(0))) {
-    const int narrowest_result = widths_of(op, result.part(0)).least;
-    const int widest_operand = widths_of(op, operand.part(0)).most;
-    if (narrowest_result == 0 || widest_operand == 0) return false;
-    needed *= narrowest_result;
-    available *= widest_operand;
+    const element_width narrowest_result = widths_of(op, result.part(0)).least;
+    const element_width widest_operand = widths_of(op, operand.part(0)).most;
+    if (narrowest_result.bits == 0 || widest_operand.bits == 0) return false;
+    needed *= narrowest_result.bits * widest_operand.block;
+    available *= widest_operand.bits * narrowest_result.block;
   }
   return compare(needed, relation::greater, available) == truth::yes;
 }

@@ -101,13 +101,30 @@ class operand_swap {
   buffer<traded_names, 16> trades_;  // each pair in both orders
 };
 
+constexpr bool is_written_to(const input_field& input) { return (input.effects() | trait::writes) == input.effects(); }
+
+constexpr bool needs_all_of(const input_field& input, const input_field& other) {
+  for (const std::string_view wanted : other.needs()) {
+    bool is_needed = false;
+    for (const std::string_view own : input.needs()) is_needed = is_needed || own == wanted;
+    if (!is_needed) return false;
+  }
+  return true;
+}
+
+constexpr bool are_used_alike(const input_field& a, const input_field& b) {
+  return is_written_to(a) == is_written_to(b) && needs_all_of(a, b) && needs_all_of(b, a);
+}
+
 // `commutative` does not say which operands it means, so any two will do, and so will the items of a variadic input.
 constexpr bool has_operands_to_swap(const signature& op, const variable_uses& uses) {
   const fields<input_field> inputs = op.inputs();
   for (size_t i = 0; i != inputs.size(); ++i) {
     if (inputs[i].is_variadic()) return true;
-    for (size_t earlier = 0; earlier != i; ++earlier)
+    for (size_t earlier = 0; earlier != i; ++earlier) {
+      if (!are_used_alike(inputs[earlier], inputs[i])) continue;
       if (operand_swap(op, uses).alike(inputs[earlier].pattern(), inputs[i].pattern())) return true;
+    }
   }
   return false;
 }
