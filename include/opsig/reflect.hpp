@@ -2,4 +2,5 @@
 #pragma once
 
 #include <opsig/reflect/attr_values.hpp>
+#include <opsig/reflect/attrs_of.hpp>
 #include <opsig/reflect/op_lists.hpp>

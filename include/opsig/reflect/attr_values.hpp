@@ -12,11 +12,32 @@ namespace opsig::inline v2 {
 namespace detail {
 
 template <class Field>
-using member_type = std::conditional_t<Field::is_optional(), std::optional<attr_owner_type<Field::kind()>>,
-                                       attr_owner_type<Field::kind()>>;
+using owned_reading = attr_reading<typename Field::op, Field::index(), true>;
+
+template <class Field>
+constexpr attribute attribute_of_field(const typename owned_reading<Field>::plain& value) {
+  if constexpr (std::is_void_v<declared_type<typename Field::op, Field::index()>>)
+    return from_owner<Field::kind()>(value);
+  else
+    return value;
+}
+
+// A type of the user's may have no default constructor, and is then made from its kind's empty value.
+template <class Field>
+constexpr auto initial_member() {
+  using member = typename owned_reading<Field>::type;
+  if constexpr (Field::has_default())
+    return owned_reading<Field>::from_value(Field::view().default_value());
+  else if constexpr (std::is_default_constructible_v<member>)
+    return member();
+  else
+    return owned_reading<Field>::from_value(empty_value(Field::kind()));
+}
 
 template <class... Fields>
-boost::hana::tuple<member_type<Fields>...> members_for(boost::hana::tuple<Fields...>);
+constexpr auto initial_members(boost::hana::tuple<Fields...> /*fields*/) {
+  return boost::hana::make_tuple(initial_member<Fields>()...);
+}
 
 template <size_t Index>
 struct attr_member {
@@ -28,23 +49,23 @@ struct attr_member {
 
 }  // namespace detail
 
-// Members are bool, int64_t, double, std::string, dtype, type, attribute (for a tensor or map) or std::vector of one,
-// inside a std::optional where the attribute is optional and has no default.
+// Members are bool, int64_t, double, std::string, dtype, type, attribute (for a tensor or map), the enum or user's type
+// that declared the attribute, or std::vector of one; in a std::optional where it is optional and has no default.
 template <class Op>
 class attr_values {
   using fields = detail::reflected_fields<Op, field_kind::attribute>;
 
  public:
   // The defaults; zero or empty for a required attribute.
-  constexpr attr_values() {
-    each([&](auto field) { assign(field, field.view().default_value()); });
-  }
+  constexpr attr_values() : members_(detail::initial_members(fields())) {}
 
   // Checks names, kinds and constraints as inference does.
   static constexpr result<attr_values> from(array_view<named_attr> attrs) { return from_call({.attrs = attrs}); }
   template <ir_node Node>
   static constexpr result<attr_values> from(const Node& node) {
-    return from_call(detail::node_call<Node>(node).get());
+    const detail::node_call<Node> read(node);
+    if (!read.is_readable()) return read.error();
+    return from_call(read.get());
   }
 
   template <fixed_string Name>
@@ -67,9 +88,9 @@ class attr_values {
     each([&]<class Field>(Field /*field*/) {
       const auto& value = detail::attr_member<Field::index()>()(*this);
       if constexpr (!Field::is_optional())
-        all.push_back({Field::name(), detail::from_owner<Field::kind()>(value)});
+        all.push_back({Field::name(), detail::attribute_of_field<Field>(value)});
       else if (value)
-        all.push_back({Field::name(), detail::from_owner<Field::kind()>(*value)});
+        all.push_back({Field::name(), detail::attribute_of_field<Field>(*value)});
     });
     return all;
   }
@@ -101,7 +122,7 @@ class attr_values {
   }
   template <class Field>
   constexpr void assign(Field field, attr_view value) {
-    if (value) member(field) = detail::read_attr<Field::kind(), true>(value);
+    if (value) member(field) = detail::owned_reading<Field>::from_value(value);
   }
 
   static constexpr result<attr_values> from_call(const call& args) {
@@ -113,7 +134,7 @@ class attr_values {
     return values;
   }
 
-  decltype(detail::members_for(fields())) members_{};
+  decltype(detail::initial_members(fields())) members_;
 };
 
 }  // namespace opsig::inline v2

@@ -5,7 +5,7 @@
 #include <boost/hana/equal.hpp>
 #include <boost/hana/string.hpp>
 #include <boost/hana/tuple.hpp>
-#include <opsig/ir/attr_types.hpp>
+#include <opsig/ir/attr_reader.hpp>
 #include <opsig/ir/named_field.hpp>
 #include <utility>
 
@@ -18,7 +18,7 @@ template <const std::string_view& Name>
 using hana_string = decltype(spell<Name>(std::make_index_sequence<Name.size()>()));
 
 template <fixed_string Name>
-inline constexpr std::string_view view_of = Name.view();
+inline constexpr std::string_view key_text = Name.view();
 
 struct field_tag {};
 
@@ -55,6 +55,13 @@ struct reflected : counted_field<Op, Kind, Index, region_field> {};
 template <class Op, size_t Index>
 struct reflected<Op, field_kind::input, Index> : counted_field<Op, field_kind::input, Index, input_field> {
   static constexpr opsig::pattern pattern() { return reflected::view().pattern(); }
+  static constexpr auto needs() { return reflected::view().needs(); }
+  static constexpr trait effects() { return reflected::view().effects(); }
+};
+
+template <class Op, size_t Index>
+struct reflected<Op, field_kind::successor, Index> : counted_field<Op, field_kind::successor, Index, successor_field> {
+  static constexpr std::string_view forwards() { return reflected::view().forwards(); }
 };
 
 template <class Op, size_t Index>
@@ -62,6 +69,7 @@ struct reflected<Op, field_kind::output, Index> : counted_field<Op, field_kind::
   static constexpr opsig::pattern pattern() { return reflected::view().pattern(); }
   static constexpr opsig::origin origin() { return reflected::view().origin(); }
   static constexpr std::string_view in_place_of() { return reflected::view().in_place_of(); }
+  static constexpr std::string_view view_of() { return reflected::view().view_of(); }
   static constexpr opsig::pattern count() { return reflected::view().count(); }
 };
 
@@ -78,8 +86,10 @@ struct reflected<Op, field_kind::attribute, Index> : any_field<Op, field_kind::a
   static constexpr bool is_required() { return reflected::view().is_required(); }
   static constexpr bool is_optional() { return reflected::view().is_optional(); }
   static constexpr bool has_default() { return reflected::view().has_default(); }
-  // As a typed accessor gives it: int64_t, std::string_view, list<double> and so on.
-  static constexpr auto default_value() { return read_attr<kind(), false>(reflected::view().default_value()); }
+  // As a typed accessor gives it: int64_t, std::string_view, list<double>, a declared enum and so on.
+  static constexpr auto default_value() {
+    return reflected::view().default_value().template as<typename attr_reading<Op, Index, false>::plain>();
+  }
 };
 
 template <class Op, field_kind Kind, size_t... Index>
@@ -99,7 +109,7 @@ constexpr auto reflect_named() {
 
 // A name as a hana::string. A field equals its name, so hana::find and hana::contains search by it.
 template <fixed_string Name>
-inline constexpr detail::hana_string<detail::view_of<Name>> key{};
+inline constexpr detail::hana_string<detail::key_text<Name>> key{};
 
 template <class Op>
 struct reflect {
@@ -112,6 +122,7 @@ struct reflect {
   static constexpr auto attrs = detail::reflected_fields<Op, field_kind::attribute>();
   static constexpr auto outputs = detail::reflected_fields<Op, field_kind::output>();
   static constexpr auto regions = detail::reflected_fields<Op, field_kind::region>();
+  static constexpr auto successors = detail::reflected_fields<Op, field_kind::successor>();
 
   // A misspelt name is a compile error.
   template <fixed_string Name>
@@ -124,6 +135,8 @@ struct reflect {
   static constexpr auto output = detail::reflect_named<Op, field_kind::output, Name>();
   template <fixed_string Name>
   static constexpr auto region = detail::reflect_named<Op, field_kind::region, Name>();
+  template <fixed_string Name>
+  static constexpr auto successor = detail::reflect_named<Op, field_kind::successor, Name>();
 };
 
 }  // namespace opsig::inline v2

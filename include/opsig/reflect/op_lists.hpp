@@ -11,9 +11,17 @@ namespace detail {
 
 struct op_list_tag {};
 
-template <class List, trait Wanted>
+template <class List, auto Wanted>
 struct has_traits {
-  static constexpr bool at(size_t i) { return staged_list<List>::ops[i]->view().has(Wanted); }
+  static constexpr bool is_trait = requires { signature().has(Wanted); };
+  static_assert(is_trait, "opsig: ops_with filters by an opsig::trait or an opsig::user_trait");
+
+  static constexpr bool at([[maybe_unused]] size_t i) {
+    if constexpr (is_trait)
+      return staged_list<List>::ops[i]->view().has(Wanted);
+    else
+      return true;
+  }
 };
 
 template <class Source>
@@ -22,7 +30,8 @@ using ops_of = typename composed<Source>::ops;
 }  // namespace detail
 
 // Both are op_lists, in the order of `Source`: a list, the type of a registry, or any other entry of one.
-template <class Source, trait Wanted>
+// `Wanted` is a trait, several joined by |, or a user_trait.
+template <class Source, auto Wanted>
 using ops_with =
     typename detail::select<detail::ops_of<Source>, detail::has_traits<detail::ops_of<Source>, Wanted>>::type;
 // By canonical names and whole segments.
