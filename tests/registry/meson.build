@@ -1,4 +1,4 @@
-registry_sources = files('registry.cpp', 'spread/elsewhere.cpp', 'spread/kept.cpp')
+registry_sources = files('registry.cpp', 'vocabulary.cpp', 'spread/elsewhere.cpp', 'spread/kept.cpp')
 registry_tests = executable('registry_tests', registry_sources, dependencies: test_dep)
 test('registry', registry_tests, suite: 'registry')
 test('registry mistakes', python, args: [compile_fail, files('mistakes.cpp')], suite: 'registry', timeout: 600)

@@ -1,4 +1,6 @@
 // Mistakes in the entries of a registry.
+#include <opsig/opcodes.hpp>
+
 #include "ops.hpp"
 
 using opsig::alias;
@@ -88,4 +90,45 @@ static_assert(
 static_assert(registry<t::ops, opsig::rule_for<t::relu, same_shape>, opsig::require_rules<"nn.act">>{}.contains("top"));
 #else
 static_assert(registry<t::relu, opsig::rule_for<t::relu, same_shape>, opsig::require_rules<"nn.act">>{}.size() == 1);
+#endif
+
+enum class code { add, sub, count };
+#ifdef FAIL_opcodes_are_unnamed
+// expect: complete() needs the enumerators of `code`; name them with OPSIG_ENUM
+#else
+OPSIG_ENUM(code, add, sub, count);
+#endif
+
+OPSIG_REG_OP(plus, "c.plus").input("x", "f32").opcode(code::add);
+#ifdef FAIL_shared_opcode
+// expect: the ops `c.plus` and `c.minus` both have the opcode `add` of `code`; only versions of one op may share it
+OPSIG_REG_OP(minus, "c.minus").opcode(code::add);
+#else
+OPSIG_REG_OP(minus, "c.minus").opcode(code::sub);
+#endif
+constexpr registry<plus, minus> coded{};
+constexpr opsig::opcode_table<coded, code> codes{};
+
+#ifdef FAIL_opcode_has_no_op
+// expect: 1 enumerator of `code` has no op: count
+OPSIG_CHECK(codes.complete());
+#else
+OPSIG_CHECK(codes.complete(code::sub, code::count));
+#endif
+
+constexpr void reads_x(opsig::rule_context& /*call*/, opsig::rule_arg<"x"> /*x*/) {}
+OPSIG_REG_OP(other_plus, "c.plus").input("xs", "f32");
+
+#ifdef FAIL_attached_rule_misses_a_field
+// expect: c.plus: in opsig::typed_rule_for: a rule asks for the input `x`, which the op lacks
+static_assert(registry<plus, opsig::typed_rule_for<plus, reads_x>, opsig::replace<other_plus>>::size() == 1);
+#else
+static_assert(registry<plus, opsig::typed_rule_for<plus, reads_x>>::size() == 1);
+#endif
+
+#ifdef FAIL_attached_function_is_no_rule
+// expect: c.minus: opsig::typed_rule_for takes a void(opsig::rule_context&, ...) whose further parameters are
+static_assert(registry<minus, opsig::typed_rule_for<minus, [](opsig::rule_context&, int) {}>>::size() == 1);
+#else
+static_assert(registry<minus, opsig::typed_rule_for<minus, [](opsig::rule_context&) {}>>::size() == 1);
 #endif

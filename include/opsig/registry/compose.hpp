@@ -145,6 +145,10 @@ template <class Op, rule_function Rule>
 struct contents<rule_for<Op, Rule>> : nothing {
   using directives = op_list<rule_for<Op, Rule>>;
 };
+template <class Op, auto Rule>
+struct contents<typed_rule_for<Op, Rule>> : nothing {
+  using directives = op_list<typed_rule_for<Op, Rule>>;
+};
 template <fixed_string Prefix>
 struct contents<require_rules<Prefix>> : nothing {
   using directives = op_list<require_rules<Prefix>>;

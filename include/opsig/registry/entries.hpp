@@ -3,6 +3,7 @@
 
 #include <opsig/declare/staged.hpp>
 #include <opsig/registry/aliases.hpp>
+#include <opsig/registry/attached_rule.hpp>
 
 namespace opsig::inline v2 {
 
@@ -32,6 +33,11 @@ struct replace {};
 // Gives an op one more inference rule, which runs after its own.
 template <class Op, rule_function Rule>
 struct rule_for {};
+
+// The same for a function or lambda that takes rule_args. It has a name of its own because `auto` cannot take what
+// rule_for can: an overloaded name, or a function template.
+template <class Op, auto Rule>
+struct typed_rule_for {};
 
 // Demands that every op under `Prefix` has an inference rule, its own or an attached one.
 template <fixed_string Prefix>
@@ -82,6 +88,9 @@ inline constexpr directive directive_of = directive();  // GCC 16 crashes on `di
 template <class Op, rule_function Rule>
 inline constexpr directive directive_of<rule_for<Op, Rule>>{directive_kind::rule, "", &staged<Op>, Rule,
                                                             &identity_of<rule_for<Op, Rule>>};
+template <class Op, auto Rule>
+inline constexpr directive directive_of<typed_rule_for<Op, Rule>>{
+    directive_kind::rule, "", &staged<Op>, plain_rule<Rule>(), &identity_of<typed_rule_for<Op, Rule>>};
 template <class Op>
 inline constexpr directive directive_of<revived<Op>> =
     made_optional(directive{directive_kind::revive, "", &staged<Op>, nullptr, &identity_of<revived<Op>>});

@@ -108,6 +108,18 @@ constexpr sentence directive_mistake(array_view<directive> directives, size_t st
   return found;
 }
 
+// A rule's parameters are checked against the op that it will run on, which may be a replacement of the one it names.
+template <class Ops, class Directive>
+struct rule_check {};
+template <class Ops, class Inner>
+struct rule_check<Ops, filtered<Inner>> : rule_check<Ops, Inner> {};
+template <class Ops, class Op, auto Rule>
+  requires(staged<Op>.size != 0)
+struct rule_check<Ops, typed_rule_for<Op, Rule>> {
+  static constexpr size_t id = id_in(index_of_list<Ops>, staged_list<Ops>::ops, staged<Op>);
+  static_assert(check<(id == no_op ? sentence() : attached_rule_mistake<Rule>(*staged_list<Ops>::ops[id]))>());
+};
+
 // Each member is a constant of its own, and so has its own budget of evaluation steps. None reaches the binary.
 inline namespace OPSIG_DETAIL_COMPILE_TIME_ONLY {
 template <class Ops, class Directives>
@@ -118,6 +130,7 @@ struct table_builder<Ops, op_list<Directives...>> {
   static constexpr staged_ops ops = staged_list<Ops>::ops;
   static constexpr directive directives[sizeof...(Directives) + 1] = {directive_of<Directives>..., {}};
   static constexpr array_view<directive> listed{directives, sizeof...(Directives)};
+  using rule_checks = std::index_sequence<sizeof(rule_check<Ops, Directives>)...>;  // which instantiates each
   static constexpr auto attached = attach<size, sizeof...(Directives)>(ops, index_of_list<Ops>, directives);
   static constexpr record_plan plan{ops, directives, attached.first, attached.next};
   static constexpr placement<size> places = place_records<size>(plan);
