@@ -87,31 +87,6 @@ constexpr buffer<argument_form, 16> counted_forms(const signature& op, array_vie
   return all;
 }
 
-template <class T>
-struct item_or_self {
-  using type = T;
-};
-template <class T>
-struct item_or_self<list<T>> {
-  using type = T;
-};
-
-template <class Arg>
-concept carries_adapted_type = !std::is_void_v<typename Arg::adapted_type>;
-
-// Enums travel as names, so the engine would take one of another enum that has the same name.
-template <class Op, class Arg>
-constexpr void find_wrong_attr_type([[maybe_unused]] sentence& found) {
-  if constexpr (carries_adapted_type<Arg>) {
-    constexpr attr_field field = signature_of<Op>.attrs().find(form_of<Arg>.name);
-    using passed = typename Arg::adapted_type;
-    using wanted = typename item_or_self<declared_type<Op, field.index()>>::type;
-    if (found.size == 0 && !std::is_void_v<wanted> && !std::is_same_v<wanted, passed>)
-      found = sentence(name_of<Op>, ": attribute ", named(field.name()), ": expected ", type_name<wanted>(), ", found ",
-                       type_name<passed>());
-  }
-}
-
 template <class Op, class Node, class... Args>
 constexpr sentence builder_mistake() {
   constexpr bool passed[] = {!std::is_same_v<Args, no_argument>..., false};
@@ -133,9 +108,7 @@ constexpr sentence builder_mistake() {
   constexpr bool has_range_of_successors =
       ((builder_form<Node, Args>().kind == argument_kind::successor && !is_a<Args, successor_of<Node>>) || ...);
   const auto as_counted = counted_forms<Node>(signature_of<Op>, {forms, count}, has_range_of_successors);
-  sentence found = call_mistake(signature_of<Op>, as_counted);
-  (find_wrong_attr_type<Op, Args>(found), ...);
-  return found;
+  return call_mistake(signature_of<Op>, as_counted);
 }
 
 }  // namespace opsig::detail
