@@ -1,3 +1,4 @@
 subdir('nn')
 subdir('compiler')
 subdir('intrinsics')
+subdir('scalar')

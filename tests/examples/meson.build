@@ -2,6 +2,6 @@ test('example compiler', executable('compiler_tests', 'compiler.cpp', dependenci
 test(
   'example programs',
   python,
-  args: [files('programs.py'), meson.global_build_root(), compiler_demo, intrinsics_demo],
+  args: [files('programs.py'), meson.global_build_root(), compiler_demo, intrinsics_demo, scalar_demo],
   suite: 'examples',
 )

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs the example programs, and reads from the build's dependency files what their sources include.
 
-usage: programs.py BUILD_FOLDER COMPILER_DEMO INTRINSICS_DEMO
+usage: programs.py BUILD_FOLDER COMPILER_DEMO INTRINSICS_DEMO SCALAR_DEMO
 """
 
 import os
@@ -13,7 +13,7 @@ from pathlib import Path
 
 from checks import Skip, report, require, run
 
-BUILD, COMPILER_DEMO, INTRINSICS_DEMO = sys.argv[1:]
+BUILD, COMPILER_DEMO, INTRINSICS_DEMO, SCALAR_DEMO = sys.argv[1:]
 OP_HEADERS = {"core_ops.hpp", "nn_ops.hpp"}
 
 
@@ -72,11 +72,26 @@ def the_intrinsics_are_built_and_lowered() -> None:
     )
 
 
+def the_scalar_loop_is_verified_and_run() -> None:
+    require_printed(
+        SCALAR_DEMO,
+        "returns !int<20>.\n",
+        "Below 0 the sum is 0.\n",
+        f"Below 10 the sum is {sum(i for i in range(10) if i % 4)}.\n",
+        "Below 200 the sum wraps",
+        "Refused: scalar.br: successor 'dest': expected !int<8>, found !int<12>",
+        "Refused: scalar.switch: it needs one key for each case",
+        "Refused: scalar.constant: the value does not fit the width",
+        "Refused: scalar.add: it ends its block, but is no terminator",
+    )
+
+
 if __name__ == "__main__":
     tests = [
         generic_passes_depend_on_no_op_header,
         typed_passes_depend_on_the_ops_that_they_name,
         the_compiler_runs_its_mlp,
         the_intrinsics_are_built_and_lowered,
+        the_scalar_loop_is_verified_and_run,
     ]
     report((test.__name__, test) for test in tests)
