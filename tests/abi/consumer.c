@@ -195,6 +195,77 @@ static void a_later_caller_may_have_larger_structs(void) {
   CHECK(done->results == NULL);
 }
 
+static int32_t has_property(void* user, size_t operand, const char* property) {
+  return operand == *(const size_t*)user && strcmp(property, "pinned") != 0;
+}
+
+static void operands_have_effects_and_properties(void) {
+  const opsig_op* op = find("t.mine.copy", OPSIG_NEWEST);
+  CHECK(OPSIG_HAS(opsig_input, op->inputs[1], needs));
+  CHECK(op->inputs[0]->effects == OPSIG_TRAIT_READS);
+  CHECK(op->inputs[1]->need_count == 2);
+  SAME(op->inputs[1]->needs[0], "contiguous");
+  SAME(op->outputs[0]->view_of, "from");
+  SAME(find("t.mine.channels", OPSIG_NEWEST)->user_traits[0], "acme.slides");
+
+  const char* inputs[] = {"f32[4]", "f32[4]"};
+  size_t well_laid_out = 1;
+  const opsig_call call = {.struct_size = sizeof call,
+                           .input_count = 2,
+                           .inputs = inputs,
+                           .has_property = has_property,
+                           .user = &well_laid_out};
+  const opsig_inference* done = NULL;
+  CHECK(plugin->infer(plugin, op->name, op->since, &call, &storage, &done) == OPSIG_OK);
+  SAME(done->results[0]->text, "f32[4, 2]");
+  well_laid_out = 0;
+  CHECK(plugin->infer(plugin, op->name, op->since, &call, &storage, &done) == OPSIG_FAILED);
+  SAME(storage.error->code, "missing_property");
+}
+
+static void an_enum_is_the_name_of_its_enumerator(void) {
+  const opsig_op* op = find("t.mine.channels", OPSIG_NEWEST);
+  SAME(op->attrs[0]->type, "VT_STRING");
+  SAME(op->attrs[0]->default_value->bytes, "nchw");
+  SAME(op->attrs[0]->constraints[0]->kind, "one_of");
+  SAME(op->attrs[0]->constraints[0]->value->items[1]->bytes, "nhwc");
+
+  const char* inputs[] = {"f32[1, 2, 3, 4]"};
+  opsig_value format = {.struct_size = sizeof format, .kind = OPSIG_VT_STRING, .name = "format", .count = 4};
+  const opsig_value* attrs[] = {&format};
+  const opsig_call call = {
+      .struct_size = sizeof call, .input_count = 1, .inputs = inputs, .attr_count = 1, .attrs = attrs};
+  const opsig_inference* done = NULL;
+  format.bytes = "nhwc";
+  CHECK(plugin->infer(plugin, op->name, op->since, &call, &storage, &done) == OPSIG_OK);
+  SAME(done->results[0]->text, "f32[4]");
+  format.bytes = "nhcw";
+  CHECK(plugin->infer(plugin, op->name, op->since, &call, &storage, &done) == OPSIG_FAILED);
+  SAME(storage.error->code, "attribute_value");
+}
+
+static void a_branch_has_successors(void) {
+  const opsig_op* op = find("t.mine.jump", OPSIG_NEWEST);
+  CHECK(op->traits == OPSIG_TRAIT_TERMINATOR);
+  CHECK(op->successor_count == 2);
+  CHECK(op->successors[1]->kind == OPSIG_INPUT_VARIADIC);
+  SAME(op->successors[1]->forwards, "args");
+
+  const char* types[] = {"i8[]"};
+  const opsig_block_type bare = {sizeof bare, 0, NULL};
+  const opsig_block_type with_argument = {sizeof bare, 1, types};
+  const opsig_block_type* blocks[] = {&bare, &with_argument};
+  const opsig_call call = {
+      .struct_size = sizeof call, .input_count = 1, .inputs = types, .successor_count = 2, .successors = blocks};
+  const opsig_inference* done = NULL;
+  CHECK(plugin->infer(plugin, op->name, op->since, &call, &storage, &done) == OPSIG_OK);
+  blocks[1] = &bare;
+  CHECK(plugin->infer(plugin, op->name, op->since, &call, &storage, &done) == OPSIG_FAILED);
+  SAME(storage.error->field_kind, "successor");
+  blocks[1] = NULL;
+  CHECK(plugin->infer(plugin, op->name, op->since, &call, &storage, &done) == OPSIG_BAD_ARGUMENT);
+}
+
 /* Released binaries rely on these. A new member goes after the last one, which so never moves. */
 static void no_member_has_moved(void) {
   if (sizeof(void*) != 8) return;
@@ -224,6 +295,11 @@ static void no_member_has_moved(void) {
   CHECK(offsetof(opsig_implementation, release) == 40);
   CHECK(offsetof(opsig_host, unbind) == 24);
   CHECK(offsetof(opsig_host, near_miss) == 32);
+  /* Each of these starts at the size that its struct had without it, and so in no padding. */
+  CHECK(offsetof(opsig_input, effects) == 40);
+  CHECK(offsetof(opsig_output, view_of) == 64);
+  CHECK(offsetof(opsig_op, user_trait_count) == 168);
+  CHECK(offsetof(opsig_call, successor_count) == 120);
 }
 
 int main(int argc, char** argv) {
@@ -240,6 +316,9 @@ int main(int argc, char** argv) {
   a_failure_leaves_the_output_untouched();
   small_storage_learns_the_size();
   calls_are_inferred();
+  operands_have_effects_and_properties();
+  an_enum_is_the_name_of_its_enumerator();
+  a_branch_has_successors();
   a_tensor_has_the_size_of_its_type();
   a_later_caller_may_have_larger_structs();
   no_member_has_moved();

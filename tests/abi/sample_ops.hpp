@@ -110,6 +110,52 @@ inline void throw_up([[maybe_unused]] opsig::rule_context& call) {
 
 OPSIG_REG_OP(thrower, "t.thrower").verify(throw_up);
 
+enum class layout { nchw, nhwc };
+OPSIG_ENUM(layout, nchw, nhwc);
+inline constexpr opsig::user_trait slides{"acme.slides"};
+inline constexpr opsig::dtype q4 = opsig::dtype::named("acme.q4", 144, 32);
+
+OPSIG_REG_OP(channels, "t.mine.channels")
+    .attr("format", layout::nchw)
+    .attr("rate", 0.5)
+    .input("x", "if(format == 'nchw', f32[?, C, ?, ?], f32[?, ?, ?, C])")
+    .where("rate < 1.5 && (C & 1) == 0")
+    .output("y", "f32[C]")
+    .traits(pure, slides);
+
+OPSIG_REG_OP(dot, "t.mine.dot")
+    .type_var("W", tensor_of(f32 | q4))
+    .combinations({"A", "B", "C"}, {{f16, f16, f32}, {i8 | q4, i8, i32}})
+    .input("a", "A[K]")
+    .input("b", "B[K]")
+    .optional_input("w", "W")
+    .where("K % block(A) == 0")
+    .output("c", "C[K / block(A) * bits(A)]");
+
+OPSIG_REG_OP(unpack, "t.mine.unpack")
+    .type_var("V", any_type)
+    .input("t", "!tuple<Scale, [P, Q], each V>")
+    .output("head", "!head<Scale, -0.25, [Q, P]>")
+    .variadic_output("items", "each V");
+
+// No declaration names the property "pinned".
+constexpr void check_copy(opsig::rule_context& call) {
+  if (call.has_property(0, "pinned") != opsig::truth::yes) return;
+  call.fail(call.context<int>() != nullptr ? "pinned, in a context" : "pinned");
+}
+
+OPSIG_REG_OP(copy, "t.mine.copy")
+    .input("from", "f32[N]", reads)
+    .variadic_input("to", "f32[N]", needs("contiguous"), needs("acme.aligned"), reads, writes)
+    .output("y", "f32[N, if(has(from, 'contiguous'), 1, 2)]", view_of("from"))
+    .verify(check_copy);
+
+OPSIG_REG_OP(jump, "t.mine.jump")
+    .variadic_input("args", "any")
+    .successor("otherwise", "", doc("The default."))
+    .variadic_successor("cases", "args", min_count(1));
+OPSIG_REG_OP(leave, "t.mine.leave").traits(terminator);
+
 OPSIG_COLLECT(ops);
 
 inline constexpr opsig::registry<ops, opsig::alias<"legacy", "t.old">> registry{};

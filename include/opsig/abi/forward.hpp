@@ -3,6 +3,7 @@
 
 #include <opsig/abi/calls.hpp>
 #include <opsig/abi/scratch.hpp>
+#include <opsig/infer/operand_checks.hpp>
 #include <opsig/infer/rule_context.hpp>
 #include <string>
 
@@ -16,7 +17,7 @@ inline diagnostic read_diagnostic(reader& in, const opsig_diagnostic& source) {
   const auto part = [&](const char* chars) { return in.string(chars, "a part of a diagnostic"); };
   diagnostic error(code, part(source.note));
   error.in_op(part(source.op)).mismatch(part(source.expected), part(source.found));
-  for (int kind = 0; kind <= static_cast<int>(field_kind::region); ++kind)
+  for (int kind = 0; kind <= static_cast<int>(field_kind::successor); ++kind)
     if (part(source.field_kind) == kind_name(static_cast<field_kind>(kind)))
       error.in_field(static_cast<field_kind>(kind), part(source.field));
   return error;
@@ -88,15 +89,20 @@ inline void forward_call(const opsig_plugin& plugin, call_state& s) {
   if (!check_sendable(s)) return;
   scratch question;
   scratch room;
-  const opsig_call* sent = question.write([&](writer& out) { return write_call(out, s.args); });
+  opsig_call sent = question.write([&](writer& out) { return write_call(out, s.args); });
+  property_server properties(s.args);
+  properties.attach_to(sent);
   const text name = text(s.op.name()) << '\0';
   const opsig_inference* answer = nullptr;
   reader in(errc::bad_plugin);
   const auto infer = [&](opsig_storage* storage) {
-    return plugin.infer(&plugin, name.view().data(), s.op.since(), sent, storage, &answer);
+    return plugin.infer(&plugin, name.view().data(), s.op.since(), &sent, storage, &answer);
   };
   if (ask(in, room, answer, infer)) read_inference(in, *answer, s);
+  properties.rethrow_if_thrown();
   if (!in.ok()) s.fail(in.error());
+  // A plugin that is older than successors overlooks them.
+  if (in.ok() && !s.args.successors.empty() && s.op.successors().empty()) check_successors(s);
 }
 
 }  // namespace opsig::detail::abi

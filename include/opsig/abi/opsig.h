@@ -68,7 +68,7 @@ typedef struct opsig_diagnostic {
   const char* code;    /* stable, such as "unknown_op" */
   const char* message; /* the whole sentence; the rest are its parts */
   const char* op;
-  const char* field_kind; /* "type variable", "input", "attribute", "output" or "region" */
+  const char* field_kind; /* "type variable", "input", "attribute", "output", "region" or "successor" */
   const char* field;
   const char* expected;
   const char* found;
@@ -77,11 +77,12 @@ typedef struct opsig_diagnostic {
 
 /* ---- The view of an op. Fields are in definition order. ---- */
 
-/* Regions use the kinds of inputs. Outputs are numbered differently, as they are in GE. */
+/* Regions and successors use the kinds of inputs. Outputs are numbered differently, as they are in GE. */
 enum { OPSIG_INPUT_REQUIRED = 0, OPSIG_INPUT_OPTIONAL = 1, OPSIG_INPUT_VARIADIC = 2 };
 enum { OPSIG_OUTPUT_REQUIRED = 0, OPSIG_OUTPUT_VARIADIC = 1, OPSIG_OUTPUT_OPTIONAL = 2 };
 enum { OPSIG_ORIGIN_FIXED = 0, OPSIG_ORIGIN_INFERRED = 1, OPSIG_ORIGIN_SUPPLIED = 2, OPSIG_ORIGIN_PARTIAL = 3 };
 enum { OPSIG_TRAIT_PURE = 1, OPSIG_TRAIT_COMMUTATIVE = 2, OPSIG_TRAIT_READS = 4, OPSIG_TRAIT_WRITES = 8 };
+enum { OPSIG_TRAIT_TERMINATOR = 16 };
 
 typedef struct opsig_input {
   uint32_t struct_size;
@@ -90,6 +91,10 @@ typedef struct opsig_input {
   const char* doc;
   const char* pattern;
   size_t min_count;
+  /* Test these with OPSIG_HAS. */
+  uint32_t effects; /* OPSIG_TRAIT_READS and OPSIG_TRAIT_WRITES, for the memory of its operands */
+  size_t need_count;
+  const char* const* needs; /* the properties that its operands must have */
 } opsig_input;
 
 typedef struct opsig_output {
@@ -102,6 +107,8 @@ typedef struct opsig_output {
   const char* count;       /* the expression for the number of results of a variadic output */
   const char* in_place_of; /* the input whose storage it reuses */
   int32_t origin;
+  /* Test this with OPSIG_HAS. */
+  const char* view_of; /* the input whose storage it is another view of; null is as "" */
 } opsig_output;
 
 typedef struct opsig_region {
@@ -111,6 +118,16 @@ typedef struct opsig_region {
   const char* doc;
   size_t min_count;
 } opsig_region;
+
+/* A block that a terminator may branch to. It is required or variadic. */
+typedef struct opsig_successor {
+  uint32_t struct_size;
+  int32_t kind;
+  const char* name;
+  const char* doc;
+  size_t min_count;
+  const char* forwards; /* the input whose operands become the block's arguments */
+} opsig_successor;
 
 typedef struct opsig_constraint {
   uint32_t struct_size;
@@ -173,6 +190,11 @@ typedef struct opsig_op {
   int32_t removed_in;
   uint32_t traits;
   int32_t has_rule; /* a function refines the results */
+  /* Test these with OPSIG_HAS. */
+  size_t user_trait_count;
+  const char* const* user_traits; /* dotted names */
+  size_t successor_count;
+  const opsig_successor* const* successors;
 } opsig_op;
 
 /* ---- Enumeration ---- */
@@ -215,6 +237,15 @@ typedef struct opsig_region_type {
   const char* const* results;
 } opsig_region_type;
 
+/* The types of the arguments of a block that a call branches to. */
+typedef struct opsig_block_type {
+  uint32_t struct_size;
+  size_t argument_count;
+  const char* const* arguments;
+} opsig_block_type;
+
+enum { OPSIG_PROPERTY_NO = 0, OPSIG_PROPERTY_YES = 1, OPSIG_PROPERTY_UNKNOWN = 2 };
+
 /* In `inputs` and `results`, null or "none" skips an optional one. Groups say how many items each field takes; only
  * an op with several variadic fields of a kind, or an optional one after a variadic one, needs them. */
 typedef struct opsig_call {
@@ -234,6 +265,13 @@ typedef struct opsig_call {
   const uint32_t* output_groups;
   size_t region_group_count;
   const uint32_t* region_groups;
+  /* Test these with OPSIG_HAS. */
+  size_t successor_count;
+  const opsig_block_type* const* successors;
+  /* Gives an OPSIG_PROPERTY_... for the operand at a position in `inputs`. It is called only during `infer`, on the
+   * same thread, and must return. If it is null, every answer is unknown. */
+  int32_t (*has_property)(void* user, size_t operand, const char* property);
+  void* user;
 } opsig_call;
 
 typedef struct opsig_assumption {

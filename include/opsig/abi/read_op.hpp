@@ -3,6 +3,7 @@
 
 #include <opsig/abi/reader.hpp>
 #include <opsig/abi/write_op.hpp>
+#include <opsig/declare/element_parser.hpp>
 #include <opsig/declare/op_def.hpp>
 #include <vector>
 
@@ -15,16 +16,20 @@ class op_reader {
       : in_(in), def_(def), clauses_(def_access::clauses(def)) {}
 
   // Gives the origin of each output.
-  std::vector<origin> read(const opsig_op& op) && {
-    def_.since(op.since).traits(static_cast<trait>(op.traits & trait_mask));
+  std::vector<origin> read(const opsig_op& view) && {
+    const opsig_op op = with_all_members(view);
+    def_.since(op.since).traits(static_cast<trait>(op.traits & known_traits));
+    for (const char* name : in_.array(op.user_traits, op.user_trait_count, "traits"))
+      add_user_trait(in_.string(name, "the name of a trait"));
     if (const auto doc = in_.string(op.doc, "its doc"); !doc.empty()) def_.doc(doc);
     if (op.deprecated_in != 0) def_.deprecated_in(op.deprecated_in, in_.string(op.advice, "its advice"));
     if (op.removed_in != 0) def_.removed_in(op.removed_in, in_.string(op.advice, "its advice"));
     for (const auto* field : in_.structs(op.type_vars, op.type_var_count, "type variables")) add(*field);
-    for (const auto* field : in_.structs(op.inputs, op.input_count, "inputs")) add(*field);
+    for (const auto* field : in_.structs(op.inputs, op.input_count, "inputs")) add(with_all_members(*field));
     for (const auto* field : in_.structs(op.attrs, op.attr_count, "attributes")) add(*field);
-    for (const auto* field : in_.structs(op.outputs, op.output_count, "outputs")) add(*field);
+    for (const auto* field : in_.structs(op.outputs, op.output_count, "outputs")) add(with_all_members(*field));
     for (const auto* field : in_.structs(op.regions, op.region_count, "regions")) add(*field);
+    for (const auto* field : in_.structs(op.successors, op.successor_count, "successors")) add(*field);
     for (const char* condition : in_.array(op.conditions, op.condition_count, "conditions"))
       def_.where(in_.string(condition, "a condition"));
     for (const auto* next : in_.structs(op.notes, op.note_count, "notes"))
@@ -33,18 +38,29 @@ class op_reader {
   }
 
  private:
+  // Bits that a later version added are ignored.
+  static constexpr uint32_t known_effects = OPSIG_TRAIT_READS | OPSIG_TRAIT_WRITES;
+  static constexpr uint32_t known_traits = trait_mask | uint32_t{OPSIG_TRAIT_TERMINATOR};
+
   std::string_view pattern_of(const char* spelling) { return in_.string(spelling, "a pattern"); }
 
-  static dtype_set members_of(std::string_view set) {
-    if (set == "any") return dsl::any;
-    dtype_set members;
-    while (!set.empty()) {
-      const size_t bar = set.find('|');
-      members |= dtype::named(set.substr(0, bar));
-      if (bar == std::string_view::npos) break;
-      set.remove_prefix(bar + 1);
-    }
-    return members;
+  // Empty unless the text is nothing but a set.
+  static dtype_set members_of(const char* set) {
+    text ignored;
+    pattern_cursor in{set, set, ignored};
+    uint64_t builtin_types = 0;
+    dtype_set own_types;
+    do {
+      if (!add_set_member(in, in.next_identifier(), builtin_types, own_types)) return {};
+    } while (in.accept('|'));
+    if (in.failed || in.peek() != '\0') return {};
+    return set_access::make(builtin_types) | own_types;
+  }
+
+  void add_user_trait(std::string_view name) {
+    if (name.size() > user_trait::max_name)
+      return in_.refuse("the name of a trait has more than ", user_trait::max_name, " characters");
+    def_.traits(user_trait(name));
   }
 
   template <class Field>
@@ -75,24 +91,37 @@ class op_reader {
     for (const char* source : in_.array(field.promoted_from, field.promoted_from_count, "promoted variables"))
       sources.push_back(in_.string(source, "a promoted variable"));
     // As text, a bare set would declare a variable over element types.
-    const bool bare = field.is_whole != 0 && range.find_first_of("[<!") == std::string_view::npos;
+    const dtype_set elements = field.is_whole != 0 && in_.ok() ? members_of(field.pattern) : dtype_set();
     if (!sources.empty())
       def_.promote(name, sources);
-    else if (!bare)
-      def_.type_var(name, range);
+    else if (!elements.empty())
+      def_.type_var(name, dsl::tensor_of(elements));
+    else if (field.is_whole != 0 && range == "?")
+      def_.type_var(name, dsl::any_type);
     else
-      def_.type_var(name, range == "?" ? dsl::any_type : dsl::tensor_of(members_of(range)));
+      def_.type_var(name, range);
     describe(field);
   }
 
   void add(const opsig_input& field) {
     def_.input(in_.string(field.name, "the name of an input"), pattern_of(field.pattern));
     set_arity(field, "input", OPSIG_INPUT_VARIADIC);
+    for (const char* property : in_.array(field.needs, field.need_count, "needed properties"))
+      clauses_.add_option(dsl::needs(in_.string(property, "a needed property")));
+    if (const uint32_t effects = field.effects & known_effects; effects != 0)
+      clauses_.add_option(static_cast<trait>(effects));
   }
 
   void add(const opsig_region& field) {
     def_.region(in_.string(field.name, "the name of a region"));
     set_arity(field, "region", OPSIG_INPUT_VARIADIC);
+  }
+
+  void add(const opsig_successor& field) {
+    const std::string_view name = in_.string(field.name, "the name of a successor");
+    if (field.kind == OPSIG_INPUT_OPTIONAL) return in_.refuse("successor ", named(name), " cannot be optional");
+    def_.successor(name, in_.string(field.forwards, "what a successor forwards"));
+    set_arity(field, "successor", OPSIG_INPUT_VARIADIC);
   }
 
   void add(const opsig_output& field) {
@@ -108,6 +137,7 @@ class op_reader {
       clauses_.add_option(dsl::times(count));
     if (const auto input = in_.string(field.in_place_of, "in_place_of"); !input.empty())
       clauses_.add_option(dsl::in_place_of(input));
+    if (field.view_of != nullptr && *field.view_of != '\0') clauses_.add_option(dsl::view_of(field.view_of));
   }
 
   void add(const opsig_attr& field) {

@@ -1,10 +1,11 @@
 // Reads C structs that another binary filled, and takes none of them on trust.
 #pragma once
 
+#include <cstring>
 #include <opsig/abi/write_values.hpp>
 #include <opsig/type/tensor_size.hpp>
 
-// The size of a struct in the first release, whose last member was `member`. Shorter ones were never valid.
+// The size of a struct in the release that added it, whose last member was `member`. Shorter ones are malformed.
 #define OPSIG_DETAIL_SIZE_THROUGH(type, member) (offsetof(type, member) + sizeof(decltype(type::member)))
 
 namespace opsig::detail::abi {
@@ -21,6 +22,7 @@ OPSIG_DETAIL_FIRST_SIZE(opsig_diagnostic, note);
 OPSIG_DETAIL_FIRST_SIZE(opsig_input, min_count);
 OPSIG_DETAIL_FIRST_SIZE(opsig_output, origin);
 OPSIG_DETAIL_FIRST_SIZE(opsig_region, min_count);
+OPSIG_DETAIL_FIRST_SIZE(opsig_successor, forwards);
 OPSIG_DETAIL_FIRST_SIZE(opsig_constraint, text);
 OPSIG_DETAIL_FIRST_SIZE(opsig_attr, is_required);
 OPSIG_DETAIL_FIRST_SIZE(opsig_type_var, promoted_from);
@@ -29,6 +31,7 @@ OPSIG_DETAIL_FIRST_SIZE(opsig_op, has_rule);
 OPSIG_DETAIL_FIRST_SIZE(opsig_alias, to);
 OPSIG_DETAIL_FIRST_SIZE(opsig_aliases, items);
 OPSIG_DETAIL_FIRST_SIZE(opsig_region_type, results);
+OPSIG_DETAIL_FIRST_SIZE(opsig_block_type, arguments);
 OPSIG_DETAIL_FIRST_SIZE(opsig_call, region_groups);
 OPSIG_DETAIL_FIRST_SIZE(opsig_assumption, right);
 OPSIG_DETAIL_FIRST_SIZE(opsig_inference, assumptions);
@@ -38,10 +41,18 @@ OPSIG_DETAIL_FIRST_SIZE(opsig_implementation, release);
 #undef OPSIG_DETAIL_FIRST_SIZE
 #undef OPSIG_DETAIL_SIZE_THROUGH
 
-// Whether it has every member that the first release had.
+// Whether it has every member that it has always had.
 template <class Struct>
 bool is_complete(const Struct* source) {
   return source != nullptr && source->struct_size >= first_size<Struct>;
+}
+
+// A copy that has all of today's members. Those that the source lacks are zero, which means what their absence meant.
+template <class Struct>
+Struct with_all_members(const Struct& source) {
+  Struct copy{};
+  std::memcpy(&copy, &source, source.struct_size < sizeof copy ? source.struct_size : sizeof copy);
+  return copy;
 }
 
 // Keeps the first failure, and gives harmless values after it.

@@ -10,7 +10,7 @@ static_assert(int(arity::optional) == OPSIG_INPUT_OPTIONAL && int(arity::variadi
                   int(origin::inferred) == OPSIG_ORIGIN_INFERRED && int(origin::supplied) == OPSIG_ORIGIN_SUPPLIED &&
                   int(origin::partial) == OPSIG_ORIGIN_PARTIAL && int(trait::pure) == OPSIG_TRAIT_PURE &&
                   int(trait::commutative) == OPSIG_TRAIT_COMMUTATIVE && int(trait::reads) == OPSIG_TRAIT_READS &&
-                  int(trait::writes) == OPSIG_TRAIT_WRITES,
+                  int(trait::writes) == OPSIG_TRAIT_WRITES && int(trait::terminator) == OPSIG_TRAIT_TERMINATOR,
               "the C interface has fixed these numbers");
 
 // In the order of constraint_kind.
@@ -29,6 +29,8 @@ inline const opsig_input* write_input(writer& out, const input_field& field) {
   made.kind = static_cast<int32_t>(field.arity());
   made.pattern = out.printed(field.pattern());
   made.min_count = field.min_count();
+  made.effects = static_cast<uint32_t>(field.effects());
+  made.needs = out.each(made.need_count, field.needs(), write_string);
   return out.object(made);
 }
 
@@ -45,6 +47,7 @@ inline const opsig_output* write_output(writer& out, const output_field& field) 
   made.count = out.printed(field.count());
   made.in_place_of = out.string(field.in_place_of());
   made.origin = static_cast<int32_t>(field.origin());
+  made.view_of = out.string(field.view_of());
   return out.object(made);
 }
 
@@ -52,6 +55,14 @@ inline const opsig_region* write_region(writer& out, const region_field& field) 
   auto made = named_field<opsig_region>(out, field);
   made.kind = static_cast<int32_t>(field.arity());
   made.min_count = field.min_count();
+  return out.object(made);
+}
+
+inline const opsig_successor* write_successor(writer& out, const successor_field& field) {
+  auto made = named_field<opsig_successor>(out, field);
+  made.kind = static_cast<int32_t>(field.arity());
+  made.min_count = field.min_count();
+  made.forwards = out.string(field.forwards());
   return out.object(made);
 }
 
@@ -106,6 +117,8 @@ inline const opsig_op* write_op(writer& out, const signature& op) {
   made.removed_in = op.removed_in();
   made.traits = static_cast<uint32_t>(op.traits());
   made.has_rule = op.has_rule() ? 1 : 0;
+  made.user_traits = out.each(made.user_trait_count, op.user_traits(), write_string);
+  made.successors = out.each(made.successor_count, op.successors(), write_successor);
   return out.object(made);
 }
 

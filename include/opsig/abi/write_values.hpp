@@ -87,8 +87,9 @@ inline const opsig_value* write_named_value(writer& out, const named_attr& sourc
 }
 
 inline const opsig_type* write_type(writer& out, const type& source) {
-  constexpr char kinds[][8] = {"unknown", "none",   "tensor",  "seq",     "opt",
-                               "map",     "custom", "element", "integer", "string"};
+  constexpr char kinds[][9] = {"unknown", "none",    "tensor",  "seq",    "opt",      "map",
+                               "custom",  "element", "integer", "string", "floating", "integers"};
+  static_assert(std::size(kinds) == size_t(type_kind::integers) + 1, "one name for each kind");
   auto made = sized<opsig_type>();
   made.rank = source.has_rank() ? static_cast<int32_t>(source.rank()) : -1;
   made.text = out.printed(source);

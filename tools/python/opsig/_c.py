@@ -26,7 +26,8 @@ VT_LIST = 16
 INPUT_REQUIRED, INPUT_OPTIONAL, INPUT_VARIADIC = range(3)
 OUTPUT_REQUIRED, OUTPUT_VARIADIC, OUTPUT_OPTIONAL = range(3)
 ORIGIN_FIXED, ORIGIN_INFERRED, ORIGIN_SUPPLIED, ORIGIN_PARTIAL = range(4)
-TRAIT_PURE, TRAIT_COMMUTATIVE, TRAIT_READS, TRAIT_WRITES = 1, 2, 4, 8
+TRAIT_PURE, TRAIT_COMMUTATIVE, TRAIT_READS, TRAIT_WRITES, TRAIT_TERMINATOR = 1, 2, 4, 8, 16
+PROPERTY_NO, PROPERTY_YES, PROPERTY_UNKNOWN = range(3)
 
 Struct = typing.TypeVar("Struct", bound=Structure)
 
@@ -42,8 +43,11 @@ def has(item: Structure, member: str) -> bool:
 
 
 def first_size(struct: type[Structure]) -> int:
-    """The size that it had in the first release, below which it is malformed."""
-    return Host.near_miss.offset if struct is Host else sizeof(struct)
+    """The size that it had at first, below which it is malformed."""
+    if struct not in _FIRST_LAST_MEMBERS:
+        return sizeof(struct)
+    place = getattr(struct, _FIRST_LAST_MEMBERS[struct])
+    return int(place.offset + place.size)
 
 
 def _members(**members: Any) -> list[tuple[str, Any]]:
@@ -95,7 +99,16 @@ class Diagnostic(Structure):
 
 
 class Input(Structure):
-    _fields_ = _members(kind=c_int32, name=c_char_p, doc=c_char_p, pattern=c_char_p, min_count=c_size_t)
+    _fields_ = _members(
+        kind=c_int32,
+        name=c_char_p,
+        doc=c_char_p,
+        pattern=c_char_p,
+        min_count=c_size_t,
+        effects=c_uint32,
+        need_count=c_size_t,
+        needs=_TEXTS,
+    )
 
 
 class Output(Structure):
@@ -108,11 +121,16 @@ class Output(Structure):
         count=c_char_p,
         in_place_of=c_char_p,
         origin=c_int32,
+        view_of=c_char_p,
     )
 
 
 class Region(Structure):
     _fields_ = _members(kind=c_int32, name=c_char_p, doc=c_char_p, min_count=c_size_t)
+
+
+class Successor(Structure):
+    _fields_ = _members(kind=c_int32, name=c_char_p, doc=c_char_p, min_count=c_size_t, forwards=c_char_p)
 
 
 class Constraint(Structure):
@@ -173,6 +191,10 @@ class Op(Structure):
         removed_in=c_int32,
         traits=c_uint32,
         has_rule=c_int32,
+        user_trait_count=c_size_t,
+        user_traits=_TEXTS,
+        successor_count=c_size_t,
+        successors=_array_of(Successor),
     )
 
 
@@ -196,6 +218,10 @@ class RegionType(Structure):
     _fields_ = _members(argument_count=c_size_t, arguments=_TEXTS, result_count=c_size_t, results=_TEXTS)
 
 
+class BlockType(Structure):
+    _fields_ = _members(argument_count=c_size_t, arguments=_TEXTS)
+
+
 class Call(Structure):
     _fields_ = _members(
         has_result_count=c_int32,
@@ -213,6 +239,10 @@ class Call(Structure):
         output_groups=_GROUPS,
         region_group_count=c_size_t,
         region_groups=_GROUPS,
+        successor_count=c_size_t,
+        successors=_array_of(BlockType),
+        has_property=CFUNCTYPE(c_int32, c_void_p, c_size_t, c_char_p),
+        user=c_void_p,
     )
 
 
@@ -306,3 +336,12 @@ Host._fields_ = _members(
     unbind=CFUNCTYPE(_STATUS, POINTER(Host), c_char_p),
     near_miss=CFUNCTYPE(c_size_t, POINTER(Host), c_char_p, POINTER(c_char), c_size_t),
 )
+
+# For each struct that has grown, the member that was its last.
+_FIRST_LAST_MEMBERS: dict[type[Structure], str] = {
+    Input: "min_count",
+    Output: "origin",
+    Op: "has_rule",
+    Call: "region_groups",
+    Host: "unbind",
+}
