@@ -112,6 +112,38 @@ OPSIG_REG_OP(defaults, "odd.defaults")
 constexpr void echo_value(opsig::rule_context& call) { call.fail(call.attr("value")); }
 OPSIG_REG_OP(echo, "odd.echo").required_attr("value", attr_kind::map).verify(echo_value);
 
+enum class layout { nchw, nhwc };
+OPSIG_ENUM(layout, nchw, nhwc);
+enum class fast { no_nan = 1, no_inf = 2 };
+OPSIG_FLAGS(fast, no_nan, no_inf);
+constexpr opsig::user_trait slides{"acme.slides"};
+constexpr opsig::dtype q4 = opsig::dtype::named("acme.q4", 144, 32);
+
+OPSIG_REG_OP(pool, "own.pool")
+    .input("x", "if(format == 'nchw', f32[C, ?], f32[?, C])", needs("contiguous"))
+    .attr("format", layout::nchw)
+    .attr("math", fast{})
+    .output("y", "f32[C, has(math, 'no_inf')]")
+    .traits(pure, slides);
+
+OPSIG_REG_OP(store, "own.store")
+    .combinations({"T", "R"}, {{f32, f64}, {q4, u8}})
+    .input("from", "T[K]", reads)
+    .optional_input("to", "any", reads, writes)
+    .output("y", "R[K / block(T) * bits(T) / 8]", view_of("to"))
+    .traits(slides);
+
+OPSIG_REG_OP(unpack, "own.unpack")
+    .type_var("V", any_type)
+    .input("t", "!tuple<Scale, [P, Q], each V>")
+    .output("head", "!head<Scale, [Q, P]>")
+    .variadic_output("items", "each V");
+
+OPSIG_REG_OP(jump, "own.switch")
+    .variadic_input("args", "any")
+    .successor("else", "", doc("The default."))
+    .variadic_successor("cases", "args");
+
 OPSIG_COLLECT(ops);
 
 constexpr opsig::registry<ops, opsig::alias<"legacy.act", "nn.act">> registry{};

@@ -22,7 +22,7 @@ from toolchain import ROOT
 # mypy must find an error in exactly the lines that say so.
 PROGRAM = """
 import opsig
-from api import nn, odd, scf
+from api import nn, odd, own, scf
 
 x = opsig.Value("x", "f32[N, 3, 32]")
 y: opsig.Call = nn.act.relu(nn.conv1d(x, "f32[8, 3, 5]", stride=2))
@@ -30,6 +30,10 @@ nn.concat(nn.split(y, split_=[1, 7], result_count=2), axis=1).type.shape
 scf.reduce.return_(scf.reduce_([x, y[0]], bodies=[opsig.Region()]))
 odd.kinds(flag=True, real=1, bytes="", dtype="f32", map={"a": [1]}, integer_lists=[[1]], integer=1, strings=["a"])
 odd.int(value=1, result_types=["i64[]"])
+own.switch([x], else_=[], cases=[[x.type]]).successors["cases"]
+own.pool(x, format="nhwc", math=["no_nan"]).op.signature.traits
+own.switch(cases=[[]])  # error
+own.switch(else_=[x])  # error
 nn.conv1d(x)  # error
 nn.conv1d(x, x, stride="2")  # error
 nn.conv1d(x, x, strides=2)  # error

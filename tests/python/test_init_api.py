@@ -30,7 +30,7 @@ class Functions(TestCase):
         nn = api("nn")
         self.assertEqual(public(nn), ["act", "concat", "conv1d", "matmul", "reinterpret", "split"])
         self.assertEqual((public(nn.act), nn.act.relu.__module__), (["leaky", "relu"], "nn.act"))
-        self.assertEqual(public(api("")), ["legacy", "nn", "odd", "quant", "scf"])
+        self.assertEqual(public(api("")), ["legacy", "nn", "odd", "own", "quant", "scf"])
         self.assertEqual(api("legacy").act.relu("f32[2]").op.name, "nn.act.relu")
 
     def test_they_are_real_functions(self):

@@ -33,6 +33,7 @@ WORDS = [
 PIECES = [*WORDS, "'", '"', '"""', "\\", "\n", "\r", "{", "#", "\udcff", "\u2028", "\U0001f600", "')+1+('"]
 TYPES = ["f32[2, 2]", "f32[N,N]", "f32[*]", "f32[1, 3, 9]", "f32[3]", "bool[]", "i64[2]{N, 4}", "?", "seq<f32[?]>"]
 TYPES += ['f32["it\'s \\"N\\""]', '!ptr<f32, "\\\\">']
+TYPES += ["!tuple<1e-7, [N, -1], f32[3]>"]
 REALS = [0.0, -0.0, 0.1, 0.25, 5e-324, 1e308, math.inf, -math.inf, math.nan]
 SINGLE_KINDS = ["bool", "int", "float", "string", "dtype", "type", "bytes", "tensor", "map"]
 KINDS = [*SINGLE_KINDS, *(f"list<{kind}>" for kind in SINGLE_KINDS), "list<list<int>>"]
@@ -77,6 +78,7 @@ class Generator(random.Random):
         values = [self.field(field, lambda: self.choice(operands)) for field in declared.inputs]
         values += [self.field(field, lambda kind=field.type: self.attribute(kind)) for field in declared.attrs]
         values += [self.field(field, region) for field in declared.regions]
+        values += [self.field(field, lambda: self.choice([[], [], ["?"]])) for field in declared.successors]
         values.append(self.choice([None, None, self.choice(TYPES), self.some(lambda: self.choice(["?", "f32[2]"]))]))
         values.append(self.choice([None, self.randrange(3), [self.randrange(2) for _ in declared.outputs]]))
         return op(**dict(zip(inspect.signature(op).parameters, values, strict=False)))
@@ -106,7 +108,11 @@ class Generator(random.Random):
 def spelt_out(value):
     """All of a value as text, so that the test does not rest on Call's own idea of equality."""
     if isinstance(value, opsig.Call):
-        return repr(value.op), *map(spelt_out, (value.inputs, value.attrs, value.regions)), value.types
+        return (
+            repr(value.op),
+            *map(spelt_out, (value.inputs, value.attrs, value.regions, value.successors)),
+            value.types,
+        )
     if isinstance(value, opsig.Result):
         return spelt_out(value.call), value.index
     if isinstance(value, Mapping):

@@ -3,14 +3,14 @@
 Pickles of the first release look for Call, Result and Value in this module.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from typing import Any, TypeVar
 
 from . import _c, _to_c
 from ._arguments import as_integer
 from ._attributes import Attribute, convert, key_of, with_types
 from ._errors import Diagnostic, Error
-from ._model import Call, Op, Result, Value, members
+from ._model import Block, Call, Op, Result, Value, members
 from ._plugin import Inference
 from ._signature import Field
 from ._spelling import RESULT_COUNT, RESULT_TYPES
@@ -38,6 +38,7 @@ class _Builder:
         inputs = {field.name: self._group("input", field, next(passed), self._operand) for field in op.inputs}
         attrs, changed = self._attributes(zip(op.attrs, passed, strict=False))
         regions = {field.name: self._group("region", field, next(passed), self._region) for field in op.regions}
+        successors, blocks = self._successors(passed) if op.successors else ({}, [])
         options = self._result_options(arguments[RESULT_TYPES], arguments.get(RESULT_COUNT))
 
         declared = options.get(RESULT_TYPES)
@@ -46,6 +47,7 @@ class _Builder:
                 [[operand.type for operand in members(group)] for group in inputs.values()],
                 changed,
                 list(map(members, regions.values())),
+                blocks,
                 declared,
                 options.get(RESULT_COUNT),
             ),
@@ -54,7 +56,7 @@ class _Builder:
             declared = tuple(map(self.registry.type, declared))
             types = tuple(found if stated == "?" else stated for stated, found in zip(declared, types, strict=True))
             options[RESULT_TYPES] = declared[0] if len(declared) == 1 else declared
-        return Call(self.op, inputs, attrs, regions, types, assumptions, options, groups)
+        return Call(self.op, inputs, attrs, regions, types, assumptions, options, groups, successors)
 
     def _infer(self, call: _c.Call) -> Inference:
         try:
@@ -97,6 +99,22 @@ class _Builder:
         if not isinstance(argument, Region):
             raise TypeError(f"expected a Region(argument_types, result_types), found {type(argument).__name__}")
         return Region(map(self.registry.type, argument.arguments), map(self.registry.type, argument.results))
+
+    def _block(self, argument: object) -> Block:
+        if isinstance(argument, (str, Set, Mapping)) or not isinstance(argument, Iterable):
+            raise TypeError(f"a block is a list of the types of its arguments, not {type(argument).__name__}")
+        return tuple(map(self.registry.type, argument))
+
+    def _successors(self, passed: Iterator[Any]) -> tuple[dict[str, Any], list[Block]]:
+        """By the names of the fields; and all blocks in order, which is how the engine takes them."""
+        successors: dict[str, Any] = {}
+        blocks: list[Block] = []
+        for field, argument in zip(self.op.signature.successors, passed, strict=False):
+            if argument is None:
+                raise TypeError(f"{self.name}: successor '{field.name}': it cannot be left out, so give a list")
+            successors[field.name] = self._group("successor", field, argument, self._block)
+            blocks += successors[field.name] if field.arity == "variadic" else [successors[field.name]]
+        return successors, blocks
 
     def _attributes(
         self, arguments: Iterable[tuple[Field, Any]]

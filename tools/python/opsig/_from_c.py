@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from ctypes import POINTER, c_char, cast, sizeof
+from functools import cache
 from typing import Any, TypeVar
 
 from . import _c
@@ -37,6 +38,14 @@ _OUTPUT_ARITIES: dict[int, Arity] = {
     _c.OUTPUT_REQUIRED: "required",
     _c.OUTPUT_VARIADIC: "variadic",
     _c.OUTPUT_OPTIONAL: "optional",
+}
+_SUCCESSOR_ARITIES: dict[int, Arity] = {_c.INPUT_REQUIRED: "required", _c.INPUT_VARIADIC: "variadic"}
+BUILTIN_TRAITS = {
+    _c.TRAIT_PURE: "pure",
+    _c.TRAIT_COMMUTATIVE: "commutative",
+    _c.TRAIT_READS: "reads",
+    _c.TRAIT_WRITES: "writes",
+    _c.TRAIT_TERMINATOR: "terminator",
 }
 
 
@@ -138,13 +147,42 @@ def diagnostic(source: _c.Diagnostic) -> Diagnostic:
     return Diagnostic(*(text(getattr(source, part)) for part in Diagnostic._fields))
 
 
-def _fields(pointers: Any, count: int, arities: Mapping[int, Arity], what: str) -> tuple[Field, ...]:
-    fields = []
-    for item in structs(pointers, count, what):
-        arity = _kind(arities, item.kind, what)
-        pattern = "region" if type(item) is _c.Region else text(item.pattern)
-        fields.append(Field(name(item.name, what), arity, pattern, text(item.doc), item.min_count, None))
-    return tuple(fields)
+def _texts(first: Any, count: int, what: str) -> tuple[str, ...]:
+    items = array(first, count, what)
+    if None in items:
+        raise Malformed(f"{what} is null")
+    return tuple(map(text, items))
+
+
+@cache
+def _trait_names(bits: int) -> tuple[str, ...]:
+    """Bits that a later version added are ignored."""
+    return tuple(trait for bit, trait in BUILTIN_TRAITS.items() if bits & bit)
+
+
+def _field(item: Any, arities: Mapping[int, Arity], pattern: str, what: str) -> Field:
+    return Field(name(item.name, what), _kind(arities, item.kind, what), pattern, text(item.doc), item.min_count, None)
+
+
+def _input(item: _c.Input) -> Field:
+    field = _field(item, _INPUT_ARITIES, text(item.pattern), "an input")
+    if not _c.has(item, "needs") or not (item.effects or item.need_count):
+        return field
+    needs = _texts(item.needs, item.need_count, "a needed property")
+    return field._replace(needs=needs, effects=_trait_names(item.effects & (_c.TRAIT_READS | _c.TRAIT_WRITES)))
+
+
+def _output(item: _c.Output) -> Field:
+    field = _field(item, _OUTPUT_ARITIES, text(item.pattern), "an output")
+    return field._replace(view_of=text(item.view_of)) if _c.has(item, "view_of") and item.view_of else field
+
+
+def _region(item: _c.Region) -> Field:
+    return _field(item, _INPUT_ARITIES, "region", "a region")
+
+
+def _successor(item: _c.Successor) -> Field:
+    return _field(item, _SUCCESSOR_ARITIES, "block", "a successor")._replace(forwards=text(item.forwards))
 
 
 def _attr(item: _c.Attr) -> Field:
@@ -157,16 +195,24 @@ def _attr(item: _c.Attr) -> Field:
 
 
 def signature(op: _c.Op) -> Signature:
+    traits = _trait_names(op.traits)
+    successors: tuple[Field, ...] = ()
+    if _c.has(op, "user_traits") and op.user_trait_count:
+        traits += _texts(op.user_traits, op.user_trait_count, "the name of a trait")
+    if _c.has(op, "successors") and op.successor_count:
+        successors = tuple(map(_successor, structs(op.successors, op.successor_count, "a successor")))
     return Signature(
         dotted_name(op.name),
         op.since,
         text(op.text),
         text(op.doc),
-        _fields(op.inputs, op.input_count, _INPUT_ARITIES, "an input"),
+        tuple(map(_input, structs(op.inputs, op.input_count, "an input"))),
         tuple(map(_attr, structs(op.attrs, op.attr_count, "an attribute"))),
-        _fields(op.outputs, op.output_count, _OUTPUT_ARITIES, "an output"),
-        _fields(op.regions, op.region_count, _INPUT_ARITIES, "a region") if op.region_count else (),
+        tuple(map(_output, structs(op.outputs, op.output_count, "an output"))),
+        tuple(map(_region, structs(op.regions, op.region_count, "a region"))) if op.region_count else (),
         op.deprecated_in,
         op.removed_in,
         text(op.advice),
+        traits,
+        successors,
     )

@@ -46,10 +46,12 @@ def op_of_function(candidate: Any) -> Op | None:
 
 def _docstring(op: Signature, names: tuple[str, ...]) -> str:
     lines = [op.doc or f"Builds a call of {op.name}.", "", op.text]
+    if op.traits:
+        lines += ["", f"Traits: {', '.join(op.traits)}"]
     if op.deprecated_in:
         lines += ["", f"Deprecated since version {op.deprecated_in}" + (f": {op.advice}" if op.advice else ".")]
     lines += ["", "Args:"]
-    for name, field in zip(names, op.inputs + op.attrs + op.regions, strict=False):
+    for name, field in zip(names, op.inputs + op.attrs + op.regions + op.successors, strict=False):
         lines.append(f"    {name} ({_ARITY[field.arity]}{field.type}): {field.doc}".removesuffix(": "))
     lines.append("    result_types: The type of each result, with '?' for those to infer.")
     if names[-1] == RESULT_COUNT:

@@ -6,7 +6,7 @@ They are all that the other modules need to know of each other. What needs those
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from types import MappingProxyType, ModuleType
@@ -22,6 +22,9 @@ from ._types import Region, Type, TypeLike, as_type
 
 if TYPE_CHECKING:
     import inspect
+
+# The types of the arguments of a block that a call branches to.
+Block: TypeAlias = tuple[Type, ...]
 
 
 class Registry(ABC):
@@ -39,12 +42,14 @@ class Registry(ABC):
         """As `find`, but None if there is no such op."""
 
     @abstractmethod
-    def under(self, prefix: str = "", version: int | None = None) -> dict[str, Op]:
-        """The ops that `find` gives for the spellings below `prefix`, by those spellings."""
+    def under(self, prefix: str = "", version: int | None = None, *, traits: str | Iterable[str] = ()) -> dict[str, Op]:
+        """The ops that `find` gives for the spellings below `prefix`, by those spellings, if they have all `traits`."""
 
     @abstractmethod
-    def init_api(self, prefix: str, module: ModuleType | str, *, version: int | None = None) -> ModuleType:
-        """Gives `module` a function for each op below `prefix`, and a submodule for each namespace. Returns it.
+    def init_api(
+        self, prefix: str, module: ModuleType | str, *, version: int | None = None, traits: str | Iterable[str] = ()
+    ) -> ModuleType:
+        """Gives `module` a function for each op that `under` gives, and a submodule for each namespace. Returns it.
 
         `module` may be the name of an imported module, such as `__name__`. If any name is in use for something else,
         this raises ClashError and changes nothing. What an earlier run installed stays, and so does a wrapper marked
@@ -164,7 +169,8 @@ class Call(Sequence[Result]):
 
     `inputs` and `regions` have an entry for every field: None for an optional one that is left out, and a tuple for a
     variadic one. `attrs` has every attribute that is set, defaults included. `assumptions` are the facts about
-    symbols, such as "K == 64", without which the call is not valid.
+    symbols, such as "K == 64", without which the call is not valid. `successors` has the types of the arguments of
+    each block that it branches to.
     """
 
     op: Op
@@ -176,10 +182,11 @@ class Call(Sequence[Result]):
     # What the caller said about the results, by the names of the parameters.
     _options: Mapping[str, Any]
     _result_groups: tuple[int, ...]
+    successors: Mapping[str, Block | tuple[Block, ...]] = field(default_factory=dict)
     _hash: int = field(init=False)
 
     def __post_init__(self) -> None:
-        for name in ("inputs", "attrs", "regions"):
+        for name in ("inputs", "attrs", "regions", "successors"):
             object.__setattr__(self, name, MappingProxyType(getattr(self, name)))
         object.__setattr__(self, "_hash", hash((self._key(), *map(hash, sources_of(self)))))
 
@@ -245,7 +252,7 @@ class Call(Sequence[Result]):
     def __reduce__(self) -> tuple[Any, ...]:
         fields = dict(self.inputs), dict(self.attrs), dict(self.regions)
         parts = self.op, *fields, self.types, self.assumptions, self._options, self._result_groups
-        return after_sources, (SourcesFirst(self, sources_of), Call, *parts)
+        return after_sources, (SourcesFirst(self, sources_of), Call, *parts, dict(self.successors))
 
     def __hash__(self) -> int:
         return self._hash
@@ -273,7 +280,8 @@ class Call(Sequence[Result]):
             for group in map(members, self.inputs.values())
         )
         attrs = tuple((name, key_of(value)) for name, value in self.attrs.items())
-        return self.op, groups, attrs, tuple(self.regions.values()), self.types, self._result_groups
+        blocks = *self.regions.values(), *self.successors.values()
+        return self.op, groups, attrs, blocks, self.types, self._result_groups
 
 
 Operand: TypeAlias = Value | Result | Call | TypeLike

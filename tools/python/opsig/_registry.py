@@ -6,7 +6,7 @@ import os
 import stat
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from types import ModuleType
 from typing import Any
@@ -14,7 +14,8 @@ from weakref import WeakValueDictionary
 
 from ._arguments import as_integer, require_text
 from ._c import NEWEST
-from ._errors import Diagnostic, UnknownOpError
+from ._errors import Diagnostic, Error, UnknownOpError
+from ._from_c import BUILTIN_TRAITS
 from ._function import make_function
 from ._install import install
 from ._model import Call, Op, Registry
@@ -48,22 +49,29 @@ class _PluginRegistry(Registry):
         except UnknownOpError:
             return None
 
-    def under(self, prefix: str = "", version: int | None = None) -> dict[str, Op]:
+    def under(self, prefix: str = "", version: int | None = None, *, traits: str | Iterable[str] = ()) -> dict[str, Op]:
         if not isinstance(prefix, str):
             raise TypeError(f"a prefix is a str, and '' stands for every op; found {type(prefix).__name__}")
         version = NEWEST if version is None else _in_range(version)
+        wanted = _trait_set(traits)
         chosen: dict[str, Entry] = {}
         for entry in self._plugin.entries(prefix):
             if entry.since <= version:
                 chosen.setdefault(entry.spelling, entry)
-        return {name: self._op_of(entry) for name, entry in chosen.items() if not 0 < entry.removed_in <= version}
+        ops = {name: self._op_of(entry) for name, entry in chosen.items() if not 0 < entry.removed_in <= version}
+        if not wanted:
+            return ops
+        self._check_traits(wanted)
+        return {name: op for name, op in ops.items() if wanted.issubset(op.signature.traits)}
 
-    def init_api(self, prefix: str, module: ModuleType | str, *, version: int | None = None) -> ModuleType:
+    def init_api(
+        self, prefix: str, module: ModuleType | str, *, version: int | None = None, traits: str | Iterable[str] = ()
+    ) -> ModuleType:
         target = sys.modules.get(module) if isinstance(module, str) else module
         if not isinstance(target, ModuleType):
             raise TypeError(f"init_api fills a module, or an imported one by its name, and not {module!r}")
-        ops = self.under(prefix, version)
-        if prefix and not ops:
+        ops = self.under(prefix, version, traits=traits)
+        if prefix and not ops and not self.under(prefix, version):
             raise UnknownOpError(Diagnostic("unknown_name", self._why_empty(prefix, version)))
         install(prefix, ops.items(), target)
         self._modules[target.__name__.rpartition(".")[2]] = target
@@ -107,10 +115,27 @@ class _PluginRegistry(Registry):
     def _op_of(self, entry: Entry) -> Op:
         return self._ops.get((entry.name, entry.since)) or self.find(entry.spelling, entry.since)
 
+    def _check_traits(self, wanted: set[str]) -> None:
+        known = set(BUILTIN_TRAITS.values())
+        for op in self:
+            if wanted <= known:
+                return
+            known.update(op.signature.traits)
+        if unknown := wanted - known:
+            message = f"unknown trait {min(unknown)!r}; the traits are {', '.join(sorted(known))}"
+            raise Error(Diagnostic("unknown_name", message))
+
     def _why_empty(self, prefix: str, version: int | None) -> str:
         message = f"no op lies under {prefix!r}" + ("" if version is None else f" at version {version}")
         roots = sorted({name.partition(".")[0] for name in self._canonical_names if "." in name})
         return f"{message}; the outermost namespaces are {', '.join(roots[:20])}" if roots else message
+
+
+def _trait_set(traits: str | Iterable[str]) -> set[str]:
+    names = [traits] if isinstance(traits, str) or not isinstance(traits, Iterable) else list(traits)
+    for name in names:
+        require_text(name, "the name of a trait")
+    return set(names)
 
 
 def _in_range(version: int) -> int:

@@ -137,9 +137,10 @@ def _arguments(call: Call, by_position: bool) -> Arguments:
     for name, field in zip(names[len(op.inputs) :], op.attrs, strict=False):
         if key_of(attribute := call.attrs.get(field.name)) != key_of(field.default):
             arguments.append((name, attribute))
-    for name, region in zip(names[len(op.inputs) + len(op.attrs) :], call.regions.values(), strict=False):
-        if name not in keyword_defaults or region != keyword_defaults[name]:
-            arguments.append((name, region))
+    blocks = *call.regions.values(), *call.successors.values()
+    for name, block in zip(names[len(op.inputs) + len(op.attrs) :], blocks, strict=False):
+        if name not in keyword_defaults or block != keyword_defaults[name]:
+            arguments.append((name, block))
     return [(name, _as_written(value)) for name, value in [*arguments, *call._options.items()]]
 
 

@@ -20,7 +20,7 @@ def function_name(segment: str, is_also_namespace: bool) -> str:
 
 
 class Parameters(NamedTuple):
-    """The inputs, which may be positional; then the attributes, the regions and the options for results."""
+    """The inputs, which may be positional; then the attributes, regions, successors and options for results."""
 
     names: tuple[str, ...]
     input_defaults: tuple[object, ...]
@@ -28,7 +28,7 @@ class Parameters(NamedTuple):
 
 
 def parameters_of(op: Signature) -> Parameters:
-    names = [field.name for field in op.inputs + op.attrs + op.regions]
+    names = [field.name for field in op.inputs + op.attrs + op.regions + op.successors]
     if not _RESERVED.isdisjoint(names) or len(set(names)) != len(names):
         names = _made_distinct(names)
 
@@ -39,7 +39,7 @@ def parameters_of(op: Signature) -> Parameters:
         input_defaults = (() if field.arity == "variadic" else None, *input_defaults)
 
     keyword_defaults: dict[str, object] = {}
-    for at, field in enumerate(op.attrs + op.regions, len(op.inputs)):
+    for at, field in enumerate(op.attrs + op.regions + op.successors, len(op.inputs)):
         if not field.min_count:
             keyword_defaults[names[at]] = () if field.arity == "variadic" else field.default
 

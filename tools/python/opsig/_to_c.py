@@ -80,10 +80,15 @@ def _region(region: Region) -> _c.RegionType:
     )
 
 
+def _block(arguments: Sequence[str]) -> _c.BlockType:
+    return _c.new(_c.BlockType, argument_count=len(arguments), arguments=_texts(arguments))
+
+
 def call(
     inputs: Sequence[Sequence[str]],
     attrs: Mapping[str, tuple[Attribute, str]],
     regions: Sequence[Sequence[Region]],
+    blocks: Sequence[Sequence[str]],
     results: Sequence[str] | None,
     result_count: int | Sequence[int] | None,
 ) -> _c.Call:
@@ -98,6 +103,9 @@ def call(
         out.region_count = sum(map(len, regions))
         out.regions = _pointers(_c.RegionType, (_region(region) for group in regions for region in group))
         out.region_groups = array(c_uint32, list(map(len, regions)))
+    if blocks:
+        out.successor_count = len(blocks)
+        out.successors = _pointers(_c.BlockType, map(_block, blocks))
     if isinstance(result_count, Sequence):
         out.output_group_count, out.output_groups = len(result_count), array(c_uint32, result_count)
         result_count = sum(result_count)
