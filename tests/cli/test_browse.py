@@ -45,7 +45,30 @@ class Browse(CommandTest):
         self.assert_fails(1, "did you mean 't.nn.matmul'", "show", "--ops", SAMPLE, "t.nn.matmal")
         self.assert_fails(1, "unknown op ''", "show", "--ops", SAMPLE, "")
 
+    def test_list_filters_by_traits(self):
+        def listed(*arguments):
+            return self.output("list", "--ops", SAMPLE, *arguments).split()
+
+        self.assertEqual(listed("--trait", "acme.slides"), ["t.*", "t.mine.*", "t.mine.channels"])
+        self.assertEqual(listed("--trait", "terminator", "t.mine"), ["t.mine.*", "t.mine.jump", "t.mine.leave"])
+        self.assertEqual(listed("--trait", "pure", "--trait", "acme.slides"), listed("--trait", "acme.slides"))
+        self.assertEqual(listed("--trait", "acme.slides", "t.nn"), [])
+        unknown = "unknown trait 'acme.slide'; the traits are acme.slides, commutative, pure,"
+        for command in ["list", "export"]:
+            self.assert_fails(1, unknown, command, "--ops", SAMPLE, "--trait", "acme.slide")
+
+    def test_show_has_a_compilers_own_vocabulary(self):
+        for name, part in [
+            ("channels", "\nTraits\n  pure\n  acme.slides\n"),
+            ("dot", "\n  rows(A, B, C; f16, f16, f32; i8|acme.q4(144, 32), i8, i32)\n"),
+            ("copy", "\n  to...: f32[N] needs contiguous needs acme.aligned reads writes\n"),
+            ("copy", " view of from\n\nTraits\n  reads\n  writes\n"),
+            ("jump", "\nSuccessors\n  otherwise\n      The default.\n  cases"),
+            ("leave", "\nTraits\n  terminator\n"),
+        ]:
+            self.assertIn(part, self.output("show", "--ops", SAMPLE, f"t.mine.{name}"))
+
     def test_lint(self):
         listed = self.output("lint", "--ops", SAMPLE, status=1).splitlines()
         mistake = "ops/sample.h:12: t.int: attribute 'flag': 'DT_B16' is no element type; did you mean 'DT_BF16'?"
-        self.assertEqual(listed, [mistake, "1 mistake in 15 ops"])
+        self.assertEqual(listed, [mistake, "1 mistake in 21 ops"])

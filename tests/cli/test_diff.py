@@ -1,6 +1,7 @@
 """diff, on edited copies of the sample ops' export."""
 
 import json
+import re
 
 from command import SAMPLE, CommandTest, exported, opsig, sample_schema
 
@@ -40,6 +41,34 @@ def condition(text):
     return {"conditions": [text]}
 
 
+def touched(traits=(), **inputs):
+    """Each keyword is an input, with its effects."""
+    fields = [operand(name, effects=effects) for name, effects in inputs.items()]
+    return {"inputs": fields, "traits": sorted({*traits}.union(*inputs.values()))}
+
+
+def successor(name, kind="required", forwards=""):
+    return {"name": name, "kind": kind, "min_count": int(kind == "required"), "doc": "", "forwards": forwards}
+
+
+def branch(*successors):
+    return inputs("variadic") | {"traits": ["terminator"], "successors": successors}
+
+
+def enum(*names):
+    return limited("one_of", names, name="format", kind="string", default=names[0])
+
+
+def rows(text, names="ABC"):
+    """The first two variables are those of the inputs, and the third is the result's."""
+    a, b, c = names
+    return typed(f"{a}[]", f"{b}[]", result=f"{c}[]", **dict.fromkeys(names, "any")) | condition(f"rows({text})")
+
+
+def pack(pattern):
+    return typed(pattern, V="f32[*] | seq<f32>")
+
+
 # From the first to the second is compatible, and the way back is breaking.
 RELAXATIONS = {
     "optional_input": (inputs("required"), inputs("required", "optional")),
@@ -73,6 +102,47 @@ RELAXATIONS = {
     "no_condition": (condition("n > 0"), {}),
     "pure": ({}, {"traits": ["pure"]}),
     "no_effect": ({"traits": ["writes"]}, {}),
+    "users_trait": ({}, {"traits": ["acme.slides"]}),
+    "no_need": ({"inputs": [operand("x0", needs=["contiguous"])]}, inputs("required")),
+    "fewer_written": (touched(a=["writes"], b=["writes"]), touched(a=["writes"], b=[])),
+    "only_read": (touched(a=["reads", "writes"]), touched(a=["reads"])),
+    "effect_narrowed": (touched(["writes"], a=[], b=[]), touched(a=["writes"], b=[])),
+    "more_blocks": (branch(successor("a")), branch(successor("a"), successor("b", "variadic"))),
+    "new_enumerator": (enum("nchw"), enum("nchw", "nhwc")),
+    "new_flag": (
+        limited("one_of", ["no_nan"], kind="list<string>", default=[]),
+        limited("one_of", ["no_nan", "no_inf"], kind="list<string>", default=[]),
+    ),
+    "new_layout": (
+        typed("f32[C, W]", result="f32[C, W + 1]"),
+        typed('if(format == "nchw", f32[C, W], f32[W, C])', result='f32[C, if("nchw" != format, W, W + 1)]')
+        | enum("nchw", "nhwc"),
+    ),
+    "met_by_defaults": (
+        typed("f32[N]"),
+        typed("f32[N]")
+        | {"attrs": [attr(), attr("r", kind="float", default=0.5)]}
+        | condition("n == 1 && r == 0.5 || N > 1"),
+    ),
+    "wider_branch": (
+        typed('if(format == "a", f32[2], i8[])') | enum("a", "b"),
+        typed('if(format == "a", f32[?], i8[])') | enum("a", "b"),
+    ),
+    "no_branches": (typed('if(format == "a", f32[2], f32[3])') | enum("a", "b"), typed("f32[?]") | enum("a", "b")),
+    "sized_member": (typed("f32|a.q4(144, 32)[2]"), typed("f32|a.q4(144, 32)|a.q8(272, 32)[2]")),
+    "sizes_told": (typed("T", T="f32|a.q4"), typed("T", T="f32|a.q4(144, 32)")),
+    "new_row": (rows("A, B, C; f16, f16, f32"), rows("A, B, C; f16, f16, f32; i8, i8, i32")),
+    "wider_row": (rows("A, B, C; i8, i8, i32"), rows("A, B, C; i8|a.q4(144, 32), i8, i32")),
+    "row_of_anything": (rows("A, B, C; a.q4|i8, i8, i32"), rows("A, B, C; any, i8, i32")),
+    "open_result_row": (rows("A, B, C; f16, f16, f16|f32"), rows("A, B, C; f16, f16, f16|f32; f16, f16, f64")),
+    "no_rows": (
+        typed("A", "B", A="any", B="any") | condition("rows(A, B; i8, i8)"),
+        typed("A", "B", A="any", B="any"),
+    ),
+    "any_float": (typed("!quant<i8, 0.5>"), typed("!quant<i8, Scale>")),
+    "any_list": (typed("!strided<[2, 1]>"), typed("!strided<Strides>")),
+    "any_item": (typed("!strided<[2, 1]>"), typed("!strided<[?, 1]>")),
+    "wider_pack": (typed("!tuple<f32[each K]>"), typed("!tuple<f16|f32[each K]>")),
     "not_removed": ({"removed_in": 3}, {}),
     "removed_later": ({"removed_in": 3}, {"removed_in": 5}),
 }
@@ -88,6 +158,11 @@ COMPATIBLE_BOTH_WAYS = {
     "renamed_in_a_count": (
         typed("f32[N]") | {"outputs": [operand("y", "f32[]", "variadic", count="N + 1")]},
         typed("f32[M]") | {"outputs": [operand("y", "f32[]", "variadic", count="M + 1")]},
+    ),
+    "enumerator_order": (enum("a", "b", "c"), enum("a", "c", "b")),
+    "rearranged_rows": (
+        rows("A, B, C; f16|i8, i8, i32; f32, f32, f32"),
+        rows("Z, Y, X; f32, f32, f32; i32, i8, i8; i32, i8, f16", "XYZ"),
     ),
     "same_bound": (limited("above", 0), limited("at_least", 1)),
     "attribute_order": ({"attrs": [attr("a"), attr("b")]}, {"attrs": [attr("b"), attr("a")]}),
@@ -120,6 +195,32 @@ BREAKING_BOTH_WAYS = {
     "required_attribute": ({}, {"attrs": [attr(required=True, default=None)]}),
     "default": ({"attrs": [attr()]}, {"attrs": [attr(default=2)]}),
     "attribute_kind": ({"attrs": [attr()]}, {"attrs": [attr(kind="float")]}),
+    "terminator": ({}, {"traits": ["terminator"]}),
+    "view": (output(), output(view_of="x")),
+    "other_written": (touched(a=["writes"], b=[]), touched(a=[], b=["writes"])),
+    "successor": (branch(successor("a")), branch(successor("a"), successor("b"))),
+    "successor_order": (branch(successor("a"), successor("b")), branch(successor("b"), successor("a"))),
+    "forwards": (branch(successor("a")), branch(successor("a", forwards="x0"))),
+    "forwards_an_old_input": (branch(), branch(successor("a", "variadic", "x0"))),
+    "renamed_enumerator": (enum("a", "b"), enum("a", "c")),
+    "other_default_layout": (
+        typed("f32[2, ?]"),
+        typed('if(format == "nchw", f32[2, ?], f32[?, 2])') | enum("nhwc", "nchw"),
+    ),
+    "unmet_by_defaults": (typed("f32[N]"), typed("f32[N]") | {"attrs": [attr()]} | condition("n == 0 || N > 1")),
+    "swapped_branches": (
+        typed('if(format == "a", f32[2], i8[])') | enum("a", "b"),
+        typed('if(format == "b", f32[2], i8[])') | enum("a", "b"),
+    ),
+    "other_block": (typed("T", T="f32|a.q4(144, 32)"), typed("T", T="f32|a.q4(144, 64)")),
+    "other_bits": (typed("a.q4(144, 32)[2]"), typed("a.q4(160, 32)[2]")),
+    "other_row": (rows("A, B, C; f16, f16, f32"), rows("A, B, C; f16, f16, f16")),
+    "row_that_opens_a_result": (rows("A, B, C; f16, f16, f32"), rows("A, B, C; f16, f16, f32; f16, f16, f16")),
+    "rows_that_gave_a_result": (rows("A, B, C; f16, f16, f32"), rows("") | {"conditions": []}),
+    "other_float": (typed("!quant<0.5>"), typed("!quant<0.25>")),
+    "float_or_integer": (typed("!quant<2.0>"), typed("!quant<2>")),
+    "other_list": (typed("!strided<[2, 1]>"), typed("!strided<[2, 1, 1]>")),
+    "one_for_a_pack": (pack("!tuple<each V>"), pack("!tuple<?>")),
     "region": ({}, {"regions": [operand("body")]}),
 }
 
@@ -157,6 +258,18 @@ class Diff(CommandTest):
     def test_a_changed_set_is_told_by_its_difference(self):
         lines = self.changes([op("a", **typed("f16|f32|i8[N]"))], [op("a", **typed("f16|bf16|f32|f64[N]"))])
         self.assertEqual(lines, ["breaking: a: input 'x0': its type gains bf16|f64 and loses i8"])
+
+    def test_changed_rows_say_what_breaks(self):
+        first, second = ([op("a", **side)] for side in BREAKING_BOTH_WAYS["row_that_opens_a_result"])
+        self.assertRegex(self.changes(first, second)[0], "combinations changed .* element type of a result open$")
+        self.assertRegex(self.changes(second, first)[0], "some are no longer allowed$")
+
+    def test_the_patterns_of_a_compilers_own_ops_are_understood(self):
+        """As mere text, a renamed variable would be breaking."""
+        ops = [op for op in sample_schema()["ops"] if op["name"].startswith("t.mine.")]
+        lines = self.changes(ops, json.loads(re.sub(r"\b[CKNP]\b", r"\g<0>2", json.dumps(ops))))
+        self.assertEqual({line.split(": ")[0] for line in lines}, {"compatible"}, lines)
+        self.assertEqual(len({line.split(": ")[1] for line in lines}), 4)
 
     def test_a_type_whose_variables_change_their_meaning_says_how(self):
         first, second = BREAKING_BOTH_WAYS["swapped_meaning"]
@@ -224,6 +337,7 @@ class Diff(CommandTest):
             (whole.replace('"version": 1', '"version": 2'), "its format has version 2, and this opsig reads version 1"),
             (whole.replace('"since": 1', '"since": "1"', 1), "export.ops[0].since is not a count or a version"),
             (whole.replace('"inputs"', '"ins"', 1), 'export.ops[0] has no "inputs"'),
+            (whole.replace('"needs": []', '"needs": 0', 1), "export.ops[0].inputs[0].needs is not an array"),
             (whole.replace('"since": 4', '"since": 1'), "it lists t.old.trunc@1 twice"),
         ]:
             self.assert_fails(2, f"bad.json: {reason}", "diff", self.file("bad.json", content), SAMPLE)

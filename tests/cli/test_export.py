@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 
 from command import SAMPLE, CommandTest, exported, sample_schema
 
@@ -15,7 +16,7 @@ def named(items, name):
 class Json(CommandTest):
     def test_it_is_versioned_and_holds_only_the_plugin(self):
         schema = sample_schema()
-        self.assertEqual((schema["format"], schema["version"], len(schema["ops"])), ("opsig-ops", 1, 15))
+        self.assertEqual((schema["format"], schema["version"], len(schema["ops"])), ("opsig-ops", 1, 21))
         self.assertEqual(named(schema["ops"], "t.old.trunc")["aliases"], ["legacy.trunc"])
 
     def test_fields_keep_their_order(self):
@@ -32,6 +33,25 @@ class Json(CommandTest):
         self.assertEqual([field["default"] for field in op["attrs"][:7]], plain)
         self.assertEqual(named(op["attrs"], "grid")["default"], [[1, 2], [3]])
 
+    def test_it_has_a_compilers_own_vocabulary(self):
+        channels, copy, jump = (
+            named(sample_schema()["ops"], f"t.mine.{name}") for name in ["channels", "copy", "jump"]
+        )
+        self.assertEqual((channels["traits"], jump["traits"]), (["pure", "acme.slides"], ["terminator"]))
+        enum = channels["attrs"][0]
+        self.assertEqual((enum["kind"], enum["default"]), ("string", "nchw"))
+        self.assertEqual(enum["constraints"], [{"kind": "one_of", "value": ["nchw", "nhwc"]}])
+        self.assertEqual([field["effects"] for field in copy["inputs"]], [["reads"], ["reads", "writes"]])
+        self.assertEqual([field["needs"] for field in copy["inputs"]], [[], ["contiguous", "acme.aligned"]])
+        self.assertEqual(copy["outputs"][0]["view_of"], "from")
+        cases = {"name": "cases", "kind": "variadic", "min_count": 1, "doc": "", "forwards": "args"}
+        self.assertEqual(jump["successors"][1], cases)
+
+    def test_a_trait_selects_in_every_format(self):
+        for form in ["json", "markdown", "pyi"]:
+            selected = self.output("export", "--ops", SAMPLE, "--format", form, "--trait", "terminator")
+            self.assertEqual(set(re.findall(r"\bt\.[\w.]+(?=\()", selected)), {"t.mine.jump", "t.mine.leave"})
+
     def test_a_prefix_selects_by_any_spelling(self):
         ops = json.loads(self.output("export", "--ops", SAMPLE, "legacy"))["ops"]
         self.assertEqual([op["name"] for op in ops], ["t.old.gone", "t.old.trunc", "t.old.trunc"])
@@ -43,6 +63,7 @@ class Markdown(CommandTest):
         headings = [line for line in exported("markdown").splitlines() if line.startswith("#")]
         self.assertEqual(headings[-4:], ["## `t.old`", "### `t.old.gone`", "### `t.old.trunc`", "### `t.old.trunc@4`"])
         self.assertIn("- `a: T[..., M, K]`: The left side.\n", exported("markdown"))
+        self.assertIn("**Successors**\n\n- `otherwise`: The default.\n", exported("markdown"))
 
     def test_text_stays_text(self):
         lines = [

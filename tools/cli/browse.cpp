@@ -25,14 +25,17 @@ std::string remarks_on(std::string_view spelling, const op_range& versions) {
   return out.empty() ? "" : painted(out, colour::dim);
 }
 
-void print_tree(registry_view ops, const std::string& name, size_t depth) {
+// An op goes by its newest version, and a namespace that is left empty is not shown.
+std::string tree_of(registry_view ops, const std::string& name, const trait_filter& filter, size_t depth) {
   const std::string indent(2 * depth, ' ');
-  if (const op_range versions = ops.versions(name); !versions.empty())
-    print_line(indent + name + remarks_on(name, versions));
-  const auto segments = ops.children(name);
-  if (!name.empty() && !segments.empty()) print_line(indent + painted(name + ".*", colour::bold));
-  for (const std::string_view segment : segments)
-    print_tree(ops, spelt(name, name.empty() ? "" : ".", segment), name.empty() ? 0 : depth + 1);
+  std::string lines;
+  if (const op_range versions = ops.versions(name); !versions.empty() && filter.accepts(versions[0]))
+    lines = indent + name + remarks_on(name, versions) + '\n';
+  std::string inside;
+  for (const std::string_view segment : ops.children(name))
+    inside += tree_of(ops, spelt(name, name.empty() ? "" : ".", segment), filter, name.empty() ? 0 : depth + 1);
+  if (!name.empty() && !inside.empty()) lines += indent + painted(name + ".*", colour::bold) + '\n';
+  return lines + inside;
 }
 
 void print_indented(std::string_view doc, std::string_view indent) {
@@ -66,11 +69,13 @@ int version_in(std::string_view digits) {
 
 }  // namespace
 
-status list(const paths& plugins, const std::string& prefix) {
+status list(const paths& plugins, const std::string& prefix, const std::vector<std::string>& traits) {
   const loaded_ops loaded(plugins);
   const registry_view ops = loaded.chosen(prefix);
   if (!names_anything(ops, prefix)) return report("opsig", ops.find(prefix).error().message()), status::input_error;
-  print_tree(ops, prefix, 0);
+  const trait_filter filter{traits};
+  if (!filter.check_names(ops)) return status::input_error;
+  print(tree_of(ops, prefix, filter, 0));
   return status::fine;
 }
 

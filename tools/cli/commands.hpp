@@ -22,11 +22,12 @@ struct check_options {
   bool allow_unknown_ops = false;
 };
 
-status list(const paths& plugins, const std::string& prefix);
+status list(const paths& plugins, const std::string& prefix, const std::vector<std::string>& traits);
 status show(const paths& plugins, const std::string& name);
 status check(const paths& plugins, const paths& files, check_options options);
 status format(const paths& plugins, const std::string& file);
-status export_ops(const paths& plugins, const std::string& format, const std::string& prefix);
+status export_ops(const paths& plugins, const std::string& format, const std::string& prefix,
+                  const std::vector<std::string>& traits);
 status diff(const std::string& old_path, const std::string& new_path);
 status lint(const paths& plugins);
 

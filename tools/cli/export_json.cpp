@@ -79,18 +79,32 @@ ordered_json region_json(const region_field& field) {
   return {{"name", field.name()}, {"kind", arity_name(field)}, {"min_count", field.min_count()}, {"doc", field.doc()}};
 }
 
-ordered_json input_json(const input_field& field) {
+ordered_json successor_json(const successor_field& field) {
+  ordered_json made = region_json(field);
+  made["forwards"] = field.forwards();
+  return made;
+}
+
+ordered_json typed_json(const input_field& field) {
   ordered_json made = region_json(field);
   made["pattern"] = spelt(field.pattern());
   return made;
 }
 
+ordered_json input_json(const input_field& field) {
+  ordered_json made = typed_json(field);
+  made["needs"] = array_of(field.needs(), [](std::string_view property) { return property; });
+  made["effects"] = trait_names(field.effects());
+  return made;
+}
+
 ordered_json output_json(const output_field& field) {
   constexpr const char* origins[] = {"fixed", "inferred", "supplied", "partial"};
-  ordered_json made = input_json(field);
+  ordered_json made = typed_json(field);
   made["origin"] = origins[static_cast<size_t>(field.origin())];
   made["count"] = spelt(field.count());
   made["in_place_of"] = field.in_place_of();
+  made["view_of"] = field.view_of();
   return made;
 }
 
@@ -125,6 +139,7 @@ ordered_json op_json(const listed_op& listed) {
           {"attrs", array_of(op.attrs(), attr_json)},
           {"outputs", array_of(op.outputs(), output_json)},
           {"regions", array_of(op.regions(), region_json)},
+          {"successors", array_of(op.successors(), successor_json)},
           {"conditions", array_of(op.conditions(), [](const pattern& condition) { return spelt(condition); })},
           {"notes", array_of(op.notes(),
                              [](const note& next) { return ordered_json{{"key", next.key}, {"value", next.value}}; })}};
@@ -132,9 +147,9 @@ ordered_json op_json(const listed_op& listed) {
 
 }  // namespace
 
-std::string json_export(registry_view ops, std::string_view prefix) {
+std::string json_export(registry_view ops, std::string_view prefix, const trait_filter& filter) {
   ordered_json whole{{"format", schema_name}, {"version", schema_version}};
-  whole["ops"] = array_of(ops_under(ops, prefix), op_json);
+  whole["ops"] = array_of(ops_under(ops, prefix, filter), op_json);
   return dumped(whole, 2) + '\n';
 }
 

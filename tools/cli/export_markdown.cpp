@@ -75,9 +75,9 @@ void write_op(std::string& out, const listed_op& listed) {
 
 }  // namespace
 
-std::string markdown_export(registry_view ops, std::string_view prefix) {
+std::string markdown_export(registry_view ops, std::string_view prefix, const trait_filter& filter) {
   std::map<std::string_view, std::string> namespaces;
-  for (const listed_op& listed : ops_under(ops, prefix))
+  for (const listed_op& listed : ops_under(ops, prefix, filter))
     write_op(namespaces[detail::namespace_of(listed.op.name())], listed);
   std::string out = spelt("<!-- Written by opsig ", OPSIG_VERSION, " from the declarations. -->\n\n# Ops\n");
   for (const auto& [name, pages] : namespaces)

@@ -102,9 +102,11 @@ class stub_writer {
                  (field.is_required() ? "" : " = " + default_of(field.default_value()));
     for (const region_field field : op.regions())
       *next++ += ": " + annotation(field, opsig_ + ".Region", field.min_count() == 0);
+    const std::string type_like = opsig_ + ".TypeLike";
+    for (const successor_field field : op.successors())
+      *next++ += ": " + annotation(field, sequence(type_like), field.min_count() == 0);
     all.insert(all.begin() + static_cast<std::ptrdiff_t>(op.inputs().size()), "*");
 
-    const std::string type_like = opsig_ + ".TypeLike";
     all.push_back("result_types: " + type_like + " | " + sequence(type_like) + " | None = None");
     bool has_fixed_count = true;
     for (const output_field field : op.outputs()) has_fixed_count = has_fixed_count && field.is_required();
@@ -154,8 +156,9 @@ class stub_writer {
 
 }  // namespace
 
-std::string stub_export(registry_view ops, std::string_view prefix, std::vector<std::string>& clashes) {
-  return stub_writer(python_members(ops, std::string(prefix), clashes)).text();
+std::string stub_export(registry_view ops, std::string_view prefix, const trait_filter& filter,
+                        std::vector<std::string>& clashes) {
+  return stub_writer(python_members(ops, std::string(prefix), filter, clashes)).text();
 }
 
 }  // namespace opsig::cli

@@ -15,6 +15,7 @@ struct arguments {
   std::string name;
   std::string other;
   std::string format = "json";
+  std::vector<std::string> traits;
   check_options checking;
 };
 
@@ -23,6 +24,13 @@ void accept_plugins(CLI::App& command, paths& plugins) {
   command.add_option_function<paths>("--ops", append, "A plugin to take ops from; may repeat")
       ->allow_extra_args(false)
       ->option_text("PLUGIN");
+}
+
+void accept_filters(CLI::App& command, arguments& args) {
+  command.add_option("PREFIX", args.name, "Only this namespace");
+  command.add_option("--trait", args.traits, "Only the ops that have this trait; may repeat")
+      ->allow_extra_args(false)
+      ->option_text("NAME");
 }
 
 void describe(CLI::App& app, arguments& args) {
@@ -35,7 +43,7 @@ void describe(CLI::App& app, arguments& args) {
     accept_plugins(*added, args.plugins);
     return added;
   };
-  command("list", "Show the tree of namespaces and ops")->add_option("PREFIX", args.name, "Only this namespace");
+  accept_filters(*command("list", "Show the tree of namespaces and ops"), args);
   command("show", "Show one op")->add_option("NAME", args.name, "Any spelling, or NAME@VERSION")->required();
 
   CLI::App* check = command("check", "Verify programs and ONNX models, and infer their types");
@@ -51,7 +59,7 @@ void describe(CLI::App& app, arguments& args) {
   CLI::App* exporting = command("export", "Print the ops as a schema, reference pages or Python stubs");
   exporting->add_option("--format", args.format, "The default is json")
       ->check(CLI::IsMember({"json", "markdown", "pyi"}));
-  exporting->add_option("PREFIX", args.name, "Only this namespace");
+  accept_filters(*exporting, args);
 
   CLI::App* diff = app.add_subcommand("diff", "Class each change to the ops, and fail on a breaking one");
   diff->add_option("OLD", args.name, "A JSON export or a plugin")->required();
@@ -60,11 +68,11 @@ void describe(CLI::App& app, arguments& args) {
 }
 
 status dispatch(const std::string& command, const arguments& args) {
-  if (command == "list") return list(args.plugins, args.name);
+  if (command == "list") return list(args.plugins, args.name, args.traits);
   if (command == "show") return show(args.plugins, args.name);
   if (command == "check") return check(args.plugins, args.files, args.checking);
   if (command == "fmt") return format(args.plugins, args.name);
-  if (command == "export") return export_ops(args.plugins, args.format, args.name);
+  if (command == "export") return export_ops(args.plugins, args.format, args.name, args.traits);
   if (command == "lint") return lint(args.plugins);
   if (!args.plugins.empty()) throw unusable("diff takes its plugins as OLD and NEW, and not through --ops");
   return diff(args.name, args.other);

@@ -1,4 +1,4 @@
-# Compiled as two units of eleven files, so that the large headers are read once. Only the second uses nlohmann/json.
+# Compiled as two units of 13 files at most, so that the large headers are read once. Only the second uses nlohmann/json.
 cli_sources = files(
   'browse.cpp',
   'check.cpp',
@@ -7,10 +7,12 @@ cli_sources = files(
   'input.cpp',
   'lint.cpp',
   'main.cpp',
+  'new_attributes.cpp',
   'ops.cpp',
   'outline.cpp',
   'programs.cpp',
   'schema_patterns.cpp',
+  'traits.cpp',
 
   'changes.cpp',
   'constraints.cpp',
@@ -20,6 +22,7 @@ cli_sources = files(
   'export_stubs.cpp',
   'patterns.cpp',
   'python_names.cpp',
+  'rows.cpp',
   'schema.cpp',
   'signature_changes.cpp',
   'substitution.cpp',
@@ -29,7 +32,7 @@ opsig_cli = executable(
   'opsig',
   cli_sources,
   dependencies: [opsig_onnx_tool_dep, engine_dep, cli11_dep, json_dep, dl_dep, threads_dep, dependency('iconv')],
-  override_options: ['unity=on', 'unity_size=11'],
+  override_options: ['unity=on', 'unity_size=13'],
   install: true,
 )
 meson.override_find_program('opsig', opsig_cli)

@@ -77,7 +77,7 @@ bool names_anything(registry_view ops, std::string_view name) {
   return name.empty() || !ops.children(name).empty() || !ops.versions(name).empty();
 }
 
-std::vector<listed_op> ops_under(registry_view ops, std::string_view prefix) {
+std::vector<listed_op> ops_under(registry_view ops, std::string_view prefix, const trait_filter& filter) {
   struct spellings {
     listed_op listed;
     bool wanted = false;
@@ -91,7 +91,7 @@ std::vector<listed_op> ops_under(registry_view ops, std::string_view prefix) {
   });
   std::vector<listed_op> all;
   for (auto& [identity, found] : by_identity)
-    if (found.wanted) all.push_back(std::move(found.listed));
+    if (found.wanted && filter.accepts(found.listed.op)) all.push_back(std::move(found.listed));
   return all;
 }
 

@@ -5,6 +5,7 @@
 #include <opsig/registry_view.hpp>
 
 #include "commands.hpp"
+#include "traits.hpp"
 
 namespace opsig::cli {
 
@@ -34,7 +35,8 @@ struct listed_op {
 };
 
 // Each version of each op that has a spelling at or under `prefix`, by name and then oldest first.
-[[nodiscard]] std::vector<listed_op> ops_under(registry_view ops, std::string_view prefix);
+[[nodiscard]] std::vector<listed_op> ops_under(registry_view ops, std::string_view prefix,
+                                               const trait_filter& filter = {});
 
 // The canonical text of the parts.
 template <class... Parts>

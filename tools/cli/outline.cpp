@@ -29,15 +29,12 @@ outline_section notes_of(const signature& op) {
 
 std::vector<outline_section> outline_of(const listed_op& listed) {
   const signature& op = listed.op;
-  std::vector<outline_section> sections{section_of("Type variables", op.type_vars()),
-                                        section_of("Inputs", op.inputs()),
-                                        section_of("Attributes", op.attrs()),
-                                        section_of("Regions", op.regions()),
-                                        section_of("Outputs", op.outputs()),
-                                        plain_section("Conditions", op.conditions()),
-                                        plain_section("Traits", trait_names(op)),
-                                        plain_section("Aliases", listed.aliases),
-                                        notes_of(op)};
+  std::vector<outline_section> sections{
+      section_of("Type variables", op.type_vars()), section_of("Inputs", op.inputs()),
+      section_of("Attributes", op.attrs()),         section_of("Regions", op.regions()),
+      section_of("Successors", op.successors()),    section_of("Outputs", op.outputs()),
+      plain_section("Conditions", op.conditions()), plain_section("Traits", trait_names(op)),
+      plain_section("Aliases", listed.aliases),     notes_of(op)};
   std::erase_if(sections, [](const outline_section& section) { return section.items.empty(); });
   return sections;
 }
@@ -49,15 +46,6 @@ std::string retirement_of(const signature& op) {
   if (op.removed_in() != 0) out << space() << "Removed in version " << op.removed_in() << '.';
   if (!op.advice().empty()) out << space() << op.advice();
   return std::string(out.view());
-}
-
-std::vector<std::string> trait_names(const signature& op) {
-  std::vector<std::string> names;
-  if (op.has(trait::pure)) names.emplace_back("pure");
-  if (op.has(trait::commutative)) names.emplace_back("commutative");
-  if (op.has(trait::reads)) names.emplace_back("reads");
-  if (op.has(trait::writes)) names.emplace_back("writes");
-  return names;
 }
 
 }  // namespace opsig::cli

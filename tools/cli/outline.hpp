@@ -19,7 +19,6 @@ struct outline_section {
 [[nodiscard]] std::vector<outline_section> outline_of(const listed_op& listed);
 // "Deprecated in version 3. Use x." or "".
 [[nodiscard]] std::string retirement_of(const signature& op);
-[[nodiscard]] std::vector<std::string> trait_names(const signature& op);
 
 // Calls `visit` with each line of a doc, whichever line ends it has.
 template <class Visit>

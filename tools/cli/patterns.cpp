@@ -6,10 +6,19 @@
 namespace opsig::cli {
 namespace {
 
+// Patterns and rules read the sizes of a user's type, so with other sizes, or without them, it is another.
+bool holds_as_it_is(const dtype_set& set, const dtype& element) {
+  if (set.is_any() || element.is_builtin() || element.bits() == 0) return set.contains(element);
+  const auto members = set.members();
+  return std::any_of(members.begin(), members.end(), [&](const dtype& member) {
+    return member == element && member.bits() == element.bits() && member.block() == element.block();
+  });
+}
+
 dtype_set members_beyond(const dtype_set& set, const dtype_set& other) {
   dtype_set beyond;
   for (const dtype& member : set.members())
-    if (!other.contains(member)) beyond |= member;
+    if (!holds_as_it_is(other, member)) beyond |= member;
   return beyond;
 }
 
@@ -43,7 +52,9 @@ struct changed_set {
 };
 
 // Whether the two are the same apart from the sets that it adds to `changes`.
-bool line_up(const pattern& is, const pattern& was, const substitution& meaning, std::vector<changed_set>& changes) {
+bool line_up(const pattern& written, const pattern& was, const substitution& meaning,
+             std::vector<changed_set>& changes) {
+  const pattern is = meaning.added().branch_taken(written);
   if (is_variable(is)) {
     const pattern fixed = meaning.fixed_meaning(is.name());
     if (fixed) return is.keyword().empty() && line_up(fixed, was, {}, changes);
@@ -71,9 +82,12 @@ class coverage {
   // A variable of `ranged` counts as its whole range.
   coverage(const substitution& meaning, const schema::fields& ranged) : meaning_(meaning), ranged_(ranged) {}
 
-  [[nodiscard]] bool covers(const pattern& wide, const pattern& narrow) const {
+  [[nodiscard]] bool covers(const pattern& written, const pattern& narrow) const {
+    const pattern wide = meaning_.added().branch_taken(written);
     if (same(wide, narrow, meaning_)) return true;
-    if (is_anything(wide)) return !narrow.is_run();
+    if (is_anything(wide)) return !narrow.is_run() && narrow.kind() != pattern_kind::pack;
+    if (wide.kind() == pattern_kind::choice || narrow.kind() == pattern_kind::choice)
+      return covers_branches(wide, narrow);
     if (narrow.kind() == pattern_kind::alternatives) return covers_each_choice(wide, narrow);
     if (wide.kind() == pattern_kind::alternatives) return choices_cover(wide, narrow);
     if (wide.kind() != narrow.kind()) return false;
@@ -86,6 +100,8 @@ class coverage {
       case pattern_kind::opt:
       case pattern_kind::map:
       case pattern_kind::custom:
+      case pattern_kind::pack:
+      case pattern_kind::integers:
         return same_head(wide, narrow) && covers_parts(wide, narrow, 0);
       default:
         return false;
@@ -114,6 +130,14 @@ class coverage {
     const bool is_one_free_run = wide.part_count() == 2 && first.kind() == pattern_kind::run && first.keyword() == "*";
     if (!wide.has_shape() || is_one_free_run) return true;
     return same_head(wide, narrow) && covers_parts(wide, narrow, 1);
+  }
+
+  // One of the two is an `if` between types.
+  [[nodiscard]] bool covers_branches(const pattern& wide, const pattern& narrow) const {
+    if (wide.kind() == narrow.kind() && same(wide.part(0), narrow.part(0), meaning_))
+      return covers_parts(wide, narrow, 1);
+    if (wide.kind() == pattern_kind::choice) return covers(wide.part(1), narrow) && covers(wide.part(2), narrow);
+    return covers(wide, narrow.part(1)) && covers(wide, narrow.part(2));
   }
 
   [[nodiscard]] bool covers_each_choice(const pattern& wide, const pattern& choices) const {
@@ -174,6 +198,7 @@ std::string describe_difference(const exported_pattern& was, const exported_patt
 }
 
 bool offers_a_choice(const pattern& root) {
+  if (root.kind() == pattern_kind::choice) return offers_a_choice(root.part(1)) && offers_a_choice(root.part(2));
   bool found = false;
   each_part(root, [&](const pattern& part) {
     if (part.kind() == pattern_kind::alternatives || part.dtypes().members().size() > 1) found = true;

@@ -27,14 +27,14 @@ void find_clashes(const std::vector<python_member>& members, std::vector<std::st
 
 }  // namespace
 
-std::vector<python_member> python_members(registry_view ops, const std::string& prefix,
+std::vector<python_member> python_members(registry_view ops, const std::string& prefix, const trait_filter& filter,
                                           std::vector<std::string>& clashes) {
   std::vector<python_member> members;
   for (const std::string_view segment : ops.children(prefix)) {
     const std::string spelling = spelt(prefix, prefix.empty() ? "" : ".", segment);
     const std::string name = spelt(segment, is_keyword(std::string(segment)) ? "_" : "");
-    std::vector<python_member> inside = python_members(ops, spelling, clashes);
-    if (const lookup found = ops.find(spelling))
+    std::vector<python_member> inside = python_members(ops, spelling, filter, clashes);
+    if (const lookup found = ops.find(spelling); found && filter.accepts(*found))
       members.push_back({inside.empty() ? name : name + '_', spelling, *found, {}});
     if (!inside.empty()) members.push_back({name, spelling, {}, std::move(inside)});
   }
@@ -47,6 +47,7 @@ std::vector<std::string> parameter_names(const signature& op) {
   for (const input_field field : op.inputs()) names.emplace_back(field.name());
   for (const attr_field field : op.attrs()) names.emplace_back(field.name());
   for (const region_field field : op.regions()) names.emplace_back(field.name());
+  for (const successor_field field : op.successors()) names.emplace_back(field.name());
   // The first to have a usable name keeps it, so that renaming one field never renames another.
   std::set<std::string> taken(names.begin(), names.end());
   std::set<std::string> used{"result_types", "result_count"};

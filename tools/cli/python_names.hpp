@@ -14,8 +14,8 @@ struct python_member {
 
 // The functions and namespaces directly under `prefix`.
 [[nodiscard]] std::vector<python_member> python_members(registry_view ops, const std::string& prefix,
-                                                        std::vector<std::string>& clashes);
-// For the inputs, the attributes and the regions, in that order.
+                                                        const trait_filter& filter, std::vector<std::string>& clashes);
+// For the inputs, the attributes, the regions and the successors, in that order.
 [[nodiscard]] std::vector<std::string> parameter_names(const signature& op);
 
 }  // namespace opsig::cli

@@ -23,6 +23,8 @@ class node {
     if (found == value_.end()) refuse(spelt("has no \"", key, '"'));
     return {*found, place_ + '.' + key};
   }
+  // Exports of the first release lack the members that were added since.
+  [[nodiscard]] bool has(const char* key) const { return value_.contains(key); }
   template <class Read>
   auto each(Read read) const {
     if (!value_.is_array()) refuse("is not an array");
@@ -35,6 +37,10 @@ class node {
   [[nodiscard]] std::string string() const {
     if (!value_.is_string()) refuse("is not a string");
     return value_.get<std::string>();
+  }
+  [[nodiscard]] std::set<std::string> string_set() const {
+    const std::vector<std::string> all = each(&node::string);
+    return {all.begin(), all.end()};
   }
   [[nodiscard]] std::string one_of(std::string_view choices) const {
     std::string given = string();
@@ -95,17 +101,31 @@ field read_region(const node& from) {
   return made;
 }
 
-field read_input(const node& from) {
+field read_successor(const node& from) {
+  field made = read_region(from);
+  made.forwards = from["forwards"].string();
+  return made;
+}
+
+field read_typed(const node& from) {
   field made = read_region(from);
   made.pattern.text = from["pattern"].string();
   return made;
 }
 
+field read_input(const node& from) {
+  field made = read_typed(from);
+  if (from.has("needs")) made.needs = from["needs"].string_set();
+  if (from.has("effects")) made.effects = from["effects"].string_set();
+  return made;
+}
+
 field read_output(const node& from) {
-  field made = read_input(from);
+  field made = read_typed(from);
   made.origin = from["origin"].one_of("fixed, inferred, supplied, partial");
   made.count.text = from["count"].string();
   made.in_place_of = from["in_place_of"].string();
+  if (from.has("view_of")) made.view_of = from["view_of"].string();
   return made;
 }
 
@@ -135,12 +155,13 @@ op read_op(const node& from) {
   made.aliases = from["aliases"].each(&node::string);
   made.doc = from["doc"].string();
   made.advice = from["advice"].string();
-  for (const std::string& name : from["traits"].each(&node::string)) made.traits.insert(name);
+  made.traits = from["traits"].string_set();
   made.type_vars = from["type_vars"].each(read_type_var);
   made.inputs = from["inputs"].each(read_input);
   made.attrs = from["attrs"].each(read_attr);
   made.outputs = from["outputs"].each(read_output);
   made.regions = from["regions"].each(read_region);
+  if (from.has("successors")) made.successors = from["successors"].each(read_successor);
   for (const std::string& condition : from["conditions"].each(&node::string)) made.conditions.push_back({condition});
   const auto read_note = [](const node& note) { return note["key"].string() + '\t' + note["value"].string(); };
   for (const std::string& note : from["notes"].each(read_note))

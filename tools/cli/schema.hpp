@@ -38,6 +38,11 @@ struct field {
 
   std::vector<std::string> promoted_from;
 
+  std::set<std::string> needs;
+  std::set<std::string> effects;
+
+  std::string forwards;
+
   std::string value_kind;
   std::string default_value;
   std::vector<constraint> constraints;
@@ -45,6 +50,7 @@ struct field {
   std::string origin;
   exported_pattern count;
   std::string in_place_of;
+  std::string view_of;
 };
 
 using fields = std::vector<field>;
@@ -63,6 +69,7 @@ struct op {
   fields attrs;
   fields outputs;
   fields regions;
+  fields successors;
   std::vector<exported_pattern> conditions;
   std::multiset<std::string> notes;       // without those of `opsig lint`, whose lines move
   std::shared_ptr<const op_table> table;  // holds the structure of its patterns

@@ -6,6 +6,7 @@
 #include "changes.hpp"
 #include "constraints.hpp"
 #include "patterns.hpp"
+#include "rows.hpp"
 
 namespace opsig::cli {
 namespace {
@@ -39,6 +40,12 @@ std::string_view harm_of_adding(const fields& before, const fields& after, field
   return std::any_of(before.begin(), before.end(), is_variadic) ? " behind a variadic one" : "";
 }
 
+// An op that has the effect, but on no input, may have it on anything.
+bool is_on_an_input(const schema::op& op, const std::string& effect) {
+  return std::any_of(op.inputs.begin(), op.inputs.end(),
+                     [&](const field& input) { return input.effects.contains(effect); });
+}
+
 class comparison {
  public:
   comparison(const schema::op& before, const schema::op& after)
@@ -50,6 +57,7 @@ class comparison {
     compare_attrs();
     compare_in_order("output", before_.outputs, after_.outputs, &comparison::compare_output);
     compare_in_order("region", before_.regions, after_.regions, nullptr);
+    compare_in_order("successor", before_.successors, after_.successors, &comparison::compare_successor);
     subject_.clear();
     compare_conditions();
     compare_traits();
@@ -125,7 +133,9 @@ class comparison {
     }
     for (auto is = after.begin(); is != after.end(); ++is) {
       if (schema::find(before, is->name) != nullptr) continue;
-      const std::string_view harm = harm_of_adding(before, after, is);
+      std::string_view harm = harm_of_adding(before, after, is);
+      if (harm.empty() && schema::find(before_.inputs, is->forwards) != nullptr)
+        harm = ", and it takes the operands of an old input";
       focus(kind, *is);
       note(!harm.empty(), fmt::format("added as {}{}", is->arity, harm));
     }
@@ -138,6 +148,22 @@ class comparison {
     const bool changes_results = is_broadcast(was) && !is_broadcast(is) &&
                                  std::any_of(after_.outputs.begin(), after_.outputs.end(), is_broadcast);
     note_pattern(covers(is.pattern, was.pattern, meaning_) && !changes_results, was, is);
+    compare_needs(was, is);
+    compare_effects(was, is);
+  }
+  void compare_needs(const field& was, const field& is) {
+    for (const std::string& property : was.needs)
+      if (!is.needs.contains(property)) note(false, "it no longer needs the property " + property);
+    for (const std::string& property : is.needs)
+      if (!was.needs.contains(property)) note(true, "it now needs the property " + property);
+  }
+  void compare_effects(const field& was, const field& is) {
+    for (const std::string& effect : was.effects)
+      if (!is.effects.contains(effect)) note(false, "the effect " + effect + " was removed");
+    for (const std::string& effect : is.effects) {
+      const bool was_on_anything = before_.traits.contains(effect) && !is_on_an_input(before_, effect);
+      if (!was.effects.contains(effect)) note(!was_on_anything, "the effect " + effect + " was added");
+    }
   }
   void note_pattern(bool is_compatible, const field& was, const field& is) {
     if (was.pattern.text != is.pattern.text)
@@ -163,6 +189,11 @@ class comparison {
     note_if_changed(counts_otherwise, "its count", was.count.text, is.count.text);
     if (counts_otherwise && was.count.text == is.count.text) note_new_meaning("its count", is.count);
     note_if_changed(true, "the input whose place it takes", was.in_place_of, is.in_place_of);
+    note_if_changed(true, "the input that it is a view of", was.view_of, is.view_of);
+  }
+
+  void compare_successor(const field& was, const field& is) {
+    note_if_changed(true, "the input that it forwards", was.forwards, is.forwards);
   }
 
   void compare_attrs() {
@@ -195,27 +226,57 @@ class comparison {
   }
 
   void compare_conditions() {
-    std::set<std::string> removed;
-    for (const exported_pattern& was : before_.conditions) removed.insert(was.text);
+    std::vector<bool> has_heir(before_.conditions.size());
     for (const exported_pattern& is : after_.conditions) {
-      const auto is_same = [&](const exported_pattern& was) { return means_the_same(is, was, meaning_); };
-      const auto was = std::find_if(before_.conditions.begin(), before_.conditions.end(), is_same);
-      if (was == before_.conditions.end()) {
-        note(true, "the condition " + is.text + " was added");
-      } else {
-        removed.erase(was->text);
-      }
+      if (is_kept(is, has_heir) || note_changed_rows(is, has_heir)) continue;
+      const bool always_held = meaning_.added().decide(is.structure) == truth::yes;
+      note(!always_held, "the condition " + is.text + " was added" + (always_held ? ", and old calls meet it" : ""));
     }
-    for (const std::string& condition : removed) note(false, "the condition " + condition + " was removed");
+    for (size_t i = 0; i != has_heir.size(); ++i) {
+      if (has_heir[i]) continue;
+      const bool settled = settles_a_result(before_.conditions[i].structure, before_);
+      note(settled, "the condition " + before_.conditions[i].text + " was removed" +
+                        (settled ? ", and a result took its element type from it" : ""));
+    }
+  }
+  bool is_kept(const exported_pattern& is, std::vector<bool>& has_heir) const {
+    bool found = false;
+    for (size_t i = 0; i != has_heir.size(); ++i) {
+      if (!means_the_same(is, before_.conditions[i], meaning_)) continue;
+      has_heir[i] = true;
+      found = true;
+    }
+    return found;
+  }
+  bool note_changed_rows(const exported_pattern& is, std::vector<bool>& has_heir) {
+    for (size_t i = 0; i != has_heir.size(); ++i) {
+      const exported_pattern& was = before_.conditions[i];
+      const rows_change how = compare_rows(is.structure, was.structure, before_, meaning_);
+      if (how == rows_change::unrelated) continue;
+      has_heir[i] = true;
+      std::string what = fmt::format("the combinations changed from {} to {}", was.text, is.text);
+      if (how == rows_change::loses_some) what += ", and some are no longer allowed";
+      if (how == rows_change::opens_results) what += ", which leaves the element type of a result open";
+      note(how != rows_change::keeps_all, what);
+      return true;
+    }
+    return false;
   }
 
-  // Passes rely on a promise being there, and on an effect not being there.
+  // Passes rely on a promise being there, and on an effect not being there. A terminator may stand only where no other
+  // op may. A user's trait counts as a promise.
   void compare_traits() {
     const auto is_effect = [](const std::string& name) { return name == "reads" || name == "writes"; };
-    for (const std::string& name : before_.traits)
-      if (!after_.traits.contains(name)) note(!is_effect(name), "the trait " + name + " was removed");
+    for (const std::string& name : before_.traits) {
+      if (!after_.traits.contains(name)) {
+        note(!is_effect(name), "the trait " + name + " was removed");
+      } else if (is_on_an_input(before_, name) && !is_on_an_input(after_, name)) {
+        note(true, "the trait " + name + " is no longer limited to certain inputs");
+      }
+    }
     for (const std::string& name : after_.traits)
-      if (!before_.traits.contains(name)) note(is_effect(name), "the trait " + name + " was added");
+      if (!before_.traits.contains(name))
+        note(is_effect(name) || name == "terminator", "the trait " + name + " was added");
   }
 
   const schema::op& before_;

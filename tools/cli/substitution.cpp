@@ -9,15 +9,31 @@ bool is_one_dtype(const pattern& part) {
   return part.kind() == pattern_kind::dtypes && part.dtypes().members().size() == 1;
 }
 
-// Whether all operands that fit this tensor in one call have the same shape.
-bool has_one_shape(const pattern& tensor) {
-  bool is_open = !tensor.has_shape() || tensor.keyword() == "into";
-  each_part(tensor, [&](const pattern& part) {
+bool is_open(const pattern& root) {
+  bool found = false;
+  each_part(root, [&](const pattern& part) {
     if (part.kind() == pattern_kind::unknown || part.kind() == pattern_kind::run || part.keyword() == "each")
-      is_open = true;
+      found = true;
   });
-  return !is_open;
+  return found;
 }
+
+// Whether all operands that fit this tensor in one call have the same shape. Part 0 is the element type.
+bool has_one_shape(const pattern& tensor) {
+  if (!tensor.has_shape() || tensor.keyword() == "into") return false;
+  for (size_t i = 1; i != tensor.part_count(); ++i)
+    if (is_open(tensor.part(i))) return false;
+  return true;
+}
+
+// Whether it is the same parameter of a type throughout one call.
+bool is_one_parameter(const pattern& part) {
+  if (part.kind() == pattern_kind::integers) return has_one_shape(part.part(0));
+  return part.kind() == pattern_kind::number || part.kind() == pattern_kind::string ||
+         part.kind() == pattern_kind::floating;
+}
+
+}  // namespace
 
 std::set<std::string_view> variables_in(const schema::fields& all) {
   std::set<std::string_view> names;
@@ -28,10 +44,8 @@ std::set<std::string_view> variables_in(const schema::fields& all) {
   return names;
 }
 
-}  // namespace
-
 substitution::substitution(const schema::op& before, const schema::op& after)
-    : in_results_(variables_in(after.outputs)), in_old_inputs_(variables_in(before.inputs)) {
+    : added_(before, after), in_results_(variables_in(after.outputs)), in_old_inputs_(variables_in(before.inputs)) {
   for (const schema::field& input : after.inputs)
     each_part(input.pattern.structure, [&](const pattern& part) {
       if (is_variable(part)) operands_with_[part.name()] += input.arity == "variadic" ? 2 : 1;
@@ -58,7 +72,8 @@ void substitution::learn(const schema::fields& before, const schema::fields& aft
 
 // The first meaning that a variable meets is kept. The comparison of the patterns then shows whether it holds
 // throughout.
-void substitution::learn(const pattern& was, const pattern& is) {
+void substitution::learn(const pattern& was, const pattern& written) {
+  const pattern is = added_.branch_taken(written);
   if (is_variable(is)) {
     if (can_stand_for(is, was)) meanings_.emplace(is.name(), was);
     return;
@@ -75,8 +90,7 @@ bool substitution::can_stand_for(const pattern& variable, const pattern& was) co
   if (is_variable(was)) return variable.kind() == was.kind() && variable.keyword() == was.keyword();
   if (!variable.keyword().empty()) return false;
   if (is_one_dtype(was)) return true;
-  if (variable.kind() == pattern_kind::variable)
-    return was.kind() == pattern_kind::number || was.kind() == pattern_kind::string;
+  if (variable.kind() == pattern_kind::variable) return is_one_parameter(was);
   const pattern element = was.part(0);
   const bool has_one_element_type =
       is_one_dtype(element) || (element.kind() == pattern_kind::type_var && element.keyword().empty());

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "schema.hpp"
+#include "new_attributes.hpp"
 
 namespace opsig::cli {
 
@@ -17,6 +17,8 @@ void each_part(const pattern& root, const Visit& visit) {
   visit(root);
   for (size_t i = 0; i != root.part_count(); ++i) each_part(root.part(i), visit);
 }
+
+[[nodiscard]] std::set<std::string_view> variables_in(const schema::fields& all);
 
 // What each variable of the new declaration stands for in the old one: a variable, or something fixed, such as an
 // element type or a number. If that turns new patterns into old ones, the new declaration is the same or more general.
@@ -34,12 +36,14 @@ class substitution {
   [[nodiscard]] std::string describe_for(const pattern& is) const;
   // Whether a new pattern has a variable that an input used to give, and that none gives now.
   [[nodiscard]] bool lost_a_source(const pattern& is) const;
+  [[nodiscard]] const new_attributes& added() const { return added_; }
 
  private:
   void learn(const schema::fields& before, const schema::fields& after);
   void learn(const pattern& was, const pattern& is);
   [[nodiscard]] bool can_stand_for(const pattern& variable, const pattern& was) const;
 
+  new_attributes added_;
   std::map<std::string_view, size_t>
       operands_with_;  // how many can use each new variable; a variadic input counts twice
   std::set<std::string_view> in_results_;
