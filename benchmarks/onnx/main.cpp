@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <cstdlib>
 #include <memory>
+#include <opsig/onnx/decode.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "libonnx.hpp"
 #include "networks.hpp"
-#include "onnx/decode.hpp"
 #include "onnx/infer.hpp"
 #include "onnx/resolve.hpp"
 #include "onnx/tool.hpp"
@@ -20,6 +20,7 @@
 namespace {
 
 using namespace opsig::onnx_tool;
+using models::decode;
 
 program check(const proto::model& model) {
   findings log;

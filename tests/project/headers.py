@@ -15,7 +15,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from checks import Check, report, run, scratch
-from layout import ALL_HEADERS, reached_from
+from layout import ALL_HEADERS, folder_of, reached_from
 from toolchain import COMPILE_C, COMPILE_CXX, HEADERS, is_clang
 
 COMPILE = [*COMPILE_CXX, "-fno-exceptions", "-fno-rtti", "-Winvalid-pch"]
@@ -67,12 +67,14 @@ def included_twice(header: Path) -> str:
 
 def compile_alone(header: Path, start: Path | None, folder: Path) -> None:
     flags = precompiled(start, folder) if start else []
+    if folder_of(header) == "onnx":  # protozero throws
+        flags = ["-fexceptions"]
     run([*COMPILE, *flags, "-fsyntax-only", "-x", "c++", "-"], input=included_twice(header))
 
 
 def is_entry_point(header: Path) -> bool:
-    """The op sets' inner headers are none, and each family that is one includes them."""
-    return not {"rules", "detail"} & set(header.relative_to(HEADERS).parts)
+    """The inner headers of the op sets and the model reader are none, and one that is includes them."""
+    return not {"rules", "detail", "decode", "conformance"} & set(header.relative_to(HEADERS).parts)
 
 
 def is_c_header(header: Path) -> bool:

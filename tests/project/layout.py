@@ -9,7 +9,7 @@ from pathlib import Path
 from checks import report, require
 from toolchain import HEADERS
 
-FOLDERS = "base type signature infer declare registry runtime ir reflect text abi lint compat dialects".split()
+FOLDERS = "base type signature infer declare registry runtime ir reflect text abi lint compat dialects onnx".split()
 OP_SETS = ["compat", "dialects"]
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
 DEFINE = re.compile(r"^\s*#\s*define\s+(\w+)", re.MULTILINE)
@@ -113,9 +113,7 @@ def compile_errors_come_early() -> None:
 def names_are_in_the_release_namespace() -> None:
     """An older plugin in the same process would take the place of a symbol outside it."""
     opened = re.compile(r"^namespace opsig(?!::inline v2|::detail|::onnx)", re.MULTILINE)
-    require_none(
-        f"{header} must open opsig::inline v2" for header in ALL_HEADERS if opened.search(header.read_text())
-    )
+    require_none(f"{header} must open opsig::inline v2" for header in ALL_HEADERS if opened.search(header.read_text()))
 
 
 def macros_are_prefixed() -> None:

@@ -1,6 +1,7 @@
 // opsig check and opsig fmt.
 #include <algorithm>
 #include <cctype>
+#include <opsig/onnx/other_formats.hpp>
 
 #include "../onnx/tool.hpp"
 #include "console.hpp"
@@ -17,11 +18,11 @@ bool is_model(const input& file) {
   return name.ends_with(".onnx") || file.bytes().starts_with('\x08');
 }
 
-verdict examine_model(const input& file, registry_view extra_ops, wanted what) {
+verdict examine_model(const input& file, registry_view extra_ops, wanted what, const onnx_tool::options& chosen) {
   verdict found;
   onnx_tool::report report = what == wanted::canonical_text
                                  ? onnx_tool::format_model(file.bytes(), extra_ops, found.canonical_text)
-                                 : onnx_tool::check_model(file.bytes(), extra_ops);
+                                 : onnx_tool::check_model(file.bytes(), extra_ops, chosen);
   found.ok = report.ok;
   found.size = spelt(detail::counted{report.nodes, "node"});
   for (const onnx_tool::finding& next : report.findings)
@@ -33,11 +34,30 @@ verdict examine_model(const input& file, registry_view extra_ops, wanted what) {
   return found;
 }
 
-verdict examine(const std::string& path, const loaded_ops& ops, wanted what, bool allow_unknown_ops) {
+std::optional<std::string> folder_of(const std::string& path) {
+  if (path == "-") return std::nullopt;
+  return path.substr(0, path.rfind('/') + 1);
+}
+
+// A file that does not even parse may be a model in a form that opsig does not read.
+void name_other_format(const input& file, verdict& found) {
+  const auto is_unparsed = [](const problem& next) {
+    return next.code == code_name(errc::syntax) || next.code == code_name(errc::bad_encoding) ||
+           next.code == code_name(errc::limit);
+  };
+  if (std::ranges::none_of(found.problems, is_unparsed)) return;
+  const std::string_view format = onnx::detail::models::other_format(file.text());
+  if (format.empty()) return;
+  found.values.clear();
+  found.problems = {{true, std::string(code_name(errc::bad_file)), "the file is " + std::string(format), file.name()}};
+}
+
+verdict examine(const std::string& path, const loaded_ops& ops, wanted what, const check_options& options) {
   const input file(path);
-  if (is_model(file)) return examine_model(file, ops.plugins(), what);
+  if (is_model(file)) return examine_model(file, ops.plugins(), what, {options.strict, folder_of(path)});
   if (file.bytes().starts_with("\177ELF")) throw unreadable(file.name(), "it is no program; name a plugin with --ops");
-  verdict found = examine_program(file, ops.all(), what, allow_unknown_ops);
+  verdict found = examine_program(file, ops.all(), what, options.allow_unknown_ops);
+  name_other_format(file, found);
   const auto unknown = std::ranges::find(found.problems, code_name(errc::unknown_op), &problem::code);
   if (ops.plugins().empty() && unknown != found.problems.end() &&
       unknown->message.find("did you mean") == std::string::npos)
@@ -82,7 +102,7 @@ status check(const paths& plugins, const paths& files, check_options options) {
   for (const std::string& path : files) {
     verdict found;
     try {
-      found = examine(path, ops, options.quiet ? wanted::problems : wanted::values, options.allow_unknown_ops);
+      found = examine(path, ops, options.quiet ? wanted::problems : wanted::values, options);
     } catch (const unreadable& error) {
       found.ok = false;
       found.problems.push_back({true, "bad_file", error.reason, error.name});
@@ -98,7 +118,7 @@ status check(const paths& plugins, const paths& files, check_options options) {
 }
 
 status format(const paths& plugins, const std::string& file) {
-  const verdict found = examine(file, loaded_ops(plugins), wanted::canonical_text, true);
+  const verdict found = examine(file, loaded_ops(plugins), wanted::canonical_text, {.allow_unknown_ops = true});
   print(found.canonical_text);
   report_problems(found);
   return found.ok ? status::fine : status::input_error;

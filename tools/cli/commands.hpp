@@ -20,6 +20,7 @@ struct check_options {
   bool as_json = false;
   bool quiet = false;
   bool allow_unknown_ops = false;
+  bool strict = false;
 };
 
 status list(const paths& plugins, const std::string& prefix, const std::vector<std::string>& traits);

@@ -8,9 +8,11 @@
 namespace opsig::cli {
 namespace {
 
-onnx_tool::mapped_file open(const std::string& path, const std::string& name) {
+using onnx::detail::models::mapped_file;
+
+mapped_file open(const std::string& path, const std::string& name) {
   try {
-    return onnx_tool::mapped_file::open(path);
+    return mapped_file::open(path);
   } catch (const std::system_error& error) {
     throw unreadable(name, "cannot read it: " + error.code().message());
   }

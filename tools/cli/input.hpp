@@ -1,10 +1,10 @@
 // A file that the user named.
 #pragma once
 
+#include <opsig/onnx/mapped_file.hpp>
 #include <string>
 #include <string_view>
 
-#include "../onnx/mapped_file.hpp"
 #include "commands.hpp"
 
 namespace opsig::cli {
@@ -30,7 +30,7 @@ class input {
 
  private:
   std::string name_;
-  onnx_tool::mapped_file file_;
+  onnx::detail::models::mapped_file file_;
   bool is_utf16_ = false;
   std::string converted_;
 };

@@ -50,6 +50,7 @@ void describe(CLI::App& app, arguments& args) {
   check->add_option("FILE", args.files, "- is standard input")->required();
   check->add_flag("--json", args.checking.as_json, "Print one line of JSON for each file");
   check->add_flag("-q,--quiet", args.checking.quiet, "Leave out the types of the values");
+  check->add_flag("--strict", args.checking.strict, "Reject an ONNX model that departs from the specification");
   check->add_flag("--allow-unknown-ops", args.checking.allow_unknown_ops,
                   "Accept raw calls of ops that nothing declares");
   command("fmt", "Print the canonical text of a program or an ONNX model")

@@ -15,6 +15,6 @@ struct analysis {
   report outcome;                   ///< without the values
 };
 
-[[nodiscard]] analysis analyse(std::string_view bytes, registry_view extra_ops);
+[[nodiscard]] analysis analyse(std::string_view bytes, registry_view extra_ops, const options& chosen = {});
 
 }  // namespace opsig::onnx_tool

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "convert.hpp"
-
 namespace opsig::onnx_tool {
 namespace {
 

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
-#include "findings.hpp"
 #include "program.hpp"
+#include "reading.hpp"
 
 namespace opsig::onnx_tool {
 

@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "name_table.hpp"
-#include "wording.hpp"
-
 namespace opsig::onnx_tool {
 namespace {
 
@@ -30,11 +27,34 @@ const standard_domain* standard(std::string_view domain) {
   return found == standard_domains.end() ? nullptr : found;
 }
 
+/// Of a domain that is used but not imported: the newest, as in onnxruntime.
+constexpr int assumed_version = opsig::limits::version;
+
+/// ONNX removed these without a new version, and onnx.checker still lets them pass.
+bool is_experimental(const proto::node& node) {
+  static constexpr auto names =
+      std::to_array<std::string_view>({"ATen", "Affine", "ConstantFill", "Crop", "DynamicSlice", "GRUUnit",
+                                       "GivenTensorFill", "ImageScaler", "ParametricSoftplus", "Scale", "ScaledTanh"});
+  return canonical(node.domain).empty() && std::ranges::count(names, node.op_type) != 0;
+}
+
 }  // namespace
 
 text op_name(const proto::node& node) {
   const standard_domain* const known = standard(node.domain);
   return known != nullptr ? to_text(known->prefix, node.op_type) : to_text(node.domain, '.', node.op_type);
+}
+
+std::optional<op_view> declared_op(const proto::node& node, std::int64_t version, registry_view builtin,
+                                   registry_view extra) {
+  const int wanted = version < 1 || version > assumed_version ? assumed_version : static_cast<int>(version);
+  const text name = op_name(node);
+  for (const registry_view& ops : {builtin, extra}) {
+    if (const lookup found = ops.find(name, wanted); found && node.overload.empty()) {
+      return *found;
+    }
+  }
+  return std::nullopt;
 }
 
 callees::callees(const proto::model& model, registry_view builtin, registry_view extra, findings& log)
@@ -97,7 +117,8 @@ void callees::find(const proto::node& node, const imports& local, step& into) {
 }
 
 void callees::search(const proto::node& node, const imports& local, step& into) {
-  const int version = version_of(node.domain, local);
+  const int imported = version_of(node.domain, local);
+  const int version = imported != 0 ? imported : assumed_version;
   const text name = op_name(node);
   // A dot would reach into another domain's namespace.
   if (standard(node.domain) != nullptr && node.overload.empty() && node.op_type.find('.') == std::string_view::npos) {
@@ -115,36 +136,36 @@ void callees::search(const proto::node& node, const imports& local, step& into) 
     }
   }
   if (!into.op) {
-    report_unknown(node, name, version, into);
-  } else if (const int since = into.op->deprecated_in(); since != 0 && since <= version) {
+    report_unknown(node, name, imported, into);
+  } else if (const int since = into.op->deprecated_in(); since != 0 && since <= version && log_->is_first(name)) {
     const std::string_view advice = into.op->advice();
-    warn_once(node, errc::unknown_version,
-              say(name.view(), " is deprecated from version ", since, advice.empty() ? "" : "; ", advice));
+    log_->deviation(node, errc::unknown_version,
+                    say(name.view(), " is deprecated from version ", since, advice.empty() ? "" : "; ", advice));
   }
 }
 
 void callees::report_unknown(const proto::node& node, std::string_view name, int version, step& into) {
   const standard_domain* const known = standard(node.domain);
   const registry_view& searched = known != nullptr ? builtin_ : extra_;
-  if (version == 0) {
-    log_->error(node, errc::unknown_version, say("the model does not import the domain ", quote(shown(node.domain))));
-    into.is_broken = true;
-  } else if (known != nullptr ? version > known->newest : extra_.versions(name).empty()) {
-    warn_once(node, errc::unknown_op,
-              say("unknown op ", quote(name), ", so its results are unknown; a plugin given to --ops can declare it"));
+  const bool is_unheard_of = known != nullptr ? version > known->newest : extra_.versions(name).empty();
+  if (is_unheard_of || is_experimental(node)) {
+    if (!log_->is_first(name)) {
+      return;
+    }
+    const std::string message =
+        say("unknown op ", quote(name), ", so its results are unknown; a plugin given to --ops can declare it");
+    if ((known != nullptr || node.domain == "ai.onnx.training") && !is_experimental(node)) {
+      log_->deviation(node, errc::unknown_op, message);
+    } else {
+      log_->warn(node, errc::unknown_op, message);
+    }
   } else {
-    const lookup missed = searched.find(name, version);
+    const lookup missed = searched.find(name, version != 0 ? version : assumed_version);
     log_->error(node, missed ? errc::unknown_op : missed.error().code(),
                 missed ? say("unknown op ", quote(node.op_type), " with overload ", quote(node.overload),
                              " in the domain ", quote(shown(node.domain)))
                        : say(missed.error().message().view()));
     into.is_broken = true;
-  }
-}
-
-void callees::warn_once(const proto::node& node, errc code, std::string_view message) {
-  if (warned_.emplace(message).second) {
-    log_->warn(node, code, message);
   }
 }
 

@@ -7,10 +7,9 @@
 #include <string>
 #include <string_view>
 #include <tuple>
-#include <unordered_set>
 
-#include "findings.hpp"
 #include "program.hpp"
+#include "reading.hpp"
 
 namespace opsig::onnx_tool {
 
@@ -19,6 +18,10 @@ using imports = std::map<std::string_view, int>;
 
 /// "onnx.ml.Scaler" or "com.acme.Blend".
 [[nodiscard]] text op_name(const proto::node& node);
+
+/// The op of this name, without a word if there is none. Version 0 is the newest.
+[[nodiscard]] std::optional<op_view> declared_op(const proto::node& node, std::int64_t version, registry_view builtin,
+                                                 registry_view extra);
 
 class callees {
  public:
@@ -42,7 +45,6 @@ class callees {
   void search(const proto::node& node, const imports& local, step& into);
   [[nodiscard]] const proto::function* function_for(const proto::node& node) const;
   void report_unknown(const proto::node& node, std::string_view name, int version, step& into);
-  void warn_once(const proto::node& node, errc code, std::string_view message);
 
   registry_view builtin_;
   registry_view extra_;
@@ -50,7 +52,6 @@ class callees {
   imports of_model_;
   std::array<recent_op, 64> recent_{};
   std::map<std::tuple<std::string_view, std::string_view, std::string_view>, const proto::function*> functions_;
-  std::unordered_set<std::string> warned_;
 };
 
 }  // namespace opsig::onnx_tool

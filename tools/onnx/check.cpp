@@ -1,21 +1,27 @@
 #include <algorithm>
+#include <opsig/onnx/conformance.hpp>
+#include <opsig/onnx/decode.hpp>
 
 #include "analysis.hpp"
-#include "decode.hpp"
+#include "callees.hpp"
 #include "infer.hpp"
 #include "resolve.hpp"
 
 namespace opsig::onnx_tool {
 
-analysis analyse(std::string_view bytes, registry_view extra_ops) {
+analysis analyse(std::string_view bytes, registry_view extra_ops, const options& chosen) {
   analysis result;
-  findings log;
+  findings log(chosen.is_strict);
+  const auto find_op = [&](const proto::node& node, std::int64_t version) {
+    return declared_op(node, version, builtin_ops(), extra_ops);
+  };
   try {
-    result.model = decode(bytes);
+    result.model = models::decode(bytes);
+    models::check_conformance(result.model, {find_op, chosen.folder}, log);
     result.resolved = resolve(result.model, builtin_ops(), extra_ops, log);
     result.outcome.nodes = result.resolved->nodes;
     infer_types(*result.resolved, log);
-  } catch (const decode_error& error) {
+  } catch (const models::decode_error& error) {
     log.error({}, error.code(), error.what());
   } catch (const check_abandoned&) {
     // The last finding says why, and the values keep the types that they have so far.
@@ -25,8 +31,8 @@ analysis analyse(std::string_view bytes, registry_view extra_ops) {
   return result;
 }
 
-report check_model(std::string_view bytes, registry_view extra_ops) {
-  analysis result = analyse(bytes, extra_ops);
+report check_model(std::string_view bytes, registry_view extra_ops, const options& chosen) {
+  analysis result = analyse(bytes, extra_ops, chosen);
   if (result.resolved) {
     const program& model = *result.resolved;
     const id_range values = model.main->values;

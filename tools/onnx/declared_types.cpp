@@ -2,8 +2,6 @@
 
 #include <opsig/infer/unify.hpp>
 
-#include "wording.hpp"
-
 namespace opsig::onnx_tool {
 namespace {
 
@@ -48,7 +46,7 @@ void apply_declaration(type& inferred, const declaration& stated, std::string_vi
   const std::string message =
       say(stated.noun, ' ', quote(name), " is declared as ", stated.type, ", but is ", inferred.without_values());
   if (in_subgraph && compatible(without_shapes(inferred), without_shapes(stated.type))) {
-    log.warn(at, errc::type_mismatch, message);
+    log.deviation(at, errc::type_mismatch, message);
   } else {
     log.error(at, errc::type_mismatch, message);
   }

@@ -1,8 +1,8 @@
 // How the types that a model states meet the inferred ones.
 #pragma once
 
-#include "findings.hpp"
 #include "program.hpp"
+#include "reading.hpp"
 
 namespace opsig::onnx_tool {
 

@@ -11,7 +11,6 @@
 #include "call_frame.hpp"
 #include "callees.hpp"
 #include "infer.hpp"
-#include "wording.hpp"
 
 namespace opsig::onnx_tool {
 namespace {

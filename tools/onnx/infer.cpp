@@ -2,14 +2,14 @@
 
 #include <algorithm>
 #include <deque>
+#include <opsig/onnx/leniency.hpp>
 #include <utility>
 #include <vector>
 
 #include "call_frame.hpp"
 #include "declared_types.hpp"
-#include "limits.hpp"
 #include "region_arguments.hpp"
-#include "wording.hpp"
+#include "tool.hpp"
 
 namespace opsig::onnx_tool {
 namespace {
@@ -70,7 +70,7 @@ class type_inferrer {
     const call_frame frame{next.node, next.function, frame_};
     const findings::inside in_call(log_, *next.node);
     frame_ = &frame;
-    run_block(body, false);
+    run_block(body, true);  // like a subgraph's, the types that it states may hold for only some calls
     frame_ = frame.caller;
     for (std::size_t i = 0; i < next.results.size; ++i) {
       const type& result = model_.types[body.results[i]];
@@ -111,11 +111,23 @@ class type_inferrer {
   }
 
   bool run_op(const step& next, const call& use) {
-    const inference results = next.op->infer(use);
+    if (const inference results = next.op->infer(use)) {
+      return accept(next, use, results);
+    }
+    return run_rejected_op(next, use);
+  }
+
+  [[gnu::noinline]] bool run_rejected_op(const step& next, const call& use) {
+    const inference results = models::infer_leniently(*next.node, *next.op, use, builtin_ops(), log_);
     if (!results) {
       log_.error(*next.node, results.error().code(), results.error().message());
       return false;
     }
+    return accept(next, use, results);
+  }
+
+  bool accept(const step& next, const call& use, const inference& results) {
+    models::note_tolerated(*next.node, *next.op, use, log_);
     for (std::size_t i = 0; i < results.size() && i < next.results.size; ++i) {
       model_.types[next.results.first + i] = results.data()[i];
     }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "call_frame.hpp"
-#include "findings.hpp"
 #include "program.hpp"
+#include "reading.hpp"
 
 namespace opsig::onnx_tool {
 

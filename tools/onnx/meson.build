@@ -1,22 +1,16 @@
 opsig_onnx_registry = static_library('opsig_onnx_registry', 'registry.cpp', dependencies: engine_dep)
 
-# Built in two pieces: apart, each of these files would compile the same parts of the core again.
+# Built as one unit: apart, each of these files would compile the same parts of the core again.
 opsig_onnx_tool = static_library(
   'opsig_onnx_tool',
   'call_frame.cpp',
   'callees.cpp',
   'check.cpp',
-  'convert.cpp',
   'declared_types.cpp',
-  'findings.cpp',
   'format.cpp',
   'infer.cpp',
   'region_arguments.cpp',
   'resolve.cpp',
-  'decode.cpp',
-  'decode_tensor.cpp',
-  'decode_type.cpp',
-  'mapped_file.cpp',
   dependencies: engine_dep,
   link_with: opsig_onnx_registry,
   override_options: ['unity=on', 'unity_size=10'],

@@ -9,7 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "model.hpp"
+#include "reading.hpp"
 
 namespace opsig::onnx_tool {
 

@@ -1,13 +1,11 @@
 #include "resolve.hpp"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "callees.hpp"
-#include "convert.hpp"
-#include "name_table.hpp"
 #include "order.hpp"
-#include "wording.hpp"
 
 namespace opsig::onnx_tool {
 namespace {
@@ -88,10 +86,10 @@ class graph_resolver {
 
   [[nodiscard]] bool is_main() const { return outer_ == nullptr && shared_.function == nullptr; }
 
-  /// Gives the value that already has the name, if one does.
-  value_id define(std::string_view name, const place& at, bool may_repeat_input = false) {
+  /// Gives the input or initializer that already has the name, if one does.
+  value_id define(std::string_view name, const place& at, bool is_initializer = false) {
     const value_id before = name.empty() ? name_table::absent : table_.add(name, size_of(out_.names));
-    if (may_repeat_input && before != name_table::absent && before < block_.values.first + graph_.inputs.size()) {
+    if (is_initializer && before != name_table::absent) {
       return before;
     }
     if (before != name_table::absent) {
@@ -111,13 +109,15 @@ class graph_resolver {
       define(input.name, {"input", input.name});
       out_.types.push_back(converter(log_, {"input", input.name}).type_of(input.type));
     }
-    std::vector<std::pair<value_id, type>> defaults;
+    std::map<value_id, type> defaults;
     for (const proto::tensor& tensor : graph_.initializers) {
       const place at{"initializer", tensor.name};
-      if (const value_id input = define(tensor.name, at, true); input != name_table::absent) {
-        defaults.emplace_back(input, converter(log_, at).type_of(tensor));
-      } else {
+      // Of two with one name the last counts, as in onnxruntime.
+      if (const value_id before = define(tensor.name, at, true); before == name_table::absent) {
         append_made(out_.types, [&] { return converter(log_, at).type_of(tensor); });
+      } else {
+        const bool is_input = before < block_.values.first + graph_.inputs.size();
+        (is_input ? defaults[before] : out_.types[before]) = converter(log_, at).type_of(tensor);
       }
     }
     block_.first_computed = size_of(out_.names);
@@ -135,7 +135,6 @@ class graph_resolver {
     for (const auto& [input, value] : defaults) {
       take_default(input, value);
     }
-    std::ranges::sort(block_.defaulted_inputs);
   }
 
   /// An input with an initializer has that value, unless its type says that values of other shapes are expected.
@@ -214,6 +213,7 @@ class graph_resolver {
     for (const proto::attribute& given : node.attributes) {
       next.has_references = next.has_references || !given.reference.empty();
       next.has_graphs = next.has_graphs || is_graph(given);
+      next.is_broken = next.is_broken || lacks_value(given);
       block_.work += 1 + given.count / 16;
     }
     if (next.has_references && shared_.function == nullptr) {
@@ -235,7 +235,7 @@ class graph_resolver {
         }
       }
       next.attrs.size = size_of(out_.attrs) - next.attrs.first;
-      next.is_broken = log_.errors_met() != errors;
+      next.is_broken = next.is_broken || log_.errors_met() != errors;
     }
   }
 
@@ -262,7 +262,8 @@ class graph_resolver {
     }
     const ordering sorted = order_by_need(needs);
     if (sorted.cycle.empty()) {
-      log_.warn({"graph", graph_.name}, errc::bad_file, "a node comes before one that it needs, which ONNX forbids");
+      log_.deviation({"graph", graph_.name}, errc::bad_file,
+                     "a node comes before one that it needs, which ONNX forbids");
     } else {
       const auto result_of = [&](std::uint32_t index) { return graph_.nodes[index].outputs[0]; };
       log_.error(graph_.nodes[sorted.cycle[0]], errc::bad_file,

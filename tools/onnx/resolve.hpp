@@ -3,8 +3,8 @@
 
 #include <opsig/registry_view.hpp>
 
-#include "findings.hpp"
 #include "program.hpp"
+#include "reading.hpp"
 
 namespace opsig::onnx_tool {
 

@@ -2,14 +2,21 @@
 #pragma once
 
 #include <cstddef>
+#include <opsig/onnx/finding.hpp>
 #include <opsig/registry_view.hpp>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "finding.hpp"
-
 namespace opsig::onnx_tool {
+
+using onnx::detail::models::finding;
+
+struct options {
+  bool is_strict = false;               ///< a deviation from the specification is an error
+  std::optional<std::string> folder{};  ///< where a strict check looks for external data
+};
 
 struct named_type {
   std::string name;  ///< as in the file, so any bytes
@@ -28,7 +35,7 @@ struct report {
 
 /// Checks the bytes of a model file, best mapped so that its weights are never read.
 /// `extra_ops` holds the ops of other domains, named `<domain>.<op type>`.
-[[nodiscard]] report check_model(std::string_view bytes, registry_view extra_ops);
+[[nodiscard]] report check_model(std::string_view bytes, registry_view extra_ops, const options& chosen = {});
 
 /// Appends the model as opsig text. No text is added if the file or its graph is malformed, which the report then says.
 [[nodiscard]] report format_model(std::string_view bytes, registry_view extra_ops, std::string& text);

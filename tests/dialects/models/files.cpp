@@ -1,15 +1,16 @@
 // The models of corpus/, from their bytes to a report. corpus.py has their text.
 #include <algorithm>
 #include <cstdlib>
+#include <opsig/onnx/mapped_file.hpp>
 #include <string>
 
-#include "onnx/mapped_file.hpp"
 #include "onnx/tool.hpp"
 #include "support/test.hpp"
 
 namespace {
 
 using namespace opsig::onnx_tool;
+using opsig::onnx::detail::models::mapped_file;
 
 mapped_file sample(const std::string& name) {
   const char* const folder = std::getenv("OPSIG_CORPUS");
@@ -17,9 +18,10 @@ mapped_file sample(const std::string& name) {
   return mapped_file::open(std::string(folder) + "/" + name + ".onnx");
 }
 
-std::string type_in(const std::string& name, std::string_view value) {
+std::string type_in(const std::string& name, std::string_view value, std::size_t warnings = 0) {
   const report checked = check_model(sample(name).bytes(), {});
-  CHECK(checked.findings.empty());
+  CHECK(checked.ok);
+  CHECK(checked.findings.size() == warnings);
   const auto found = std::ranges::find(checked.values, value, &named_type::name);
   REQUIRE(found != checked.values.end());
   return found->type;
@@ -36,8 +38,9 @@ finding only_error(std::string_view bytes) {
 
 TEST_CASE("Types flow through shape arithmetic, loops and functions") {
   CHECK(type_in("convolution", "y") == "f32[N, 64]");
-  CHECK(type_in("loop", "y") == "f32[?, 3]");
-  CHECK(type_in("loop", "rows") == "f32[4, 2, 3]");
+  // A branch of this one returns an outer value.
+  CHECK(type_in("loop", "y", 1) == "f32[?, 3]");
+  CHECK(type_in("loop", "rows", 1) == "f32[4, 2, 3]");
   CHECK(type_in("function", "y") == "f32[2*N, 6]");
 }
 

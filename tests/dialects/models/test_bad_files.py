@@ -102,13 +102,9 @@ def test_malformed_graphs(nodes, code, words):
     assert_refused(parse(f"g (float[2] x, bool c) => (y) {{ {nodes} }}"), code, words)
 
 
-@pytest.mark.parametrize("where", ["input", "output", "initializer"])
-def test_a_negative_dimension(where):
+def test_a_negative_dimension_of_an_initializer():
     model = parse(SOUND)
-    if where == "initializer":
-        model.graph.initializer[0].dims[0] = -3
-    else:
-        getattr(model.graph, where)[0].type.tensor_type.shape.dim[0].dim_value = -1
+    model.graph.initializer[0].dims[0] = -3
     assert_refused(model, "negative_dimension", "negative dimension")
 
 

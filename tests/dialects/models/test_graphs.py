@@ -58,7 +58,7 @@ def test_each_error_names_its_node_and_causes_no_others():
     [
         ("Rellu (x)", 21, False, "did you mean 'onnx.Relu'"),
         ("Gelu (x)", 19, False, "does not exist at version 19"),
-        ("ai.onnx.ml.Binarizer (x)", 21, False, "does not import the domain 'ai.onnx.ml'"),
+        ("ai.onnx.ml.Binarizer (x)", 21, True, "does not import the domain 'ai.onnx.ml'"),
         ("Relu (x)", 99, True, "version 99 is checked as 27"),
         ("Relu (x)", 0, False, "versions start at 1"),
         ("Upsample (x, x)", 10, True, "deprecated"),
@@ -188,7 +188,9 @@ def test_a_function_has_its_own_imports_and_optional_operands():
     graph = f"""g (float[1,3] x) => (a, b) {{ a = local.Old (x)  b = local.Total (x) }}
         <domain: "local", opset_import: ["" : 11]> Old (v) => (w) {{ w = Squeeze <axes = [0]> (v) }}
         {FUNCTION} Total <keep> (v, axes) => (w) {{ w = ReduceSum <keepdims: int = @keep> (v, axes) }}"""
-    assert values(graph, imports=LOCAL).items() >= {("a", "f32[3]"), ("b", "f32[1, 1]")}
+    report = only_finding(graph, ok=True, imports=LOCAL)
+    assert "this op differs between them" in report.text
+    assert report.values.items() >= {("a", "f32[3]"), ("b", "f32[1, 1]")}
 
 
 def test_overloads_and_graphs_passed_to_functions():

@@ -1,32 +1,52 @@
-#include "mapped_file.hpp"
+// A file's bytes without reading them: only the pages that are looked at are loaded.
+#pragma once
 
 #include <sys/mman.h>
 #include <sys/stat.h>
 
 #include <array>
 #include <cerrno>
+#include <cstddef>
 #include <cstdio>
+#include <memory>
+#include <opsig/onnx/limits.hpp>
+#include <string>
+#include <string_view>
 #include <system_error>
 
-#include "limits.hpp"
+namespace opsig::inline v2::onnx::detail::models {
 
-namespace opsig::onnx_tool {
-namespace {
+class mapped_file {
+ public:
+  /// "-" is standard input. What cannot be mapped, such as a pipe, is read. Throws std::system_error.
+  [[nodiscard]] static mapped_file open(const std::string& path);
+
+  [[nodiscard]] std::string_view bytes() const {
+    return mapping_ ? std::string_view(mapping_.get(), mapping_.get_deleter().size) : std::string_view(copy_);
+  }
+
+ private:
+  struct unmap {
+    std::size_t size;
+    void operator()(char* start) const;
+  };
+
+  std::unique_ptr<char, unmap> mapping_{nullptr, unmap{0}};
+  std::string copy_;
+};
 
 struct close_file {
   void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
 };
 
-[[noreturn]] void cannot_read(const std::string& path) {
+[[noreturn]] inline void cannot_read(const std::string& path) {
   const int cause = errno;
   throw std::system_error(cause, std::generic_category(), "cannot read '" + path + "'");
 }
 
-}  // namespace
+inline void mapped_file::unmap::operator()(char* start) const { ::munmap(start, size); }
 
-void mapped_file::unmap::operator()(char* start) const { ::munmap(start, size); }
-
-mapped_file mapped_file::open(const std::string& path) {
+inline mapped_file mapped_file::open(const std::string& path) {
   const std::unique_ptr<std::FILE, close_file> owned(path == "-" ? nullptr : std::fopen(path.c_str(), "rb"));
   std::FILE* const file = path == "-" ? stdin : owned.get();
   struct stat status{};
@@ -53,4 +73,4 @@ mapped_file mapped_file::open(const std::string& path) {
   return result;
 }
 
-}  // namespace opsig::onnx_tool
+}  // namespace opsig::inline v2::onnx::detail::models

@@ -8,10 +8,10 @@
 #include <string_view>
 #include <vector>
 
-namespace opsig::onnx_tool {
+namespace opsig::inline v2::onnx::detail::models {
 
 inline bool same_name(std::string_view a, std::string_view b) {
-  return a.size() == b.size() && detail::same_bytes(a.data(), b.data(), a.size());
+  return a.size() == b.size() && opsig::detail::same_bytes(a.data(), b.data(), a.size());
 }
 
 class name_table {
@@ -50,10 +50,7 @@ class name_table {
     return at;
   }
 
-  static std::uint64_t mix(std::uint64_t a, std::uint64_t b) {
-    const auto product = __extension__ static_cast<unsigned __int128>(a) * b;
-    return static_cast<std::uint64_t>(product >> 64U) ^ static_cast<std::uint64_t>(product);
-  }
+  static std::uint64_t mix(std::uint64_t a, std::uint64_t b) { return opsig::detail::folded_product(a, b); }
 
   [[nodiscard]] std::uint32_t hash(std::string_view name) const {
     const char* const start = name.data();
@@ -63,10 +60,10 @@ class name_table {
     std::uint64_t second = 0;
     if (size >= 8) {
       for (std::size_t i = 0; i + 16 < size; i += 16) {
-        state = mix(detail::load64(start + i) ^ key_, detail::load64(start + i + 8) ^ state);
+        state = mix(opsig::detail::load64(start + i) ^ key_, opsig::detail::load64(start + i + 8) ^ state);
       }
-      first = detail::load64(start + (size < 16 ? 0 : size - 16));
-      second = detail::load64(start + size - 8);
+      first = opsig::detail::load64(start + (size < 16 ? 0 : size - 16));
+      second = opsig::detail::load64(start + size - 8);
     } else {
       for (const char c : name) {
         first = first << 8U | static_cast<unsigned char>(c);
@@ -84,4 +81,4 @@ class name_table {
   std::uint64_t key_ = mix(seed_, odd_bits);
 };
 
-}  // namespace opsig::onnx_tool
+}  // namespace opsig::inline v2::onnx::detail::models

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-namespace opsig::onnx_tool::limits {
+namespace opsig::inline v2::onnx::detail::models::limits {
 
 inline constexpr std::size_t file_bytes = (std::size_t{1} << 31) - 1;  // protobuf's own
 inline constexpr std::size_t structure_bytes = std::size_t{1} << 30;
@@ -16,4 +16,4 @@ inline constexpr std::size_t findings = 1000;
 inline constexpr std::size_t base_work = 10'000'000;
 inline constexpr std::size_t passes = 16;
 
-}  // namespace opsig::onnx_tool::limits
+}  // namespace opsig::inline v2::onnx::detail::models::limits

@@ -1,33 +1,54 @@
-#include "convert.hpp"
+// ONNX's types, tensors and attributes as opsig's.
+#pragma once
 
 #include <algorithm>
 #include <array>
+#include <opsig/onnx/findings.hpp>
+#include <opsig/onnx/model.hpp>
+#include <opsig/onnx/wording.hpp>
+#include <opsig/signature/signature.hpp>
 #include <vector>
 
-#include "wording.hpp"
+namespace opsig::inline v2::onnx::detail::models {
 
-namespace opsig::onnx_tool {
-namespace {
+/// Reports what is malformed to `log`, as found `at` that place, and gives an unknown type for it.
+class converter {
+ public:
+  converter(findings& log, const place& at) : log_(&log), at_(at) {}
+
+  [[nodiscard]] type type_of(const proto::value_type& stated) const;
+  /// With its elements, if they were read.
+  [[nodiscard]] type type_of(const proto::tensor& stated) const;
+  /// `given` is no graph. Where `op` declares `name` as a bool or an element type, an integer becomes that.
+  [[nodiscard]] attribute attribute_of(const proto::attribute& given, std::string_view name, const signature* op) const;
+
+ private:
+  [[nodiscard]] dtype element_of(std::int64_t code) const;
+  [[nodiscard]] type tensor_type(const proto::value_type& stated) const;
+  [[nodiscard]] type checked(type tensor) const;
+  [[nodiscard]] attribute integer_of(std::int64_t value, std::string_view name, const signature* op) const;
+
+  findings* log_;
+  place at_;
+};
 
 /// Indexed by TensorProto.DataType.
-constexpr auto element_types = [] {
-  using namespace dsl;
+inline constexpr auto element_types = [] {
+  using namespace opsig::dsl;
   return std::to_array<dtype>({{},         f32,    u8,         i8,  u16, i16,    i32,    i64,  string,
                                boolean,    f16,    f64,        u32, u64, c64,    c128,   bf16, f8e4m3fn,
                                f8e4m3fnuz, f8e5m2, f8e5m2fnuz, u4,  i4,  f4e2m1, f8e8m0, u2,   i2});
 }();
 
-dim dim_of(const proto::dimension& stated) {
+inline dim dim_of(const proto::dimension& stated) {
   if (stated.has_value) {
-    return stated.value;
+    return stated.value < 0 ? dim() : dim(stated.value);
   }
   // Some exporters name every unknown size "?", without meaning that they are equal.
   return stated.name == "?" || stated.name.size() > opsig::limits::name ? dim() : dim::symbol(stated.name);
 }
 
-}  // namespace
-
-dtype converter::element_of(std::int64_t code) const {
+inline dtype converter::element_of(std::int64_t code) const {
   if (code >= 0 && code < std::ssize(element_types)) {
     return element_types[static_cast<std::size_t>(code)];
   }
@@ -35,20 +56,19 @@ dtype converter::element_of(std::int64_t code) const {
   return {};
 }
 
-type converter::checked(type tensor) const {
+inline type converter::checked(type tensor) const {
   if (tensor.is_valid()) {
     return tensor;
   }
   if (tensor.rank() > opsig::limits::rank) {
     log_->error(at_, errc::limit, say("it has more than ", opsig::limits::rank, " dimensions, which is the limit"));
   } else {
-    log_->error(at_, errc::negative_dimension,
-                say(tensor, " has a negative dimension; give an unknown size a name, or no value at all"));
+    log_->error(at_, errc::negative_dimension, say(tensor, " has a negative dimension"));
   }
   return type::unranked(tensor.element());
 }
 
-type converter::tensor_type(const proto::value_type& stated) const {
+inline type converter::tensor_type(const proto::value_type& stated) const {
   if (!stated.has_shape) {
     return type::unranked(element_of(stated.element));
   }
@@ -59,7 +79,7 @@ type converter::tensor_type(const proto::value_type& stated) const {
   return checked(type::tensor(element_of(stated.element), dims));
 }
 
-type converter::type_of(const proto::value_type& stated) const {
+inline type converter::type_of(const proto::value_type& stated) const {
   const type inner = stated.inner != nullptr ? type_of(*stated.inner) : type();
   switch (stated.kind) {
     case proto::type_kind::tensor:
@@ -79,7 +99,7 @@ type converter::type_of(const proto::value_type& stated) const {
   return {};
 }
 
-type converter::type_of(const proto::tensor& stated) const {
+inline type converter::type_of(const proto::tensor& stated) const {
   const auto dims = stated.dims.first(std::min(stated.dims.size(), opsig::limits::rank + 1));
   type result = type::tensor(element_of(stated.element), shape(dims));
   if (!result.is_valid()) {
@@ -91,7 +111,7 @@ type converter::type_of(const proto::tensor& stated) const {
   return result;
 }
 
-attribute converter::integer_of(std::int64_t value, std::string_view name, const signature* op) const {
+inline attribute converter::integer_of(std::int64_t value, std::string_view name, const signature* op) const {
   if (op != nullptr) {
     if (const attr_field field = op->attrs().find(name)) {
       if (field.kind() == attr_kind::dtype) {
@@ -105,7 +125,8 @@ attribute converter::integer_of(std::int64_t value, std::string_view name, const
   return value;
 }
 
-attribute converter::attribute_of(const proto::attribute& given, std::string_view name, const signature* op) const {
+inline attribute converter::attribute_of(const proto::attribute& given, std::string_view name,
+                                         const signature* op) const {
   const auto types = [&] {
     std::vector<type> all;
     for (const proto::value_type& each : given.as<proto::value_type>()) {
@@ -114,7 +135,7 @@ attribute converter::attribute_of(const proto::attribute& given, std::string_vie
     return all;
   };
   const auto tensors = [&] {
-    std::vector<tensor> all;
+    std::vector<opsig::tensor> all;
     for (const proto::tensor& each : given.as<proto::tensor>()) {
       all.push_back({type_of(each), {}});
     }
@@ -152,4 +173,4 @@ attribute converter::attribute_of(const proto::attribute& given, std::string_vie
   return {};
 }
 
-}  // namespace opsig::onnx_tool
+}  // namespace opsig::inline v2::onnx::detail::models

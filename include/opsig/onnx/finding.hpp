@@ -3,7 +3,7 @@
 
 #include <string>
 
-namespace opsig::onnx_tool {
+namespace opsig::inline v2::onnx::detail::models {
 
 struct finding {
   bool is_error = true;  ///< else a warning
@@ -12,4 +12,4 @@ struct finding {
   std::string where;  ///< such as "node 'conv1' (Conv)"; empty for the file as a whole
 };
 
-}  // namespace opsig::onnx_tool
+}  // namespace opsig::inline v2::onnx::detail::models
