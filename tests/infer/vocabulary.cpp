@@ -101,7 +101,10 @@ OPSIG_REG_OP(transpose, "own.transpose")
     .attr("order", {1, 0})
     .output("y", "!strided<f32[N, M], [Q, -P], order>");
 OPSIG_REG_OP(pack, "own.pack").type_var("V", any_type).variadic_input("xs", "each V").output("t", "!tuple<0, each V>");
-OPSIG_REG_OP(unpack, "own.unpack").type_var("V", any_type).input("t", "!tuple<0, each V>").variadic_output("xs", "each V");
+OPSIG_REG_OP(unpack, "own.unpack")
+    .type_var("V", any_type)
+    .input("t", "!tuple<0, each V>")
+    .variadic_output("xs", "each V");
 
 struct tensor_flags {
   bool contiguous[2];
@@ -116,7 +119,8 @@ OPSIG_REG_OP(copy, "own.copy")
     .verify([](rule_context& call) {
       const auto* flags = call.context<tensor_flags>();
       if (call.context<int>() != nullptr) call.fail("no context is an int");
-      if (flags != nullptr && !flags->contiguous[0] && call.input("from").dim(0) == 7) call.fail("seven strided elements");
+      if (flags != nullptr && !flags->contiguous[0] && call.input("from").dim(0) == 7)
+        call.fail("seven strided elements");
     });
 
 OPSIG_REG_OP(cond_br, "own.cond_br")
@@ -125,7 +129,10 @@ OPSIG_REG_OP(cond_br, "own.cond_br")
     .variadic_input("no_args", "any")
     .successor("yes", "yes_args")
     .successor("no", "no_args");
-OPSIG_REG_OP(table, "own.table").variadic_input("args", "any").successor("otherwise").variadic_successor("cases", "args");
+OPSIG_REG_OP(table, "own.table")
+    .variadic_input("args", "any")
+    .successor("otherwise")
+    .variadic_successor("cases", "args");
 OPSIG_REG_OP(ret, "own.ret").traits(terminator);
 
 constexpr void scale_rule(rule_context& call, rule_arg<"x"> x, rule_arg<"ratio", fraction> ratio,
@@ -200,7 +207,8 @@ TEST_CASE("patterns read the sizes of element types") {
   GIVES(infer<dot>("own.q8[256*N]"_t), "(u8[292*N, 0])");
   GIVES(infer<dot>("f32[3]"_t), "(u8[12, 0])");
   GIVES(infer<dot>("?[3]"_t), "(u8[?, ?])");
-  FAILS(infer<dot>("own.q8[64]"_t), condition_failed, "own.dot: expected K % block(T) == 0, found K = 64, block(T) = 256");
+  FAILS(infer<dot>("own.q8[64]"_t), condition_failed,
+        "own.dot: expected K % block(T) == 0, found K = 64, block(T) = 256");
   GIVES(signature_of<dot>.type_vars()[0], "T: f32|own.q4(144, 32)|own.q8(2336, 256)");
   OPSIG_CHECK_BOTH(q4 == dtype::named("own.q4"));
   OPSIG_CHECK_BOTH(!dtype::named("f32", 32));
@@ -213,7 +221,8 @@ constexpr opsig::dtype_set many_types(int count) {
   return all;
 }
 struct wide {
-  static constexpr auto def = opsig::op("own.wide").type_var("T", many_types(64)).input("x", "T").output("y", "u8[bits(T)]");
+  static constexpr auto def =
+      opsig::op("own.wide").type_var("T", many_types(64)).input("x", "T").output("y", "u8[bits(T)]");
 };
 
 TEST_CASE("a set holds 64 types of the user's") {
@@ -234,7 +243,8 @@ TEST_CASE("rows say which element types go together") {
 }
 
 TEST_CASE("parameters may be floats, lists and packs") {
-  GIVES(infer<requantise>("!quant<i8, 0.5, 3>"_t, "!quant<i8, 0.5, -1>"_t, "scale"_attr = 2), "(!quant<i8, 2.0, -1, -0.25>)");
+  GIVES(infer<requantise>("!quant<i8, 0.5, 3>"_t, "!quant<i8, 0.5, -1>"_t, "scale"_attr = 2),
+        "(!quant<i8, 2.0, -1, -0.25>)");
   FAILS(infer<requantise>("!quant<i8, 0.5, 3>"_t, "!quant<i8, 1e-7, 3>"_t), type_mismatch,
         "own.requantise: input 'b': expected !quant<T, Scale, Zero>, found !quant<i8, 1e-7, 3>; Scale is 0.5 from 'a'");
   GIVES(infer<transpose>("!strided<f32[2, K], [K, 1]>"_t), "(!strided<f32[K, 2], [1, -K], [1, 0]>)");
@@ -252,6 +262,11 @@ TEST_CASE("parameters may be floats, lists and packs") {
   OPSIG_CHECK_BOTH(compatible("!p<[?, 1]>"_t, "!p<[2, N]>"_t));
   GIVES(join("!p<0.5, [1]>"_t, "!p<1.5, [1]>"_t), "!p<?, [1]>");
 }
+
+// Outside a function, where GCC 12 treats temporaries differently.
+constexpr tensor_flags strided_source{{false, true}};
+static_assert(infer<copy>("f32[3]"_t, "f32[3]"_t, opsig::call_context(strided_source))[0] == "f32[3, 2]"_t);
+static_assert(!infer<copy>("f32[7]"_t, "f32[7]"_t, opsig::call_context(tensor_flags{{true, false}})));
 
 TEST_CASE("the context answers for an operand's properties") {
   using opsig::call_context;
@@ -285,7 +300,8 @@ TEST_CASE("a branch gives each block its arguments") {
   OPSIG_CHECK_BOTH(signature_of<cond_br>.has(terminator));
   OPSIG_CHECK_BOTH(signature_of<ret>.has(terminator));
   GIVES(signature_of<table>, "own.table(args...: any) [otherwise, cases...(args)] -> ()");
-  GIVES(infer<cond_br>("bool[]"_t, group("f32[N]"_t), group(), successor("f32[4]"_t), successor()).assumptions()[0], "N == 4");
+  GIVES(infer<cond_br>("bool[]"_t, group("f32[N]"_t), group(), successor("f32[4]"_t), successor()).assumptions()[0],
+        "N == 4");
   FAILS(infer<cond_br>("bool[]"_t, group(), group("i8[]"_t), successor(), successor("f32[]"_t)), type_mismatch,
         "own.cond_br: successor 'no': expected f32[], found i8[]; it is argument 0 of the block");
   FAILS(infer<cond_br>("bool[]"_t, group("i8[]"_t), group(), successor(), successor()), operand_count,
@@ -293,12 +309,14 @@ TEST_CASE("a branch gives each block its arguments") {
   GIVES(infer<table>("i8[]"_t, "f32[]"_t, successor(), successor("i8[]"_t), successor("f32[]"_t)), "()");
   FAILS(opsig::op_view(signature_of<table>).infer(opsig::call()), successor_count,
         "own.table: expected at least 1 successor (otherwise, cases...), found 0");
-  FAILS(opsig::op_view(signature_of<ret>).infer(successor()), successor_count, "own.ret: expected 0 successors, found 1");
+  FAILS(opsig::op_view(signature_of<ret>).infer(successor()), successor_count,
+        "own.ret: expected 0 successors, found 1");
 }
 
 TEST_CASE("a rule's parameters are its fields") {
   GIVES(infer<scale>("f32[8]"_t, "ratio"_attr = fraction{3, 4}), "(f32[6, 1])");
-  FAILS(infer<scale>("f32[8]"_t, "ratio"_attr = fraction{}, "format"_attr = layout::nhwc), rejected, "own.scale: nhwc needs more");
+  FAILS(infer<scale>("f32[8]"_t, "ratio"_attr = fraction{}, "format"_attr = layout::nhwc), rejected,
+        "own.scale: nhwc needs more");
 }
 
 // What a plugin's host and `opsig diff` rely on.
@@ -325,10 +343,16 @@ std::string mistake(const opsig::op_def& def) { return std::string(opsig::detail
 
 TEST_CASE("each mistake in the vocabulary is one sentence") {
   const auto op = [] {
-    return opsig::op("t.op").type_var("T", f32 | i8).input("x", "T[N]").attr("format", layout::nchw).attr("math", fast::none).attr("rate", 0.5);
+    return opsig::op("t.op")
+        .type_var("T", f32 | i8)
+        .input("x", "T[N]")
+        .attr("format", layout::nchw)
+        .attr("math", fast::none)
+        .attr("rate", 0.5);
   };
   const auto in_condition = [&](const char* condition) { return mistake(op().where(std::string_view(condition))); };
-  CHECK(in_condition("format == 'nhcw'") == R"(in .where: the attribute 'format' is one of ["nchw", "nhwc"], so it is never "nhcw")");
+  CHECK(in_condition("format == 'nhcw'") ==
+        R"(in .where: the attribute 'format' is one of ["nchw", "nhwc"], so it is never "nhcw")");
   CHECK_THAT(in_condition("'nhcw' != format"), EndsWith(R"(so it is never "nhcw")"));
   CHECK_THAT(in_condition("has(math, 'finite')"), EndsWith(R"(so it is never "finite")"));
   CHECK_THAT(in_condition("has(math, 1)"), EndsWith("a list of kind list<string> cannot have an integer"));
@@ -344,22 +368,28 @@ TEST_CASE("each mistake in the vocabulary is one sentence") {
   CHECK_THAT(mistake(op().type_var("U", q4 | dtype::named("own.q4", 8))), ContainsSubstring("one with two sizes"));
   CHECK_THAT(mistake(op().type_var("U", many_types(65))), ContainsSubstring("has more than 64"));
   CHECK_THAT(mistake(op().input("y", "if(N > 1, T[N], T[])")), StartsWith("an 'if' between types takes attributes"));
-  CHECK_THAT(mistake(op().input("y", "!t<f32[each K], f32[each L]>")), StartsWith("a type has at most one parameter with"));
-  CHECK_THAT(mistake(op().attr("code", add_code)), ContainsSubstring("name the enumerators of own::opcode with OPSIG_ENUM"));
-  CHECK_THAT(mistake(op().output("y", "T", needs("contiguous"))), StartsWith("needs, reads and writes belong on inputs"));
+  CHECK_THAT(mistake(op().input("y", "!t<f32[each K], f32[each L]>")),
+             StartsWith("a type has at most one parameter with"));
+  CHECK_THAT(mistake(op().attr("code", add_code)),
+             ContainsSubstring("name the enumerators of own::opcode with OPSIG_ENUM"));
+  CHECK_THAT(mistake(op().output("y", "T", needs("contiguous"))),
+             StartsWith("needs, reads and writes belong on inputs"));
   CHECK_THAT(mistake(op().input("y", "T", pure)), StartsWith("of the traits only reads and writes"));
   CHECK_THAT(mistake(op().input("y", "T", needs("row major"))), StartsWith("malformed property name"));
   CHECK_THAT(mistake(op().output("y", "T", view_of("z"))), StartsWith("view_of names 'z', which is no input"));
   CHECK_THAT(mistake(op().successor("next", "args")), StartsWith("what it forwards names 'args', which is no input"));
-  CHECK_THAT(mistake(op().variadic_successor("a").variadic_successor("b")), StartsWith("an op has at most one variadic"));
+  CHECK_THAT(mistake(op().variadic_successor("a").variadic_successor("b")),
+             StartsWith("an op has at most one variadic"));
   CHECK_THAT(mistake(op().traits(opsig::user_trait("slides"))), StartsWith("malformed trait name 'slides'"));
   CHECK_THAT(mistake(op().opcode(add_code).opcode(conv_code)), StartsWith("it has two opcodes of one enum"));
   CHECK(mistake(op().verify([](rule_context&, rule_arg<"rat", double>) {})) ==
         "a rule asks for the attribute 'rat', which the op lacks; did you mean 'rate'?");
   CHECK(mistake(op().verify([](rule_context&, rule_arg<"rate", int>) {})) ==
         "a rule reads the attribute 'rate' as int, but it is of kind float");
-  CHECK_THAT(mistake(op().verify([](rule_context&, rule_arg<"format", c_mode>) {})), ContainsSubstring("another C++ type"));
-  CHECK_THAT(mistake(op().verify([](rule_context&, rule_arg<"M", opsig::dim>) {})), ContainsSubstring("the dimension 'M'"));
+  CHECK_THAT(mistake(op().verify([](rule_context&, rule_arg<"format", c_mode>) {})),
+             ContainsSubstring("another C++ type"));
+  CHECK_THAT(mistake(op().verify([](rule_context&, rule_arg<"M", opsig::dim>) {})),
+             ContainsSubstring("the dimension 'M'"));
   CHECK_THAT(mistake(op().infer(scale_rule)), StartsWith("write .infer<function>()"));
 }
 }  // namespace own

@@ -123,6 +123,19 @@ bool branch(opsig::builder<cfg::node>& b, [[maybe_unused]] opsig::builder<linked
 #endif
 }
 
+bool tune(opsig::builder<cfg::node>& b) {
+#if defined(FAIL_enumerator_of_another_enum)
+  // expect: c.tune: attribute `mode`: expected packed::pooling, found packed::rounding
+  return !b.create<cfg::tune>("mode"_attr = packed::rounding::mean);
+#elif defined(FAIL_list_of_another_enum)
+  // expect: c.tune: attribute `steps`: expected packed::rounding, found packed::pooling
+  return !opsig::infer<cfg::tune>("steps"_attr = {packed::mean});
+#else
+  return !b.create<cfg::tune>("mode"_attr = packed::mean) ||
+         !opsig::infer<cfg::tune>("steps"_attr = {packed::rounding::mean}, "mode"_attr = "mean");
+#endif
+}
+
 struct branching : linked::node {};
 
 template <>

@@ -63,6 +63,15 @@ TEST_CASE("a rule reads its call into the struct") {
         "s.pool: attribute 'stride': expected in [0, 255], found 256");
 }
 
+TEST_CASE("a call takes a struct's attributes as one argument") {
+  const auto attrs = attrs_of<sliding>.to_attrs({3, 0.5F, true});
+  CHECK(infer<packed::slide>("f32[9]"_t, attrs)[0] == "f32[3]"_t);
+  CHECK(opsig::op_view(signature_of<packed::slide>).infer("f32[9]"_t, attrs)[0] == "f32[3]"_t);
+  // Two ranges are all the operands and all the attributes, and no group.
+  const opsig::type both[] = {"f32[2]"_t, "f32[2]"_t};
+  CHECK(opsig::op_view(signature_of<packed::add>).infer(both, std::vector<opsig::named_attr>()));
+}
+
 TEST_CASE("a node is built from a struct") {
   packed::graph graph;
   packed::current = &graph;

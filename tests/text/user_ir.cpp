@@ -18,6 +18,7 @@ struct node {
   std::map<std::string, opsig::attribute> attrs;
   std::vector<block*> regions;
   opsig::location where;
+  std::vector<block*> successors;
 };
 
 struct block {
@@ -34,6 +35,7 @@ template <>
 struct opsig::adapter<node> {
   using value = ::value*;
   using region = block*;
+  using successor = block*;
   using graph = block;
 
   static op_view op(const node& n) { return n.op; }
@@ -41,6 +43,7 @@ struct opsig::adapter<node> {
   static const auto& results(const node& n) { return n.results; }
   static const auto& attrs(const node& n) { return n.attrs; }
   static const auto& regions(const node& n) { return n.regions; }
+  static const auto& successors(const node& n) { return n.successors; }
   static const auto& arguments(region r) { return r->arguments; }
   static const auto& yields(region r) { return r->yields; }
   static const auto& nodes(region r) { return r->nodes; }
@@ -132,6 +135,21 @@ TEST_CASE("the parser builds a user's IR, which prints as the same text") {
   opsig::program part(test_ops());
   opsig::ir_dumper<node>(part).add_node(main.nodes[1]);
   CHECK(printed(part) == "extern y: f32[N, 8]\nz, none, n = nn.norm(y, epsilon = 0.25)\n");
+}
+
+TEST_CASE("a dump says where each branch goes") {
+  block first;
+  block second;
+  value x{*opsig::parse_type("i8[]"), "x"};
+  opsig::program program(test_ops());
+  opsig::ir_dumper<node> dump(program);
+  dump.add_node({*test_ops().find("cf.jump"), {&x}, {}, {}, {}, {}, {&second}});
+  dump.add_node({*test_ops().find("cf.table"), {}, {}, {}, {}, {}, {&first, &second}});
+  CHECK(printed(program) == R"(extern x: i8[]
+cf.jump(x, successors = ["^0"])
+cf.table(successors = ["^1", "^0"])
+)");
+  CHECK(dump.label_of(&first) == "^1");
 }
 
 TEST_CASE("a builder is told the captures of a function, without the function itself") {

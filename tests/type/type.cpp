@@ -193,6 +193,9 @@ TEST_CASE("the data of a tensor has a size that its type can have") {
 
 TEST_CASE("data may be left out, and has any size where the width of an element is not known") {
   CHECK(takes_bytes("f32[1024, 1024]", 0));
+  // The 144 bits are those of 32 elements, and not of each.
+  const type one_block = type::tensor(opsig::dtype::named("acme.q4", 144, 32), {32});
+  CHECK(size_complaint(opsig::tensor{one_block, "eighteen bytes...."}).empty());
   for (const char* opaque : {"string[2]", "acme.posit16[2]", "?[2]", "?", "!blob"}) {
     CAPTURE(opaque);
     CHECK(takes_bytes(opaque, 1));

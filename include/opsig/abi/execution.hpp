@@ -22,7 +22,7 @@ namespace detail::abi {
 
 // Not constant where the size is not known.
 inline dim byte_count(const type& dense) {
-  const int64_t bits = stored_bits(dense.element());
+  const int64_t bits = stored_bits(dense);
   if (bits == 0 || !dense.is_static()) return {};
   return (dense.element_count() * bits + 7) / 8;
 }

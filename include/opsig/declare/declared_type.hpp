@@ -28,17 +28,6 @@ struct findable_type {
   friend constexpr auto type_with(type_key<id> /*key*/) { return std::type_identity<T>(); }
 };
 
-// The type that has the attr_adapter: T, or the items of a list.
-template <class T>
-struct adapted_part {
-  using type = T;
-};
-template <class T>
-  requires(!adapted<T> && adapted<typename T::value_type>)
-struct adapted_part<T> {
-  using type = typename T::value_type;
-};
-
 template <class T>
 concept has_adapted_values = adapted<typename adapted_part<T>::type>;
 

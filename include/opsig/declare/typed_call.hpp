@@ -51,7 +51,7 @@ constexpr sentence count_mistake(record_view record, field_kind kind, size_t cou
   return sentence(wrong_count(record, kind, count));
 }
 
-// The mistake in a call that the types of its arguments show, if any. Typed builders use it too.
+// The mistake in a call that the types of its arguments show, if any.
 constexpr sentence call_mistake(const signature& op, array_view<argument_form> arguments) {
   const record_view record = signature_access::record(op);
   size_t counts[argument_kinds]{};
@@ -70,6 +70,30 @@ constexpr sentence call_mistake(const signature& op, array_view<argument_form> a
   return found;
 }
 
+template <class Arg>
+concept carries_adapted_type = !std::is_void_v<typename Arg::adapted_type>;
+
+// Enums travel as names, so the engine would take one of another enum that has the same name.
+template <class Op, class Arg>
+constexpr void find_wrong_attr_type([[maybe_unused]] sentence& found) {
+  if constexpr (carries_adapted_type<Arg>) {
+    constexpr std::string_view name = form_of<Arg>.name;
+    constexpr size_t index = signature_access::record(staged<Op>.view()).fields(field_kind::attribute).index_of(name);
+    using passed = typename Arg::adapted_type;
+    using wanted = typename adapted_part<declared_type<Op, index>>::type;
+    if (found.size != 0 || std::is_void_v<wanted> || std::is_same_v<wanted, passed>) return;
+    found = sentence(staged<Op>.view().name(), ": attribute ", named(name), ": expected ", type_name<wanted>(),
+                     ", found ", type_name<passed>());
+  }
+}
+
+template <class Op, class... Args>
+constexpr sentence typed_call_mistake(array_view<argument_form> arguments) {
+  sentence found = call_mistake(staged<Op>.view(), arguments);
+  (find_wrong_attr_type<Op, Args>(found), ...);
+  return found;
+}
+
 // Stands in for the result of a call that did not compile, and agrees with everything, so that no error follows.
 struct after_mistake : inference {
   struct any_result : type {
@@ -83,7 +107,7 @@ template <class... Args>
 inline constexpr argument_form forms_of[sizeof...(Args) + 1] = {form_of<Args>..., {}};
 
 template <class Op, class... Args>
-inline constexpr sentence mistake_in_call = call_mistake(staged<Op>.view(), {forms_of<Args...>, sizeof...(Args)});
+inline constexpr sentence mistake_in_call = typed_call_mistake<Op, Args...>({forms_of<Args...>, sizeof...(Args)});
 
 }  // namespace detail
 

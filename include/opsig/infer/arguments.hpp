@@ -6,9 +6,15 @@
 namespace opsig::inline v2 {
 namespace detail {
 
-// `unset` where the kind is known only at run time.
-template <fixed_string Name, attr_kind Kind>
-struct typed_attr : named_attr {};
+// Void for every other type, so that all string literals share one typed_attr.
+template <class T, class Part = typename adapted_part<std::remove_extent_t<T>>::type>
+using adapted_or_void = std::conditional_t<adapted<Part>, Part, void>;
+
+// `unset` where the kind is known only at run time. `Adapted` is the user's type of the value, or of its items.
+template <fixed_string Name, attr_kind Kind, class Adapted = void>
+struct typed_attr : named_attr {
+  using adapted_type = Adapted;
+};
 
 // Converts to the kind of any list.
 struct empty_braces {};
@@ -22,11 +28,11 @@ struct attr_name {
   constexpr auto operator=(const T& value) const {
     static_assert(std::is_convertible_v<const T&, attribute>,
                   "opsig: no kind of attribute takes a value of this C++ type");
-    return typed_attr<Name, attr_kind_of<T>>{{Name.view(), value}};
+    return typed_attr<Name, attr_kind_of<T>, adapted_or_void<T>>{{Name.view(), value}};
   }
   template <class T>
   constexpr auto operator=(std::initializer_list<T> items) const {
-    return typed_attr<Name, list_kind(attr_kind_of<T>)>{{Name.view(), items}};
+    return typed_attr<Name, list_kind(attr_kind_of<T>), adapted_or_void<T>>{{Name.view(), items}};
   }
   template <class T>
   constexpr auto operator=(std::initializer_list<std::initializer_list<T>> items) const {
@@ -69,8 +75,13 @@ struct counted_results {
 };
 
 template <class T>
+concept range_of_attrs = std::is_convertible_v<const T&, array_view<named_attr>>;
+
+template <class T>
 inline constexpr argument_form form_of{std::is_convertible_v<const T&, type_range> ? argument_kind::group
                                                                                    : argument_kind::foreign};
+template <range_of_attrs T>
+inline constexpr argument_form form_of<T>{argument_kind::attr};
 template <>
 inline constexpr argument_form form_of<type>{argument_kind::operand};
 template <>
@@ -83,8 +94,14 @@ template <size_t N, argument_kind Kind>
 inline constexpr argument_form form_of<type_pack<N, Kind>>{Kind};
 template <class T, class Answers>
 inline constexpr argument_form form_of<call_context<T, Answers>>{argument_kind::context};
-template <fixed_string Name, attr_kind Kind>
-inline constexpr argument_form form_of<typed_attr<Name, Kind>>{argument_kind::attr, Name.view(), Kind};
+template <fixed_string Name, attr_kind Kind, class Adapted>
+inline constexpr argument_form form_of<typed_attr<Name, Kind, Adapted>>{argument_kind::attr, Name.view(), Kind};
+
+template <class... Args>
+inline constexpr bool are_inputs_and_attrs = false;
+template <class Inputs, range_of_attrs... Attrs>
+inline constexpr bool are_inputs_and_attrs<Inputs, Attrs...> =
+    std::is_convertible_v<const Inputs&, type_range> && sizeof...(Attrs) <= 1;
 
 // Gathers typed arguments into a call.
 template <size_t Arguments>
@@ -100,6 +117,9 @@ class call_builder {
     grouped_ = true;
   }
   constexpr void add(const named_attr& attr) { attrs_.push_back(attr); }
+  constexpr void add(array_view<named_attr> attrs) {
+    for (const named_attr& attr : attrs) add(attr);
+  }
   constexpr void add(const region_type& region) { regions_.push_back(region); }
   constexpr void add(const any_context& context) { call_.context = context; }
   constexpr void add(counted_results results) { call_.result_count = results.count; }

@@ -193,14 +193,17 @@ constexpr void build_type(call_state& s, node pattern, precision how, type& out)
   out = build_other(s, pattern, how);
 }
 
+constexpr bool is_left_out(const call_state& s, size_t result) {
+  return result < s.args.results.size() && s.args.results[result].is_none();
+}
+
 // Fills the results of one output, which the layout has made room for.
 OPSIG_DETAIL_NOINLINE constexpr bool build_output(call_state& s, size_t index) {
   s.focus(field_kind::output, index);
   s.member_count = items_of(s.output_starts, index);
   for (s.member = 0; s.member < s.member_count && s.ok(); ++s.member) {
     const size_t at = s.output_starts[index] + s.member;
-    const bool is_left_out = at < s.args.results.size() && s.args.results[at].is_none();
-    if (!is_left_out) {
+    if (!is_left_out(s, at)) {
       build_type(s, s.outputs[index].pattern(), precision::stated, s.results[at]);
     } else if (s.outputs[index].arity() == arity::optional) {
       s.results[at] = none_type;

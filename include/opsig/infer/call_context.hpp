@@ -21,19 +21,20 @@ struct context_of : any_context {
 class OPSIG_DETAIL_VIEW context_ref {
  public:
   constexpr context_ref() = default;
-  constexpr context_ref(const any_context& context OPSIG_DETAIL_VIEWED) : target_(&context) {}
+  constexpr context_ref(const any_context& context OPSIG_DETAIL_VIEWED) : target_(&context), is_set_(true) {}
 
   [[nodiscard]] constexpr truth has_property(size_t operand, std::string_view property) const {
-    return target_ == nullptr ? truth::maybe : target_->answer(*target_, operand, property);
+    return is_set_ ? target_->answer(*target_, operand, property) : truth::maybe;
   }
   template <class T>
   [[nodiscard]] constexpr const T* object() const {
-    if (target_ == nullptr || target_->object_type != type_id<T>) return nullptr;
+    if (!is_set_ || target_->object_type != type_id<T>) return nullptr;
     return &static_cast<const context_of<T>*>(target_)->object;
   }
 
  private:
   const any_context* target_ = nullptr;
+  bool is_set_ = false;  // outside a function, GCC 12 cannot compare the address of a temporary with null
 };
 
 constexpr truth truth_of(truth value) { return value; }

@@ -119,8 +119,10 @@ class evaluator {
         const dim left = value(operation.part(0));
         return shared_bits(left, value(operation.part(1)));
       }
-      default:
+      case code::negate:
         return -value(operation.first());
+      default:
+        misuse("the evaluator has no case for this computation");
     }
   }
 

@@ -55,10 +55,14 @@ constexpr int64_t fold_other(const code_form& form, int64_t left, int64_t right)
   return verdict ? 1 : 0;
 }
 
+// Any other computation is left to the evaluator, so a new one needs no line here.
+constexpr bool can_fold(const code_form& form) {
+  return form.parts == 2 && (form.group != code_class::computation || form.op == code::bit_and);
+}
+
 constexpr folded fold_operation(const call_state& s, node operation) {
   const code_form& form = operation.form();
-  const bool is_binary = form.parts == 2;
-  if (!is_binary) return {not_folded, operation};
+  if (!can_fold(form)) return {not_folded, operation};
   const folded left = fold_constant(s, operation.past_opcode());
   if (left.value == not_folded) return left;
   const folded right = fold_constant(s, left.next);

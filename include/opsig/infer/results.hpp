@@ -34,8 +34,10 @@ OPSIG_DETAIL_INLINE constexpr bool build_results(call_state& s) {
   size_t built = 0;
   // With regular outputs, each result belongs to the output of the same index.
   const bool is_regular = s.args.output_groups.empty() && s.record.least_outputs() != irregular;
-  if (is_regular && s.args.results.empty() && s.takes_shortcuts) {
-    while (built != s.results.size() && quick_build(s, s.outputs[built].pattern(), s.results[built])) ++built;
+  if (is_regular && s.takes_shortcuts) {
+    while (built != s.results.size() && !is_left_out(s, built) &&
+           quick_build(s, s.outputs[built].pattern(), s.results[built]))
+      ++built;
     if (built == s.results.size()) return true;
   }
   for (; built != s.outputs.size; ++built)

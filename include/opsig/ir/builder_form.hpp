@@ -108,7 +108,7 @@ constexpr sentence builder_mistake() {
   constexpr bool has_range_of_successors =
       ((builder_form<Node, Args>().kind == argument_kind::successor && !is_a<Args, successor_of<Node>>) || ...);
   const auto as_counted = counted_forms<Node>(signature_of<Op>, {forms, count}, has_range_of_successors);
-  return call_mistake(signature_of<Op>, as_counted);
+  return typed_call_mistake<Op, Args...>(as_counted);
 }
 
 }  // namespace opsig::detail

@@ -27,10 +27,11 @@ class op_view : public signature {
   constexpr inference infer(const type_range& inputs, array_view<named_attr> attrs = {}) const {
     return infer(call{inputs, attrs});
   }
-  // With arguments as opsig::infer takes them, all checked when it runs.
+  // With arguments as opsig::infer takes them, all checked when it runs. A range of types, alone or before a range of
+  // attributes, is all the operands and no group.
   template <class... Args>
     requires(((detail::form_of<Args>.kind != detail::argument_kind::foreign) && ...) &&
-             !(sizeof...(Args) == 1 && (std::is_convertible_v<const Args&, type_range> && ...)))
+             !detail::are_inputs_and_attrs<Args...>)
   constexpr inference infer(const Args&... args) const {
     detail::call_builder<sizeof...(Args)> builder;
     (builder.add(args), ...);

@@ -29,16 +29,17 @@ inline size_t next_code(const program::statement_range& statements, size_t at) {
 inline bool same_block(const program& a, const program& b, block_id block) {
   const program::statement_range left = a.statements(block);
   const program::statement_range right = b.statements(block);
-  for (size_t i = 0, j = 0;; ++i, ++j) {
-    i = next_code(left, i);
-    j = next_code(right, j);
-    if (i == left.size() || j == right.size())
-      return i == left.size() && j == right.size() && a.parameters(block).size() == b.parameters(block).size();
+  size_t i = next_code(left, 0);
+  size_t j = next_code(right, 0);
+  while (i != left.size() && j != right.size()) {
     const statement next = left[i];
     if (!same_statement(next, right[j])) return false;
     for (const block_id inner : next.regions)
       if (!same_block(a, b, inner)) return false;
+    i = next_code(left, i + 1);
+    j = next_code(right, j + 1);
   }
+  return i == left.size() && j == right.size() && a.parameters(block).size() == b.parameters(block).size();
 }
 
 }  // namespace detail

@@ -4,10 +4,12 @@
 #include <map>
 #include <opsig/ir/node_call.hpp>
 #include <opsig/text/program.hpp>
+#include <string>
 
 namespace opsig::inline v2 {
 
 // Handles must be ordered by std::less. The adapter may have name_of(value), and with regions needs nodes(region).
+// Text has no blocks to branch to, so the successors of a node become an attribute that lists their labels.
 template <class Node>
 class ir_dumper {
   static_assert(detail::adapter_serves<Node>);
@@ -41,10 +43,12 @@ class ir_dumper {
     auto&& results = ir::results(node);
     std::vector<variable> variables;
     for (size_t i = 0; i != std::size(results); ++i) variables.push_back(describe(results[i]));
+    std::vector<named_attr> attrs(seen.get().attrs.begin(), seen.get().attrs.end());
+    if constexpr (detail::has_successors<Node>) add_labels(ir::successors(node), attrs);
     const value_range made = out_.add_call({.name = op.name(),
                                             .version = op.since(),
                                             .operands = operands,
-                                            .attrs = seen.get().attrs,
+                                            .attrs = attrs,
                                             .results = variables,
                                             .input_groups = seen.get().input_groups,
                                             .output_groups = seen.get().output_groups,
@@ -56,8 +60,19 @@ class ir_dumper {
   void add_return(Values&& returned) {
     out_.add_return(ids_of(returned));
   }
+  // "^0", "^1" and so on, in the order in which blocks are first asked about or branched to.
+  std::string label_of(const detail::successor_of<Node>& block) {
+    const size_t number = labels_.try_emplace(block, labels_.size()).first->second;
+    return '^' + std::to_string(number);
+  }
 
  private:
+  template <class Blocks>
+  void add_labels(Blocks&& successors, std::vector<named_attr>& attrs) {
+    std::vector<std::string> labels;
+    for (size_t i = 0; i != std::size(successors); ++i) labels.push_back(label_of(successors[i]));
+    if (!labels.empty()) attrs.push_back({"successors", labels});
+  }
   variable describe(const value& v) {
     variable described{"", detail::type_of_value<Node>(v)};
     if constexpr (requires { ir::name_of(v); })
@@ -93,6 +108,7 @@ class ir_dumper {
 
   program& out_;
   std::map<value, value_id> ids_;
+  std::map<detail::successor_of<Node>, size_t> labels_;
   detail::string_pool names_;
 };
 

@@ -88,6 +88,17 @@ template <class T>
 concept adapted =
     (OPSIG_DETAIL_IS_CLASS(T) || std::is_enum_v<T>) && requires { typename attr_adapter<std::remove_cv_t<T>>::stored; };
 
+// The type that has the attr_adapter: T, or the items of a list.
+template <class T>
+struct adapted_part {
+  using type = T;
+};
+template <class T>
+  requires(!adapted<T> && adapted<typename T::value_type>)
+struct adapted_part<T> {
+  using type = typename T::value_type;
+};
+
 template <class T>
 constexpr attr_kind kind_of_type() {
   if constexpr (std::is_same_v<T, bool>)

@@ -6,8 +6,11 @@
 
 namespace opsig::detail {
 
-// A bool takes a byte, and other elements of under eight bits are packed. 0 where opsig does not know the width.
-constexpr int64_t stored_bits(const dtype& element) { return element == dsl::boolean ? 8 : element.bits(); }
+// Of one element. A bool takes a byte, and other elements of under eight bits are packed. 0 where opsig does not know
+// the width, as for every type that is stored in blocks: a tensor's type keeps only the name of a user's element type.
+constexpr int64_t stored_bits(const type& dense) {
+  return dense.element() == dsl::boolean ? 8 : dense.element().bits();
+}
 
 // The number of elements is a multiple of this. It is invalid where that overflows.
 constexpr dim product_of_constant_dims(const type& declared) {
@@ -21,7 +24,7 @@ constexpr dim product_of_constant_dims(const type& declared) {
 constexpr bool can_take_bytes(const type& declared, int64_t size) {
   const dim step = product_of_constant_dims(declared);
   if (!declared.is_valid() || !step.is_valid() || step == 0) return false;
-  const int64_t bits = stored_bits(declared.element());
+  const int64_t bits = stored_bits(declared);
   if (bits == 0) return true;
   const int64_t fewest = (size - 1) * 8 / bits + 1;
   const int64_t most = size * 8 / bits;
@@ -40,7 +43,7 @@ constexpr bool data_fits(const tensor& value) {
 // For a tensor whose data does not fit.
 OPSIG_DETAIL_COLD constexpr diagnostic wrong_data_size(const tensor& value) {
   const type declared = value.type.without_values();
-  const int64_t bits = stored_bits(declared.element());
+  const int64_t bits = stored_bits(declared);
   const dim size = ceil_div(declared.element_count() * bits, 8);
   text expected;
   if (declared.is_valid() && size.is_constant()) {
