@@ -164,8 +164,8 @@ class type_reader {
   // A float has a point or an exponent, or is inf or nan.
   constexpr bool is_at_float() {
     size_t at = in_.ahead() == '-' ? 1 : 0;
-    const char word[] = {in_.ahead(at), in_.ahead(at + 1), in_.ahead(at + 2)};
-    const std::string_view special(word, sizeof word);
+    const char letters[] = {in_.ahead(at), in_.ahead(at + 1), in_.ahead(at + 2)};
+    const std::string_view special(letters, sizeof letters);
     if (special == "inf" || special == "nan")
       return !continues_identifier(in_.ahead(at + 3)) && in_.ahead(at + 3) != '.';
     if (!is_digit(in_.ahead(at))) return false;
