@@ -173,7 +173,8 @@ TEST_CASE_METHOD(slots, "a call that fails keeps every node that the user could 
 TEST_CASE_METHOD(slots, "a call that fails keeps a nested node that something uses, and what that one uses") {
   auto nested = b.create<packed::slide>(half(x));
   graph.pinned = &graph.nodes.back();
-  CHECK(!b.create<packed::add>(std::move(nested), x));
+  const auto outer = b.create<packed::add>(std::move(nested), x);
+  CHECK(!outer);
   CHECK(added() == 2);
 }
 

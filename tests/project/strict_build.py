@@ -10,7 +10,7 @@ from pathlib import Path
 
 from checks import attempt, report, require
 from layout import ALL_HEADERS, includes
-from toolchain import COMPILE_CXX, is_clang
+from toolchain import COMPILE_CXX, HEADERS, is_clang
 
 MACROS = """
 #define slots
@@ -32,7 +32,8 @@ def source() -> str:
     outside = sorted({name for header in ALL_HEADERS for name in includes(header) if isinstance(name, str)})
     lines = [f"#if __has_include(<{name}>)\n#include <{name}>\n#endif" for name in outside]
     lines += ["#include <deque>", "#include <map>", MACROS]
-    lines += [f'#include "{path}"' for path in [*ALL_HEADERS, USE]]
+    lines += [f"#include <{path.relative_to(HEADERS.parent)}>" for path in ALL_HEADERS]
+    lines += [f'#include "{USE}"']
     lines += ["#if !defined(min) || !defined(max) || !defined(I)", "#error a macro was undefined", "#endif"]
     return "\n".join(lines)
 

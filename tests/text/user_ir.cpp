@@ -146,8 +146,8 @@ TEST_CASE("a dump says where each branch goes") {
   dump.add_node({*test_ops().find("cf.jump"), {&x}, {}, {}, {}, {}, {&second}});
   dump.add_node({*test_ops().find("cf.table"), {}, {}, {}, {}, {}, {&first, &second}});
   CHECK(printed(program) == R"(extern x: i8[]
-cf.jump(x, successors = ["^0"])
-cf.table(successors = ["^1", "^0"])
+raw "cf.jump"(x, successors = ["^0"])
+raw "cf.table"(successors = ["^1", "^0"])
 )");
   CHECK(dump.label_of(&first) == "^1");
 }

@@ -64,7 +64,7 @@ class model_check {
       if (version != opset.version) {
         log_.warn({"opset", shown_domain(opset.domain)}, errc::unknown_version,
                   "it is imported at several versions; ONNX binds the highest, but some tools take the last");
-        version = std::max(version, opset.version);
+        version = (std::max)(version, opset.version);
       }
     }
     return result;

@@ -100,7 +100,7 @@ inline type converter::type_of(const proto::value_type& stated) const {
 }
 
 inline type converter::type_of(const proto::tensor& stated) const {
-  const auto dims = stated.dims.first(std::min(stated.dims.size(), opsig::limits::rank + 1));
+  const auto dims = stated.dims.first((std::min)(stated.dims.size(), opsig::limits::rank + 1));
   type result = type::tensor(element_of(stated.element), shape(dims));
   if (!result.is_valid()) {
     result = checked(result);

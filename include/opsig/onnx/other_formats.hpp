@@ -71,11 +71,11 @@ inline std::string_view first_words(std::string_view text) {
     text.remove_prefix(3);
   }
   while (true) {
-    text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+    text.remove_prefix((std::min)(text.find_first_not_of(" \t\r\n"), text.size()));
     if (!text.starts_with('#')) {
       return text;
     }
-    text.remove_prefix(std::min(text.find('\n'), text.size()));
+    text.remove_prefix((std::min)(text.find('\n'), text.size()));
   }
 }
 
