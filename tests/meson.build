@@ -1,7 +1,7 @@
 subdir('support')
 
-folders = ['base', 'type', 'infer', 'declare', 'registry', 'face']
-folders += ['runtime', 'ir', 'reflect', 'text', 'abi', 'lint', 'compat', 'dialects', 'release']
+folders = ['base', 'type', 'facts', 'infer', 'declare', 'registry', 'face']
+folders += ['runtime', 'ir', 'graph', 'reflect', 'text', 'abi', 'lint', 'compat', 'dialects', 'release']
 if build_examples
   folders += 'examples'
 endif

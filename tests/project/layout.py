@@ -9,7 +9,9 @@ from pathlib import Path
 from checks import report, require
 from toolchain import HEADERS
 
-FOLDERS = "base type signature infer declare registry runtime ir reflect text abi lint compat dialects onnx".split()
+FOLDERS = (
+    "base type signature facts infer declare registry runtime ir graph reflect text abi lint compat dialects onnx"
+).split()
 OP_SETS = ["compat", "dialects"]
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
 DEFINE = re.compile(r"^\s*#\s*define\s+(\w+)", re.MULTILINE)

@@ -187,14 +187,9 @@ class op_def {
   }
   // Verifiers run after the inputs are matched, then rules refine the results; each in the order written.
   constexpr op_def& verify(rule_function verifier) { return add_rule(detail::rule_kind::verify, verifier); }
-  constexpr op_def& infer(rule_function rule) {
-    if (clauses_.derived)
-      clauses_.remove_if([&](const detail::clause& item) {
-        return item.inherited && item.kind == detail::rule_clause &&
-               clauses_.rules[item.rule].kind == detail::rule_kind::infer;
-      });
-    return add_rule(detail::rule_kind::infer, rule);
-  }
+  constexpr op_def& infer(rule_function rule) { return replace_inherited_rule(detail::rule_kind::infer, rule); }
+  // Says through rule_context::entry() what a region takes. It is asked about each region before that is inferred.
+  constexpr op_def& enter(rule_function rule) { return replace_inherited_rule(detail::rule_kind::enter, rule); }
 
   // The same for a lambda or a function whose further parameters are rule_args.
   template <detail::takes_rule_args Lambda>
@@ -239,7 +234,7 @@ class op_def {
   }
 
   // Starts from another op's clauses, without its name, version, opcodes, deprecation or removal. Declaring an
-  // inherited field again replaces it where it stands, and `.doc` and `.infer` replace the inherited ones.
+  // inherited field again replaces it where it stands, and `.doc`, `.infer` and `.enter` replace the inherited ones.
   constexpr op_def& extends(const op_def& base) {
     clauses_.inherit(base.clauses_);
     return *this;
@@ -352,6 +347,13 @@ class op_def {
     const std::uint8_t index = clauses_.keep(detail::rule{kind, 0, function, nullptr, nullptr});
     clauses_.add({detail::rule_clause, 0, detail::body_kind::code, {}, {}, {}, 0, index, false});
     return *this;
+  }
+  constexpr op_def& replace_inherited_rule(detail::rule_kind kind, rule_function function) {
+    if (clauses_.derived)
+      clauses_.remove_if([&](const detail::clause& item) {
+        return item.inherited && item.kind == detail::rule_clause && clauses_.rules[item.rule].kind == kind;
+      });
+    return add_rule(kind, function);
   }
   constexpr int checked_version(int version) {
     if (version < 1 || version > limits::version) fault(detail::clause_fault::bad_version, text() << version);

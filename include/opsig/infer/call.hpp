@@ -7,6 +7,8 @@
 namespace opsig::inline v2 {
 
 namespace detail {
+struct call_setting;
+
 inline constexpr type unknown_type{};
 inline constexpr type none_type = type::none();
 
@@ -98,6 +100,8 @@ struct call {
   array_view<type_range> successors{};
   // An opsig::call_context. Without one, no operand is known to lack a property.
   detail::context_ref context{};
+  // The library's own; a caller leaves it null.
+  const detail::call_setting* setting = nullptr;
 };
 
 }  // namespace opsig::inline v2

@@ -5,6 +5,7 @@
 #include <opsig/infer/inference.hpp>
 #include <opsig/infer/open_broadcast.hpp>
 #include <opsig/infer/per_field.hpp>
+#include <opsig/infer/region_entry.hpp>
 #include <opsig/infer/unify.hpp>
 #include <opsig/signature/signature.hpp>
 
@@ -85,6 +86,11 @@ struct call_state {
   size_t member_count = 1;
 
   [[nodiscard]] constexpr bool ok() const { return out.ok_; }
+  // Both are null for a plain call.
+  [[nodiscard]] constexpr fact_oracle* known() const { return args.setting == nullptr ? nullptr : args.setting->known; }
+  [[nodiscard]] constexpr region_entry* entry() const {
+    return args.setting == nullptr ? nullptr : args.setting->entry;
+  }
   constexpr void focus(field_kind which, size_t index) {
     kind = which;
     field = index;

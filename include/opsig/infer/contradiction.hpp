@@ -4,7 +4,7 @@
 // What it refutes is false under every binding; past its budget of steps it refutes nothing.
 #pragma once
 
-#include <opsig/infer/assumptions.hpp>
+#include <opsig/facts/assumptions.hpp>
 #include <opsig/infer/margin.hpp>
 #include <opsig/type/substitute.hpp>
 

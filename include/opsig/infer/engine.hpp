@@ -54,6 +54,15 @@ OPSIG_DETAIL_NOINLINE constexpr bool check_features(call_state& s) {
   return (!s.record.has_feature(successors_feature) && s.args.successors.empty()) || check_successors(s);
 }
 
+// The regions have no results yet, so the call is checked only as far as its operands.
+OPSIG_DETAIL_NOINLINE constexpr bool run_entry_rules(call_state& s, region_entry& entry) {
+  const size_t position = entry_access::position(entry);
+  size_t field = 0;
+  while (s.region_starts[field + 1] <= position) ++field;
+  entry_access::open(entry, s.record.fields(field_kind::region)[field].name(), position - s.region_starts[field]);
+  return run_rules(s, rule_kind::enter);
+}
+
 constexpr bool check_call(call_state& s) {
   if (s.record.name().empty()) [[unlikely]]
     return s.fail(errc::unknown_op, "the op is unknown: this handle is empty");
@@ -62,6 +71,7 @@ constexpr bool check_call(call_state& s) {
 
   if (!bind_operands(s) || !bind_attributes(s) || !bind_inputs(s)) return false;
   if (rules.has(rule_kind::promote) && !promote_variables(s)) return false;
+  if (rules.has(rule_kind::enter) && s.entry() != nullptr) return run_entry_rules(s, *s.entry());
   if (!lay_out_results(s)) return false;
   if (!s.args.results.empty() && !bind_declared_results(s)) return false;
   if ((s.record.features() != 0 || !s.args.successors.empty()) && !check_features(s)) return false;

@@ -45,7 +45,11 @@ class evaluator {
   constexpr dim margin(node condition) {
     if (condition.is(code_class::logic)) return margin_of_logic(condition);
     const assumption claim = as_relation(condition);
-    return margin_of(claim.left, claim.how, claim.right);
+    const dim found = margin_of(claim.left, claim.how, claim.right);
+    if (found.is_constant() || s_.known() == nullptr) return found;
+    const truth verdict = s_.known()->decide(claim.left, claim.how, claim.right);
+    if (verdict == truth::maybe) return found;
+    return verdict == truth::yes ? always : never;
   }
 
   // For a condition that is no && or ||.

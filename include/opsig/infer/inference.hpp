@@ -2,14 +2,15 @@
 #pragma once
 
 #include <opsig/base/result.hpp>
-#include <opsig/infer/assumptions.hpp>
+#include <opsig/facts/assumptions.hpp>
 #include <opsig/type/type.hpp>
 
 namespace opsig::inline v2 {
 
 namespace detail {
 struct call_state;
-}
+struct inference_access;
+}  // namespace detail
 
 class [[nodiscard]] inference {
  public:
@@ -47,6 +48,7 @@ class [[nodiscard]] inference {
 
  private:
   friend struct detail::call_state;
+  friend struct detail::inference_access;
 
   detail::buffer<type, 8> types_;
   opsig::assumptions assumed_;
@@ -54,4 +56,17 @@ class [[nodiscard]] inference {
   bool ok_ = true;
 };
 
+class facts;
+
+namespace detail {
+
+struct inference_access {
+  static constexpr buffer<type, 8>& types(inference& outcome OPSIG_DETAIL_VIEWED) { return outcome.types_; }
+};
+
+// Defined for `facts` by <opsig/facts.hpp>.
+template <class Facts>
+struct inference_with;
+
+}  // namespace detail
 }  // namespace opsig::inline v2

@@ -45,7 +45,7 @@ OPSIG_DETAIL_NOINLINE constexpr bool broadcast_axis(call_state& s, size_t axis, 
                                                     bool next_is_longer, dim& merged) {
   if (!earlier.is_known()) s.open_sizes.assume_broadcasts(axis, next, s.assumed);
   merged = next_is_longer ? next : earlier;
-  if (!broadcast(merged, next_is_longer ? earlier : next, s.assumed)) return false;
+  if (!broadcast(merged, next_is_longer ? earlier : next, s.assumed, s.known())) return false;
   if (!merged.is_known()) s.open_sizes.join(axis, earlier, next);
   return true;
 }

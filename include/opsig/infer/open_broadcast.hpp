@@ -3,7 +3,7 @@
 // Two different symbols broadcast to `?`, as either may be the 1. A third size must still broadcast with both.
 #pragma once
 
-#include <opsig/infer/assumptions.hpp>
+#include <opsig/facts/assumptions.hpp>
 
 namespace opsig::detail {
 

@@ -106,6 +106,25 @@ class rule_context {
     return type::tensor({}, detail::shape_access::make(s_.list_of(s_.variables[index])));
   }
 
+  // Without facts these are opsig::compare, the size as it is, and `?`.
+  [[nodiscard]] constexpr bool has_facts() const { return s_.known() != nullptr; }
+  [[nodiscard]] constexpr truth decide(const dim& left, relation how, const dim& right) const {
+    return detail::decide(s_.known(), left, how, right);
+  }
+  [[nodiscard]] constexpr dim simplify(const dim& size) const {
+    return has_facts() ? s_.known()->simplify(size) : size;
+  }
+  // A new symbol for a size that only the data decides. A bound of `?` says nothing.
+  constexpr dim fresh_size(const dim& least = 0, const dim& most = {}) {
+    return has_facts() ? s_.known()->fresh_size(least, most) : dim();
+  }
+
+  // The region that an `.enter` rule is asked about.
+  constexpr region_entry& entry() {
+    if (s_.entry() == nullptr) detail::misuse("only a rule given to .enter has an entry()");
+    return *s_.entry();
+  }
+
   // Results, by position in the call. Setting one that the call leaves out does nothing.
   [[nodiscard]] constexpr size_t result_count() const { return s_.results.size(); }
   [[nodiscard]] constexpr const type& result(size_t position) const {
@@ -181,7 +200,7 @@ class rule_context {
     for (size_t i = 0; i < shorter.size(); ++i) {
       const size_t at = out.size() - shorter.size() + i;
       dim merged = out[at];
-      if (!detail::broadcast(merged, shorter[i], s_.assumed))
+      if (!detail::broadcast(merged, shorter[i], s_.assumed, s_.known()))
         s_.fail(errc::dimension_mismatch, text() << a << " does not broadcast with " << b);
       out.set(at, merged);
     }

@@ -1,8 +1,9 @@
 // Combining what two sources know about one dimension or type.
 #pragma once
 
-#include <opsig/infer/assumptions.hpp>
-#include <opsig/type/type.hpp>
+#include <opsig/facts/assumptions.hpp>
+#include <opsig/facts/oracle.hpp>
+#include <opsig/type/map_dims.hpp>
 
 namespace opsig::inline v2 {
 namespace detail {
@@ -23,14 +24,29 @@ constexpr bool is_capped(const dim& part, const dim& whole) {
   return cap >= 1 && part == (min)(whole, cap);
 }
 
-// NumPy's rule for one pair. Two different symbols give `?`, as either may be the 1.
-OPSIG_DETAIL_NOINLINE constexpr bool broadcast(dim& kept, const dim& other, assumptions& assumed) {
+// What two sizes that broadcast give, as far as the facts tell which is the 1.
+OPSIG_DETAIL_NOINLINE constexpr dim broadcast_under(const fact_oracle& known, const dim& a, const dim& b) {
+  const auto holds = [&](const dim& left, relation how, const dim& right) {
+    return decide(&known, left, how, right) == truth::yes;
+  };
+  if (holds(b, relation::broadcasts_into, a) || holds(a, relation::not_equal, 1)) return a;
+  if (holds(a, relation::broadcasts_into, b) || holds(b, relation::not_equal, 1)) return b;
+  const bool has_no_zero = holds(a, relation::greater, 0) && holds(b, relation::greater, 0);
+  return has_no_zero ? (max)(a, b) : dim();
+}
+
+// NumPy's rule for one pair. Two different symbols give `?`, as either may be the 1. `known` may be null.
+OPSIG_DETAIL_NOINLINE constexpr bool broadcast(dim& kept, const dim& other, assumptions& assumed,
+                                               const fact_oracle* known) {
   if (other == 1 || (kept == other)) return true;
   if (!assumed.assume(kept, relation::broadcasts_with, other)) return false;
   if (kept == 1 || same_value(other, 1) == truth::no) {
     if (!kept.is_constant() || kept == 1) kept = other;
   } else if (same_value(kept, 1) != truth::no && !is_capped(other, kept)) {
-    kept = is_capped(kept, other) ? other : dim();
+    if (is_capped(kept, other))
+      kept = other;
+    else
+      kept = known == nullptr ? dim() : broadcast_under(*known, kept, other);
   }
   return true;
 }
@@ -61,14 +77,6 @@ OPSIG_DETAIL_NOINLINE constexpr bool unify_values(type& merged, const type& a, c
 
 OPSIG_DETAIL_NOINLINE constexpr bool same_constructor(const type& a, const type& b) {
   return a.kind() == b.kind() && a.param_count() == b.param_count() && a.name() == b.name();
-}
-
-// The same type with `change(i)` as its parameters.
-template <class Change>
-constexpr type with_params(const type& original, Change change) {
-  buffer<type, 2> params;
-  for (size_t i = 0; i < original.param_count(); ++i) params.push_back(change(i));
-  return type_access::compound(original.kind(), original.name(), params);
 }
 
 constexpr bool unify(type& kept, const type& other, assumptions& assumed);

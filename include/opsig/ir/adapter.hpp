@@ -32,8 +32,10 @@ namespace opsig::inline v2 {
 //   has_property(value, name)    a bool or a truth, for the inputs that need a property
 //   absent()                     the value of a skipped operand; a null pointer needs no mention
 //   erase_orphan(graph&, node), is_used(node)                      to take back the nested calls of one that fails
-//   is_handle = true             the node is a small value to copy, not an object to point at
-//   using registry               the constant registry of all ids in nodes, for a fast `isa` and enums in attr_at
+//   nodes(region)                the nodes of a region, or pointers to them, in order; for infer_graph
+//   name(node), callee(node)     its name in messages; the region of the function that it calls, as an optional or
+//   pointer is_handle = true             the node is a small value to copy, not an object to point at using registry
+//   the constant registry of all ids in nodes, for a fast `isa` and enums in attr_at
 template <class Node>
 struct adapter {
   using unspecialised = void;

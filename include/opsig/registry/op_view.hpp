@@ -21,6 +21,12 @@ class op_view : public signature {
     detail::run_engine(*this, args, out);
     return out;
   }
+  // The same under facts, to which it adds what it assumes. Each `?` of a result becomes a fresh symbol.
+  template <class Facts>
+    requires std::is_same_v<Facts, facts>
+  constexpr inference infer(const call& args, Facts& known) const {
+    return detail::inference_with<Facts>::run(*this, args, known);
+  }
   // A template, so that a braced list that could be either goes to the overload above. GCC 12 takes even
   // `{.inputs = {x, y}}` for a type_range.
   template <class = void>

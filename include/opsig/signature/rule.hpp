@@ -19,6 +19,7 @@ enum class rule_kind : uint8_t {
   verify,
   infer,
   engine,  // stands in for opsig's own engine: it gets the call unchecked and gives all results
+  enter,   // says what a region takes
 };
 
 struct rule {

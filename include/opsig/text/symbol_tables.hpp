@@ -2,7 +2,7 @@
 #pragma once
 
 #include <opsig/text/name_stack.hpp>
-#include <opsig/text/symbols.hpp>
+#include <opsig/type/map_dims.hpp>
 
 namespace opsig::detail {
 

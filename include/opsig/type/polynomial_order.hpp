@@ -37,12 +37,19 @@ constexpr interval operator+(interval a, interval b) {
   return out;
 }
 
-constexpr interval bounds(word_range terms);
+// The range of a symbol of which nothing is known.
+struct any_size {
+  [[nodiscard]] static constexpr interval range_of(atom /*symbol*/) { return {0, INT64_MAX}; }
+};
 
-constexpr interval bounds(atom factor) {
-  if (factor.kind() == atom_kind::name) return {0, INT64_MAX};
-  const interval a = bounds(factor.left());
-  const interval b = bounds(factor.right());
+template <class Symbols = any_size>
+constexpr interval bounds(word_range terms, const Symbols& symbols = {});
+
+template <class Symbols>
+constexpr interval bounds(atom factor, const Symbols& symbols) {
+  if (factor.kind() == atom_kind::name) return symbols.range_of(factor);
+  const interval a = bounds(factor.left(), symbols);
+  const interval b = bounds(factor.right(), symbols);
   if (factor.kind() == atom_kind::minimum) return {a.low < b.low ? a.low : b.low, a.high < b.high ? a.high : b.high};
   if (factor.kind() == atom_kind::maximum) return {a.low > b.low ? a.low : b.low, a.high > b.high ? a.high : b.high};
   if (b.low < 0) return {};
@@ -52,11 +59,12 @@ constexpr interval bounds(atom factor) {
   return {a.low < 0 ? a.low : 0, a.high > 0 ? a.high : 0};
 }
 
-constexpr interval bounds(word_range terms) {
+template <class Symbols>
+constexpr interval bounds(word_range terms, const Symbols& symbols) {
   interval sum{0, 0};
   each_term(terms, [&](term t) {
     interval product{t.coefficient(), t.coefficient()};
-    each_atom(t.factors(), [&](atom factor) { product = product * bounds(factor); });
+    each_atom(t.factors(), [&](atom factor) { product = product * bounds(factor, symbols); });
     sum = sum + product;
   });
   return sum;

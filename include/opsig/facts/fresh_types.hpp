@@ -1,0 +1,40 @@
+// Fresh symbols in types: giving them to unknown sizes, and taking them out again.
+#pragma once
+
+#include <opsig/facts/knowledge.hpp>
+
+namespace opsig::detail {
+
+constexpr bool has_unknown_size(const type& t) {
+  const type_view view = type_access::view(t);
+  if (!view.has(dynamic_flag)) return false;
+  for (size_t i = 0; i != t.rank(); ++i)
+    if (view.dims().words[i] == unknown_word) return true;
+  return false;
+}
+
+// Gives each `?` of a tensor a fresh symbol. The items of a sequence may differ, so they keep theirs.
+OPSIG_DETAIL_NOINLINE constexpr type with_sizes_named(const type& t, reasoning::knowledge& known) {
+  if (!has_unknown_size(t)) return t;
+  return map_dims(t, [&](const dim& size) { return size.is_known() ? size : known.fresh_size(); });
+}
+
+// With `?` for each dim that has a fresh symbol after the one numbered `last_kept`.
+constexpr type without_fresh_symbols(const type& t, size_t last_kept = 0) {
+  const auto is_dropped = [&](const dim& size) {
+    return size.is_known() && reasoning::any_symbol(reasoning::polynomial_of(size).view(), [&](atom symbol) {
+             return reasoning::fresh_number(symbol) > last_kept;
+           });
+  };
+  if (!any_variable_dim(t, is_dropped)) return t;
+  return map_dims(t, [&](const dim& size) { return is_dropped(size) ? dim() : size; });
+}
+
+constexpr void reserve_fresh_symbols(const type& t, reasoning::knowledge& known) {
+  any_variable_dim(t, [&](const dim& size) {
+    known.reserve_fresh_symbols(reasoning::polynomial_of(size).view());
+    return false;
+  });
+}
+
+}  // namespace opsig::detail
