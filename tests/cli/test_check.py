@@ -26,7 +26,9 @@ class Check(CommandTest):
     def test_a_valid_program(self):
         lines = self.output("check", "--ops", SAMPLE, "-", input=GOOD).splitlines()
         self.assertEqual(lines, [*(f"{name}: {type}" for name, type in GOOD_VALUES.items()), "<stdin>: ok, 2 calls"])
-        self.assertEqual(self.verdicts("-", input=GOOD), [{"ok": True, "values": GOOD_VALUES, "diagnostics": []}])
+        self.assertEqual(
+            self.verdicts("-", input=GOOD), [{"ok": True, "values": GOOD_VALUES, "requires": [], "diagnostics": []}]
+        )
 
     def test_an_error_has_its_place_and_line(self):
         done = opsig("check", "--quiet", "--ops", SAMPLE, "-", input=BAD)

@@ -10,7 +10,7 @@
 #include "support/test.hpp"
 
 #if defined(WITH_ONNX)
-#include "onnx/tool.hpp"
+#include "onnx/registry.hpp"
 #endif
 
 namespace lint_test {

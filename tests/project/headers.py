@@ -67,7 +67,7 @@ def included_twice(header: Path) -> str:
 
 def compile_alone(header: Path, start: Path | None, folder: Path) -> None:
     flags = precompiled(start, folder) if start else []
-    if folder_of(header) == "onnx":  # protozero throws
+    if name_of(header).startswith("onnx"):  # protozero throws
         flags = ["-fexceptions"]
     run([*COMPILE, *flags, "-fsyntax-only", "-x", "c++", "-"], input=included_twice(header))
 

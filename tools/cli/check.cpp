@@ -3,7 +3,6 @@
 #include <cctype>
 #include <opsig/onnx/other_formats.hpp>
 
-#include "../onnx/tool.hpp"
 #include "console.hpp"
 #include "export.hpp"
 #include "verdict.hpp"
@@ -16,27 +15,6 @@ bool is_model(const input& file) {
   std::string name = file.name();
   for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   return name.ends_with(".onnx") || file.bytes().starts_with('\x08');
-}
-
-verdict examine_model(const input& file, registry_view extra_ops, wanted what, const onnx_tool::options& chosen) {
-  verdict found;
-  onnx_tool::report report = what == wanted::canonical_text
-                                 ? onnx_tool::format_model(file.bytes(), extra_ops, found.canonical_text)
-                                 : onnx_tool::check_model(file.bytes(), extra_ops, chosen);
-  found.ok = report.ok;
-  found.size = spelt(detail::counted{report.nodes, "node"});
-  for (const onnx_tool::finding& next : report.findings)
-    found.problems.push_back(
-        {next.is_error, next.code, next.message, file.name() + (next.where.empty() ? "" : ": ") + next.where});
-  if (what == wanted::values)
-    for (onnx_tool::named_type& next : report.values)
-      found.values.push_back({std::move(next.name), std::move(next.type)});
-  return found;
-}
-
-std::optional<std::string> folder_of(const std::string& path) {
-  if (path == "-") return std::nullopt;
-  return path.substr(0, path.rfind('/') + 1);
 }
 
 // A file that does not even parse may be a model in a form that opsig does not read.
@@ -52,11 +30,11 @@ void name_other_format(const input& file, verdict& found) {
   found.problems = {{true, std::string(code_name(errc::bad_file)), "the file is " + std::string(format), file.name()}};
 }
 
-verdict examine(const std::string& path, const loaded_ops& ops, wanted what, const check_options& options) {
+verdict examine(const std::string& path, const loaded_ops& ops, const examination& asked) {
   const input file(path);
-  if (is_model(file)) return examine_model(file, ops.plugins(), what, {options.strict, folder_of(path)});
+  if (is_model(file)) return examine_model(file, path, ops.plugins(), asked);
   if (file.bytes().starts_with("\177ELF")) throw unreadable(file.name(), "it is no program; name a plugin with --ops");
-  verdict found = examine_program(file, ops.all(), what, options.allow_unknown_ops);
+  verdict found = examine_program(file, ops.all(), asked);
   name_other_format(file, found);
   const auto unknown = std::ranges::find(found.problems, code_name(errc::unknown_op), &problem::code);
   if (ops.plugins().empty() && unknown != found.problems.end() &&
@@ -70,7 +48,11 @@ void print_json(const verdict& found) {
   detail::separator between_values;
   for (const auto& [name, type] : found.values)
     print(spelt(between_values(), json_string(name), ": ", json_string(type)));
-  print(R"(}, "diagnostics": [)");
+  print(R"(}, "requires": [)");
+  detail::separator between_requirements;
+  for (const requirement& next : found.requirements)
+    print(spelt(between_requirements(), json_string(spelt(next.condition))));
+  print(R"(], "diagnostics": [)");
   detail::separator between_problems;
   for (const problem& next : found.problems)
     print(spelt(between_problems(), R"({"code": )", json_string(next.code), R"(, "message": )",
@@ -86,6 +68,7 @@ void report_problems(const verdict& found) {
 
 void print_plainly(const verdict& found, const std::string& file) {
   for (const auto& [name, type] : found.values) print_line(visible(name) + ": " + visible(type));
+  for (const requirement& next : found.requirements) print_line(visible(spelt("requires ", next)));
   report_problems(found);
   const auto errors = static_cast<size_t>(std::ranges::count_if(found.problems, &problem::is_error));
   if (found.ok)
@@ -96,13 +79,14 @@ void print_plainly(const verdict& found, const std::string& file) {
 
 }  // namespace
 
-status check(const paths& plugins, const paths& files, check_options options) {
+status check(const paths& plugins, const paths& files, const check_options& options) {
+  const examination asked{options.quiet ? wanted::problems : wanted::values, options};
   const loaded_ops ops(plugins);
   status worst = status::fine;
   for (const std::string& path : files) {
     verdict found;
     try {
-      found = examine(path, ops, options.quiet ? wanted::problems : wanted::values, options);
+      found = examine(path, ops, asked);
     } catch (const unreadable& error) {
       found.ok = false;
       found.problems.push_back({true, "bad_file", error.reason, error.name});
@@ -118,7 +102,7 @@ status check(const paths& plugins, const paths& files, check_options options) {
 }
 
 status format(const paths& plugins, const std::string& file) {
-  const verdict found = examine(file, loaded_ops(plugins), wanted::canonical_text, {.allow_unknown_ops = true});
+  const verdict found = examine(file, loaded_ops(plugins), {wanted::canonical_text, {.allow_unknown_ops = true}});
   print(found.canonical_text);
   report_problems(found);
   return found.ok ? status::fine : status::input_error;

@@ -21,11 +21,14 @@ struct check_options {
   bool quiet = false;
   bool allow_unknown_ops = false;
   bool strict = false;
+  bool fresh_symbols = false;
+  std::vector<std::string> assumptions{};
+  std::vector<std::string> settings{};
 };
 
 status list(const paths& plugins, const std::string& prefix, const std::vector<std::string>& traits);
 status show(const paths& plugins, const std::string& name);
-status check(const paths& plugins, const paths& files, check_options options);
+status check(const paths& plugins, const paths& files, const check_options& options);
 status format(const paths& plugins, const std::string& file);
 status export_ops(const paths& plugins, const std::string& format, const std::string& prefix,
                   const std::vector<std::string>& traits);

@@ -51,6 +51,13 @@ void describe(CLI::App& app, arguments& args) {
   check->add_flag("--json", args.checking.as_json, "Print one line of JSON for each file");
   check->add_flag("-q,--quiet", args.checking.quiet, "Leave out the types of the values");
   check->add_flag("--strict", args.checking.strict, "Reject an ONNX model that departs from the specification");
+  check->add_option("--assume", args.checking.assumptions, "Take this as true, such as \"H % 32 == 0\"; may repeat")
+      ->allow_extra_args(false)
+      ->option_text("CONDITION");
+  check->add_option("--set", args.checking.settings, "Give a symbol a size, such as B=1; may repeat")
+      ->allow_extra_args(false)
+      ->option_text("SYMBOL=SIZE");
+  check->add_flag("--fresh-symbols", args.checking.fresh_symbols, "Name the sizes that depend on data, in place of ?");
   check->add_flag("--allow-unknown-ops", args.checking.allow_unknown_ops,
                   "Accept raw calls of ops that nothing declares");
   command("fmt", "Print the canonical text of a program or an ONNX model")

@@ -1,4 +1,4 @@
-# Compiled as two units of 13 files at most, so that the large headers are read once. Only the second uses nlohmann/json.
+# Compiled as two units of 15 files at most, so that the large headers are read once. Only the second uses nlohmann/json.
 cli_sources = files(
   'browse.cpp',
   'check.cpp',
@@ -7,11 +7,13 @@ cli_sources = files(
   'input.cpp',
   'lint.cpp',
   'main.cpp',
+  'models.cpp',
   'new_attributes.cpp',
   'ops.cpp',
   'outline.cpp',
   'programs.cpp',
   'schema_patterns.cpp',
+  'stated_facts.cpp',
   'traits.cpp',
 
   'changes.cpp',
@@ -32,7 +34,7 @@ opsig_cli = executable(
   'opsig',
   cli_sources,
   dependencies: [opsig_onnx_tool_dep, engine_dep, cli11_dep, json_dep, dl_dep, threads_dep, dependency('iconv')],
-  override_options: ['unity=on', 'unity_size=13'],
+  override_options: ['unity=on', 'unity_size=15'],
   install: true,
 )
 meson.override_find_program('opsig', opsig_cli)

@@ -6,7 +6,7 @@
 #include <opsig/abi/load.hpp>
 #include <opsig/abi/spellings.hpp>
 
-#include "../onnx/tool.hpp"
+#include "../onnx/registry.hpp"
 #include "console.hpp"
 
 namespace opsig::cli {

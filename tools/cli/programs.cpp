@@ -76,8 +76,9 @@ verdict verdict_of(const program_report& report, const input& file) {
 
 }  // namespace
 
-verdict examine_program(const input& file, registry_view ops, wanted what, bool allow_unknown_ops) {
-  const parse_options options{.file = file.name(), .allow_unknown_ops = allow_unknown_ops};
+verdict examine_program(const input& file, registry_view ops, const examination& asked) {
+  const wanted what = asked.what;
+  const parse_options options{.file = file.name(), .allow_unknown_ops = asked.options.allow_unknown_ops};
   if (what == wanted::problems) return verdict_of(check_program(file.text(), ops, options), file);
   const parsed_program parsed = parse_program(file.text(), ops, options);
   verdict found = verdict_of(parsed.report, file);

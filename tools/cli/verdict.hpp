@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "input.hpp"
+#include "stated_facts.hpp"
 
 namespace opsig::cli {
 
@@ -27,11 +28,20 @@ struct verdict {
   std::string size;  // "12 calls"
   std::vector<problem> problems;
   std::vector<typed_value> values;
+  std::vector<requirement> requirements;
   std::string canonical_text;  // empty if printing would lose something
 };
 
 enum class wanted { problems, values, canonical_text };
 
-[[nodiscard]] verdict examine_program(const input& file, registry_view ops, wanted what, bool allow_unknown_ops);
+struct examination {
+  wanted what;
+  check_options options;
+  stated_facts stated{options};
+};
+
+[[nodiscard]] verdict examine_program(const input& file, registry_view ops, const examination& asked);
+[[nodiscard]] verdict examine_model(const input& file, const std::string& path, registry_view other_ops,
+                                    const examination& asked);
 
 }  // namespace opsig::cli

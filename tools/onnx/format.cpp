@@ -1,4 +1,5 @@
 // A model as an opsig program. A function of the model has no types of its own, so each call gets a typed copy.
+// The types are those of each call on its own, which is what the text would otherwise have to state.
 #include <algorithm>
 #include <opsig/runtime/chain.hpp>
 #include <opsig/text/print.hpp>
@@ -7,18 +8,26 @@
 #include <unordered_set>
 #include <utility>
 
-#include "analysis.hpp"
-#include "call_frame.hpp"
-#include "callees.hpp"
-#include "infer.hpp"
+#include "tool.hpp"
 
 namespace opsig::onnx_tool {
 namespace {
 
+using namespace onnx::detail::models;
+using onnx::finding;
+using onnx::graph;
+using onnx::node;
+using onnx::value;
+
 class program_writer {
  public:
-  program_writer(program& model, const proto::model& source, opsig::program& out, findings& log)
-      : model_(model), out_(out), log_(log), callable_(source, {}, {}, log), written_(model.types.size()) {}
+  program_writer(analysis& model, program& out, findings& log)
+      : model_(model.resolved),
+        out_(out),
+        log_(log),
+        callable_(model.source, {}, {}, log),
+        inference_(model_, builtin_ops(), nullptr, log),
+        budget_(model_, log) {}
 
   void write_model() {
     if (const int version = callable_.version_of("", {}); version != 0) {
@@ -30,78 +39,92 @@ class program_writer {
   }
 
  private:
-  [[nodiscard]] variable variable_for(value_id value) const { return {model_.names[value], model_.types[value]}; }
+  static variable variable_for(const value& named) { return {named.name, named.type}; }
 
   /// "Block", then "Block_2": a copy must hide neither another one nor a value.
   std::string fresh_name(std::string_view wanted) {
     if (taken_.empty()) {
-      for (const std::string_view name : model_.names) {
-        taken_.emplace(name);
-      }
+      take_names_of_values();
     }
     std::size_t& copies = copies_[wanted];
     std::string name;
     do {
-      name = ++copies == 1 ? std::string(wanted) : say(wanted, '_', copies);
+      ++copies;
+      name = copies == 1 ? std::string(wanted) : say(wanted, '_', copies);
     } while (!taken_.insert(name).second);
     return name;
   }
-
-  /// Writes the parameters and statements of the function or region that has just begun, and ends it.
-  void write_block(const block& body, const call_frame* frame, std::size_t result_count = SIZE_MAX) {
-    spend_on(model_, body.work, open_.size(), log_);
-    open_.push_back(&body);
-    const auto is_parameter = [&](value_id value) {
-      const bool has_default = &body == model_.main && std::ranges::binary_search(body.defaulted_inputs, value);
-      return value - body.values.first < body.stated_inputs.size() && !has_default;
-    };
-    for (value_id value = body.values.first; value < body.first_computed; ++value) {
-      const bool is_given = is_parameter(value) && !model_.types[value].is_none();
-      written_[value] = is_given ? out_.add_parameter(variable_for(value)) : opsig::value_id{};
-    }
-    for (value_id value = body.values.first; value < body.first_computed; ++value) {
-      if (!is_parameter(value)) {
-        written_[value] = out_.add_constant(model_.types[value], variable_for(value));
+  void take_names_of_values() {
+    taken_.emplace("");
+    for (const auto& [source, each] : model_.graphs) {
+      for (const value& named : each.values) {
+        taken_.emplace(named.name);
       }
     }
-    for (const step& next : body.steps) {
-      write_step(next, frame);
+  }
+
+  /// Writes the parameters and statements of the function or region that has just begun, and ends it.
+  void write_block(const graph& body, const call_frame* frame, std::size_t result_count = SIZE_MAX) {
+    budget_.spend(body.notes.work, open_.size());
+    open_.push_back(&body);
+    write_parameters_and_constants(body);
+    for (const node& next : body.nodes) {
+      write_node(next, frame);
     }
-    out_.add_return(written(std::span(body.results).first(std::min(result_count, body.results.size()))));
+    out_.add_return(written(body.outputs.first(std::min(result_count, body.outputs.size()))));
     out_.end_block();
     open_.pop_back();
   }
 
-  [[nodiscard]] std::vector<opsig::value_id> written(std::span<const value_id> values) const {
-    std::vector<opsig::value_id> all;
-    for (const value_id value : values) {
-      all.push_back(written_[value]);
+  void write_parameters_and_constants(const graph& body) {
+    const auto is_parameter = [&](std::size_t position) {
+      const bool has_default = &body == model_.main && body.values[position].notes.has_default;
+      return position < body.inputs.size() && !has_default;
+    };
+    for (std::size_t i = 0; i < body.notes.first_computed; ++i) {
+      const value& given = body.values[i];
+      written_[&given] =
+          is_parameter(i) && !given.type.is_none() ? out_.add_parameter(variable_for(given)) : value_id{};
+    }
+    for (std::size_t i = 0; i < body.notes.first_computed; ++i) {
+      if (const value& given = body.values[i]; !is_parameter(i)) {
+        written_[&given] = out_.add_constant(given.type, variable_for(given));
+      }
+    }
+  }
+
+  /// A value that is left out has the empty id.
+  [[nodiscard]] std::vector<value_id> written(std::span<value* const> values) {
+    std::vector<value_id> all;
+    for (const value* const each : values) {
+      all.push_back(written_[each]);
     }
     return all;
   }
 
-  void write_step(const step& next, const call_frame* frame) {
-    std::vector<opsig::value_id> operands = written(next.operands.of(model_.operands));
+  void write_node(const node& next, const call_frame* frame) {
+    budget_.spend(next.notes.work, 0);
+    std::vector<value_id> operands = written(next.inputs);
     std::vector<variable> results;
-    for (std::uint32_t i = 0; i < next.results.size; ++i) {
-      results.push_back(variable_for(next.results.first + i));
+    for (const value* const result : next.outputs) {
+      results.push_back(variable_for(*result));
     }
     const value_range made = next.function != nullptr ? write_call(next, frame, operands, results)
                                                       : write_op(next, frame, operands, results);
-    for (std::uint32_t i = 0; i < next.results.size; ++i) {
-      written_[next.results.first + i] = made[i];
+    for (std::size_t i = 0; i < next.outputs.size(); ++i) {
+      written_[next.outputs[i]] = made[i];
     }
   }
 
-  value_range write_op(const step& next, const call_frame* frame, const std::vector<opsig::value_id>& operands,
+  value_range write_op(const node& next, const call_frame* frame, const std::vector<value_id>& operands,
                        const std::vector<variable>& results) {
     const std::vector<subgraph> graphs = subgraphs_of(next, frame);
     for (const subgraph& each : graphs) {
       out_.begin_region();
-      write_block(model_.blocks.at(each.graph), each.written_in);
+      write_block(model_.graphs.at(each.source), each.written_in);
     }
-    return out_.add_call({.name = next.op ? text(next.op->name()) : op_name(*next.node),
-                          .version = next.op ? next.op->since() : callable_.version_of(next.node->domain, {}),
+    return out_.add_call({.name = calls_op(next) ? text(next.op.name()) : op_name(*next.notes.source),
+                          .version = calls_op(next) ? next.op.since() : callable_.version_of(next.domain(), {}),
                           .operands = operands,
                           .attrs = attributes_of(next, frame, log_),
                           .results = results,
@@ -109,26 +132,28 @@ class program_writer {
                           .region_groups = region_groups(next, graphs)});
   }
 
-  value_range write_call(const step& next, const call_frame* frame, std::vector<opsig::value_id>& operands,
+  value_range write_call(const node& next, const call_frame* frame, std::vector<value_id>& operands,
                          const std::vector<variable>& results) {
-    const block& body = model_.blocks.at(&next.function->body);
+    const graph& body = *next.function;
     if (std::ranges::find(open_, &body) != open_.end()) {
       log_.abandon(errc::limit, "a function that is passed a graph that calls it cannot be written as text");
     }
-    infer_call(model_, next, frame, log_);
-    const opsig::value_id function = out_.begin_function({.name = fresh_name(next.function->body.name)});
-    const call_frame inner{next.node, next.function, frame};
+    inference_.run_call(next, frame);
+    const value_id function = out_.begin_function({.name = fresh_name(body.name)});
+    const call_frame inner{next.notes.source, body.notes.function, frame};
     write_block(body, &inner, results.size());
-    std::erase(operands, opsig::value_id{});
+    std::erase(operands, value_id{});
     return out_.add_call({.calls_value = true, .callee = function, .operands = operands, .results = results});
   }
 
-  program& model_;
-  opsig::program& out_;
+  resolved_model& model_;
+  program& out_;
   findings& log_;
   callees callable_;
-  std::vector<opsig::value_id> written_;
-  std::vector<const block*> open_;
+  model_inference inference_;
+  work_budget budget_;
+  std::unordered_map<const value*, value_id> written_;
+  std::vector<const graph*> open_;
   std::unordered_set<std::string> taken_;
   std::unordered_map<std::string_view, std::size_t> copies_;
 };
@@ -142,21 +167,22 @@ bool spoils_structure(const finding& found) {
 
 }  // namespace
 
-report format_model(std::string_view bytes, registry_view extra_ops, std::string& text) {
-  analysis result = analyse(bytes, extra_ops);
-  if (result.resolved && std::ranges::none_of(result.outcome.findings, spoils_structure)) {
-    const chain ops{extra_ops, builtin_ops()};
-    opsig::program out(ops.view());
-    findings repeated;
-    try {
-      program_writer(*result.resolved, result.model, out, repeated).write_model();
-      text += print_program(out).view();
-    } catch (const check_abandoned&) {
-      result.outcome.findings.push_back(repeated.take().back());
-      result.outcome.ok = false;
-    }
+formatted_model format_model(std::string_view bytes, registry_view other_ops) {
+  analysis model = analyse(bytes, builtin_ops(), {.other_ops = other_ops}, reasoning_with::each_call_alone);
+  formatted_model result{"", std::move(model.found)};
+  if (model.resolved.main == nullptr || std::ranges::any_of(result.findings, spoils_structure)) {
+    return result;
   }
-  return std::move(result.outcome);
+  const chain ops{other_ops, builtin_ops()};
+  program out(ops.view());
+  findings repeated;
+  try {
+    program_writer(model, out, repeated).write_model();
+    result.text = print_program(out).view();
+  } catch (const check_abandoned&) {
+    result.findings.push_back(repeated.take().back());
+  }
+  return result;
 }
 
 }  // namespace opsig::onnx_tool

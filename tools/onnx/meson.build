@@ -3,14 +3,8 @@ opsig_onnx_registry = static_library('opsig_onnx_registry', 'registry.cpp', depe
 # Built as one unit: apart, each of these files would compile the same parts of the core again.
 opsig_onnx_tool = static_library(
   'opsig_onnx_tool',
-  'call_frame.cpp',
-  'callees.cpp',
   'check.cpp',
-  'declared_types.cpp',
   'format.cpp',
-  'infer.cpp',
-  'region_arguments.cpp',
-  'resolve.cpp',
   dependencies: engine_dep,
   link_with: opsig_onnx_registry,
   override_options: ['unity=on', 'unity_size=10'],

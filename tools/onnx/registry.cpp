@@ -1,7 +1,7 @@
 // The only source file that sees the dialect's declarations, so that they are compiled once.
-#include <opsig/dialects/onnx.hpp>
+#include "registry.hpp"
 
-#include "tool.hpp"
+#include <opsig/dialects/onnx.hpp>
 
 namespace opsig::onnx_tool {
 namespace {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <opsig/facts/spelling.hpp>
+#include <opsig/type/map_dims.hpp>
 
 namespace opsig::inline v2 {
 
@@ -78,6 +79,16 @@ struct condition_access {
   static constexpr void add(condition& whole, const reasoning::clause& cases) { whole.add(cases); }
   static constexpr void mark_incomplete(condition& whole) { whole.is_complete_ = false; }
 };
+
+template <class Visit>
+constexpr void each_symbol(const condition& claim, const Visit& visit) {
+  for (const assumptions& cases : claim) {
+    for (const assumption& one : cases) {
+      each_symbol(one.left, visit);
+      each_symbol(one.right, visit);
+    }
+  }
+}
 
 }  // namespace detail
 }  // namespace opsig::inline v2

@@ -19,13 +19,16 @@ OPSIG_DETAIL_NOINLINE constexpr type with_sizes_named(const type& t, reasoning::
   return map_dims(t, [&](const dim& size) { return size.is_known() ? size : known.fresh_size(); });
 }
 
+// Whether it has one after the one numbered `last_ignored`.
+constexpr bool has_fresh_symbol(const dim& size, size_t last_ignored) {
+  if (size.is_constant() || !size.is_known()) return false;
+  return reasoning::any_symbol(reasoning::polynomial_of(size).view(),
+                               [&](atom symbol) { return reasoning::fresh_number(symbol) > last_ignored; });
+}
+
 // With `?` for each dim that has a fresh symbol after the one numbered `last_kept`.
 constexpr type without_fresh_symbols(const type& t, size_t last_kept = 0) {
-  const auto is_dropped = [&](const dim& size) {
-    return size.is_known() && reasoning::any_symbol(reasoning::polynomial_of(size).view(), [&](atom symbol) {
-             return reasoning::fresh_number(symbol) > last_kept;
-           });
-  };
+  const auto is_dropped = [&](const dim& size) { return has_fresh_symbol(size, last_kept); };
   if (!any_variable_dim(t, is_dropped)) return t;
   return map_dims(t, [&](const dim& size) { return is_dropped(size) ? dim() : size; });
 }

@@ -124,6 +124,8 @@ class knowledge {
     ++last_fresh_;
     return fresh_symbol(last_fresh_);
   }
+  // From now on a size that only the data decides stays `?`.
+  constexpr void stop_naming_sizes() { last_fresh_ = max_fresh_number; }
   [[nodiscard]] constexpr size_t last_fresh() const { return last_fresh_; }
   // So that no new symbol gets the name of one that came from elsewhere.
   template <class Terms>

@@ -30,6 +30,10 @@ class graph_driver {
     }
   }
 
+  constexpr void run_node(const Node& node) {
+    if (!client_.admits(node, depth_) || !infer_node(node)) step_.leave_results_open(node);
+  }
+
   // Gives earlier values the benefit of what later nodes taught. A region that its op does not enter may be a
   // function's body, whose symbols are its own.
   template <class Nodes>
@@ -63,9 +67,6 @@ class graph_driver {
     }
   }
 
-  constexpr void run_node(const Node& node) {
-    if (!client_.admits(node, depth_) || !infer_node(node)) step_.leave_results_open(node);
-  }
   constexpr bool infer_node(const Node& node) {
     step_.name_operand_sizes(node);
     if constexpr (has_callees<Node>) {
@@ -96,18 +97,18 @@ class graph_driver {
 
   // False after an error, unless the region never runs.
   constexpr bool run_region(const Node& node, size_t position, const region& body, region_outcome& out) {
-    const types stated = types_of_values<Node>(ir::arguments(body));
+    const types stated = client_.stated_arguments(body);
     region_entry entry;
     entry_access::ask(entry, position, stated);
     if (!step_.ask_entry(node, entry)) return false;
     if (!entry_access::is_answered(entry))
       for (const type& argument : stated) entry.pass(step_.as_declaration(argument));
     out.arguments = entry_access::arguments(entry);
-    if (!client_.takes_arguments(node, body, out.arguments.size(), stated.size())) return false;
+    if (!client_.takes_arguments(node, position, out.arguments.size(), stated.size())) return false;
 
     const bool never_runs = entry_access::runs(entry) == truth::no;
     const size_t errors = client_.error_count();
-    client_.within_region(node, body, never_runs, [&] { run_to_fixed_point(node, body, entry, stated, out); });
+    client_.within_region(node, position, never_runs, [&] { run_to_fixed_point(node, body, entry, stated, out); });
     return never_runs || client_.error_count() == errors;
   }
 
@@ -166,7 +167,7 @@ class graph_driver {
 
   // The body runs whenever the call does, so what it learns stays. A function that calls itself is followed once.
   OPSIG_DETAIL_NOINLINE constexpr bool run_function(const Node& node, const region& body) {
-    const types stated = types_of_values<Node>(ir::arguments(body));
+    const types stated = client_.stated_arguments(body);
     types operands = types_of_values<Node>(ir::operands(node));
     if (!client_.takes_call(node, operands.size(), stated.size(), std::size(ir::yields(body)))) return false;
     for (const region& active : active_functions_)
@@ -179,7 +180,7 @@ class graph_driver {
     const size_t declarations = step_.journal.open();
     step_.frame = &frame;
     active_functions_.push_back(body);
-    const bool is_passed = pass_arguments(node, body, operands, Client::has_typed_parameters ? stated : types());
+    const bool is_passed = pass_arguments(node, body, operands, stated);
     if (is_passed) client_.within_call(node, body, [&] { run_body(body); });
     const types results = results_of(body);
     active_functions_.pop_back();

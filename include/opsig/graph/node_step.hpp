@@ -15,7 +15,7 @@ struct node_step {
 
   Client& client;
   reasoning::knowledge& known;
-  type_journal<Node> journal{};
+  type_journal<Node, Client::declares_in_place> journal{};
   const function_frame* frame = nullptr;  // of the innermost call
 
   // Only a value that no node gave can still have a `?`.
@@ -71,7 +71,8 @@ struct node_step {
     if (!stored.is_readable()) return fail(node, stored.error());
     call args = stored.get();
     args.regions = regions;
-    if (!is_plain(args)) return infer_rewritten(node, op, args);
+    if constexpr (Client::declares_in_place)
+      if (!is_plain(args)) return infer_rewritten(node, op, args);
     args.results = {};
     return infer_call(node, op, args);
   }

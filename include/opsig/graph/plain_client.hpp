@@ -22,10 +22,14 @@ class plain_client {
   constexpr plain_client(const graph_options& options, size_t node_count)
       : options_(options), max_visits_(base_visits + visits_for_each_node * node_count) {}
 
-  // Whether a call is held to the types of its function's parameters.
-  static constexpr bool has_typed_parameters = true;
+  // Whether a value's type is also where the graph declares it. Inference then restores it before it runs a block
+  // again.
+  static constexpr bool declares_in_place = true;
   // Whether the types that values have beforehand are the graph's word.
   [[nodiscard]] constexpr bool reads_declarations() const { return !options_.afresh; }
+  static constexpr buffer<type, 4> stated_arguments(const region& body) {
+    return types_of_values<Node>(ir::arguments(body));
+  }
 
   // False leaves the node's results open. `depth` counts the regions and calls around it.
   constexpr bool admits(const Node& node, size_t depth) {
@@ -39,7 +43,7 @@ class plain_client {
   [[nodiscard]] constexpr bool is_stopped() const { return is_stopped_; }
 
   // These two report what they refuse.
-  constexpr bool takes_arguments(const Node& node, const region& /*body*/, size_t passed, size_t stated) {
+  constexpr bool takes_arguments(const Node& node, size_t /*region*/, size_t passed, size_t stated) {
     return passed == stated || refuse_count(node, errc::region_count, "a region with ", {passed, "argument"}, stated);
   }
   constexpr bool takes_call(const Node& node, size_t operands, size_t parameters, size_t yields) {
@@ -58,7 +62,7 @@ class plain_client {
   static constexpr void after_argument(const Node& /*node*/, const region& /*body*/, size_t /*position*/) {}
 
   template <class Run>
-  constexpr void within_region(const Node& /*node*/, const region& /*body*/, bool never_runs, const Run& run) {
+  constexpr void within_region(const Node& /*node*/, size_t /*region*/, bool never_runs, const Run& run) {
     const bool was_dead = is_dead_;
     const size_t errors = error_count_;
     is_dead_ = was_dead || never_runs;

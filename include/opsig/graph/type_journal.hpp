@@ -6,11 +6,11 @@
 
 namespace opsig::detail {
 
-template <class Node>
+template <class Node, bool IsKept>
 class type_journal {
  public:
   constexpr void set_type(const value_of<Node>& value, const type& t) {
-    if (open_count_ != 0) entries_.push_back({value, type_of_value<Node>(value)});
+    if (IsKept && open_count_ != 0) entries_.push_back({value, type_of_value<Node>(value)});
     adapter_of<Node>::set_type(value, t);
   }
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <opsig/onnx/findings.hpp>
-#include <opsig/onnx/model.hpp>
+#include <opsig/onnx/proto.hpp>
 #include <opsig/onnx/wording.hpp>
 #include <opsig/signature/signature.hpp>
 #include <vector>

@@ -1,15 +1,21 @@
 // An error or a warning about a model.
 #pragma once
 
+#include <opsig/base/text.hpp>
 #include <string>
 
-namespace opsig::inline v2::onnx::detail::models {
+namespace opsig::inline v2::onnx {
 
 struct finding {
-  bool is_error = true;  ///< else a warning
+  bool is_error = true;  // else a warning
   std::string code;
   std::string message;
-  std::string where;  ///< such as "node 'conv1' (Conv)"; empty for the file as a whole
+  std::string where;  // such as "node 'conv1' (Conv)"; empty for the file as a whole
+
+  void print(text& out) const {
+    if (!where.empty()) out << std::string_view(where) << ": ";
+    out << (is_error ? "error: " : "warning: ") << std::string_view(message);
+  }
 };
 
-}  // namespace opsig::inline v2::onnx::detail::models
+}  // namespace opsig::inline v2::onnx

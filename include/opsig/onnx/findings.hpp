@@ -4,7 +4,7 @@
 #include <opsig/base/diagnostic.hpp>
 #include <opsig/onnx/finding.hpp>
 #include <opsig/onnx/limits.hpp>
-#include <opsig/onnx/model.hpp>
+#include <opsig/onnx/proto.hpp>
 #include <opsig/onnx/wording.hpp>
 #include <string>
 #include <string_view>
@@ -58,10 +58,13 @@ class findings {
   /// The model departs from the specification, but its meaning is clear: an error only in a strict check.
   void deviation(const place& at, errc code, std::string_view message);
   void warn(const place& at, errc code, std::string_view message);
+  /// A warning that some types rest on the file's word, which inference cannot confirm.
+  void trust(const place& at, std::string_view message) { add_warning(at, "on_trust", message); }
   [[noreturn]] void abandon(errc code, std::string_view message);
 
   /// True once for each `subject`, for what a model may do at every node.
   [[nodiscard]] bool is_first(std::string_view subject) { return subjects_.emplace(subject).second; }
+  [[nodiscard]] std::string path_to(const place& at, std::string (*spell)(const place&)) const;
   [[nodiscard]] bool is_strict() const { return is_strict_; }
 
   /// Counts repeats, and errors that became warnings, but no deviations.
@@ -70,7 +73,8 @@ class findings {
 
  private:
   void add_error(const place& at, errc code, std::string_view message);
-  void add(bool is_error, const place& at, errc code, std::string_view message);
+  void add_warning(const place& at, std::string_view code, std::string_view message);
+  void add(bool is_error, const place& at, std::string_view code, std::string_view message);
 
   std::vector<finding> list_;
   std::unordered_set<std::string> seen_;
@@ -82,16 +86,30 @@ class findings {
   std::size_t warnings_ = 0;
 };
 
-/// "node 'conv1' (Conv)", or "node for 'y' (Conv)" after its first result when it has no name.
-inline std::string describe(const place& at) {
+/// "node 'conv1'", or "node for 'y'" after its first result when it has no name.
+inline std::string name_of(const place& at) {
   if (at.node == nullptr) {
     return at.noun.empty() ? "" : say(at.noun, ' ', quote(at.name));
   }
-  const proto::node& node = *at.node;
-  const bool by_result = node.name.empty() && !node.outputs.empty();
-  const std::string op = say(quote(node.op_type));
-  return say(by_result ? "node for " : "node ", quote(by_result ? node.outputs[0] : node.name), " (",
-             std::string_view(op).substr(1, op.size() - 2), ')');
+  const bool by_result = at.node->name.empty() && !at.node->outputs.empty();
+  return by_result ? say("node for ", quote(at.node->outputs[0])) : say("node ", quote(at.node->name));
+}
+
+/// "node 'conv1' (Conv)".
+inline std::string describe(const place& at) {
+  if (at.node == nullptr) {
+    return name_of(at);
+  }
+  const std::string op = say(quote(at.node->op_type));
+  return say(name_of(at), " (", std::string_view(op).substr(1, op.size() - 2), ')');
+}
+
+inline std::string findings::path_to(const place& at, std::string (*spell)(const place&)) const {
+  std::string path;
+  for (const place& outer : path_) {
+    path += spell(outer) + " > ";
+  }
+  return path + spell(at);
 }
 
 /// The call would be wrong whatever the sizes of its operands.
@@ -122,15 +140,19 @@ inline void findings::add_error(const place& at, errc code, std::string_view mes
   if (list_.size() - warnings_ == limits::findings) {
     abandon(errc::limit, say("the check stops after ", limits::findings, " errors"));
   } else {
-    add(true, at, code, message);
+    add(true, at, code_name(code), message);
   }
 }
 
 inline void findings::warn(const place& at, errc code, std::string_view message) {
+  add_warning(at, code_name(code), message);
+}
+
+inline void findings::add_warning(const place& at, std::string_view code, std::string_view message) {
   if (warnings_ < limits::findings) {
     add(false, at, code, message);
   } else if (warnings_ == limits::findings) {
-    add(false, {}, errc::limit, say("warnings after the first ", limits::findings, " are left out"));
+    add(false, {}, code_name(errc::limit), say("warnings after the first ", limits::findings, " are left out"));
   }
 }
 
@@ -139,15 +161,11 @@ inline void findings::abandon(errc code, std::string_view message) {
   throw check_abandoned{};
 }
 
-inline void findings::add(bool is_error, const place& at, errc code, std::string_view message) {
-  std::string where;
-  for (const place& outer : path_) {
-    where += describe(outer) + " > ";
-  }
-  where += describe(at);
+inline void findings::add(bool is_error, const place& at, std::string_view code, std::string_view message) {
+  std::string where = path_to(at, describe);
   // The body of a loop is checked until its types settle, and would repeat itself.
   if (seen_.insert(say(where, '\n', message)).second) {
-    list_.push_back({is_error, std::string(code_name(code)), std::string(message), std::move(where)});
+    list_.push_back({is_error, std::string(code), std::string(message), std::move(where)});
     warnings_ += is_error ? 0 : 1;
   }
 }

@@ -46,7 +46,8 @@ class mended_call {
     }
   }
 
-  inference infer() {
+  template <class Run>
+  inference infer(const Run& run) {
     if (op_.name().starts_with("onnx.") && !inputs_.empty()) {
       std::erase_if(attrs_, [&](const named_attr& given) { return is_foreign(given) || is_undeclared(given); });
       mend_real_signal();
@@ -56,7 +57,7 @@ class mended_call {
     }
     use_.inputs = inputs_;
     use_.attrs = attrs_;
-    return op_.infer(use_);
+    return run(op_, use_);
   }
 
  private:
@@ -209,10 +210,12 @@ inline void note_full_output_shape(const proto::node& node, const call& use, fin
 
 }  // namespace leniency
 
-/// For a call that `op` has rejected. `ops` has the op's other versions.
-OPSIG_DETAIL_NOINLINE inline inference infer_leniently(const proto::node& node, const op_view& op, const call& use,
-                                                       registry_view ops, findings& log) {
-  return leniency::mended_call(op, use, ops, node, log).infer();
+/// For a call that `op` has rejected. `ops` has the op's other versions, and `run(op, call)` infers.
+template <class Run>
+OPSIG_DETAIL_NOINLINE inference infer_leniently(const proto::node& node, const op_view& op, const call& use,
+                                                registry_view ops, findings& log, const Run& run) {
+  const place at(node);
+  return leniency::mended_call(op, use, ops, at, log).infer(run);
 }
 
 /// For a call that was accepted: reports the deviations that the dialect's own rules let pass.

@@ -61,9 +61,10 @@ constexpr type substitute(const type& t, const Value& value) {
   return map_dims(t, [&](const dim& size) { return substitute(size, value); });
 }
 
-template <class Visit>
-constexpr void each_symbol(const type& t, const Visit& visit) {
-  substitute(t, [&](const dim& symbol) {
+// Of a type or a dim.
+template <class Sizes, class Visit>
+constexpr void each_symbol(const Sizes& sizes, const Visit& visit) {
+  substitute(sizes, [&](const dim& symbol) {
     visit(symbol);
     return dim();
   });

@@ -19,6 +19,7 @@ class Report:
     ok: bool
     values: dict[str, str]
     diagnostics: list[dict[str, Any]]
+    requires: list[str]
 
     @property
     def text(self) -> str:
@@ -45,7 +46,7 @@ def _documents(text: str) -> Iterator[dict[str, Any]]:
 
 def check_files(paths: list[Path], *options: str | Path) -> list[Report]:
     done = run("check", "--json", *options, *paths)
-    reports = [Report(d["ok"], d["values"], d["diagnostics"]) for d in _documents(done.stdout.decode())]
+    reports = [Report(d["ok"], d["values"], d["diagnostics"], d["requires"]) for d in _documents(done.stdout.decode())]
     if len(reports) != len(paths):
         raise RuntimeError(f"{len(reports)} reports for {len(paths)} files: {done.stderr.decode(errors='replace')}")
     if (done.returncode == 0) != all(report.ok for report in reports):

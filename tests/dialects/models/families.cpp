@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "onnx/tool.hpp"
+#include "onnx/registry.hpp"
 #include "support/test.hpp"
 
 namespace {

@@ -6,14 +6,32 @@
 
 #include "onnx/tool.hpp"
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const std::string_view bytes(reinterpret_cast<const char*>(data), size);
-  std::string text;
-  const opsig::onnx_tool::report report =
-      size % 4 == 0 ? opsig::onnx_tool::format_model(bytes, {}, text) : opsig::onnx_tool::check_model(bytes, {});
-  if (!report.ok && report.findings.empty()) std::abort();
-  for (const opsig::onnx_tool::finding& finding : report.findings) {
+namespace {
+
+void refuse_rule_faults(std::span<const opsig::onnx::finding> findings) {
+  for (const opsig::onnx::finding& finding : findings) {
     if (finding.code == "bad_rule") std::abort();
   }
+}
+
+// A requirement is printed in the syntax that users give back to --assume.
+void check_requirements(const opsig::onnx::model& model) {
+  for (const opsig::requirement& next : model.requirements()) {
+    const opsig::text spelling = opsig::to_text(next.condition);
+    if (next.condition.is_complete() && !opsig::parse_condition(spelling.view())) std::abort();
+  }
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const std::string_view bytes(reinterpret_cast<const char*>(data), size);
+  if (size % 4 == 0) {
+    refuse_rule_faults(opsig::onnx_tool::format_model(bytes, {}).findings);
+    return 0;
+  }
+  const opsig::onnx::model model = opsig::onnx_tool::check_model(bytes);
+  refuse_rule_faults(model.findings());
+  check_requirements(model);
   return 0;
 }

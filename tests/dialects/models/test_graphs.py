@@ -103,8 +103,8 @@ def test_a_question_mark_names_no_symbol():
 
 
 def test_an_input_with_an_initializer():
-    assert values("g (float[6] x, int64[2] s = {2,3}) => (y) { y = Reshape (x, s) }")["y"] == "f32[2, 3]"
     model = parse("g (float[6] x, int64[2] s = {2,3}) => (y) { y = Reshape (x, s) }")
+    assert check(model).values["y"] == "f32[2, 3]"
     model.graph.input[1].type.tensor_type.shape.dim[0].dim_param = "R"
     assert check(model).values["y"] == "f32[*]"
     model.graph.input[1].type.tensor_type.elem_type = TensorProto.INT32

@@ -42,6 +42,7 @@ OPSIG_REG_OP(FlexAttention_v1, "onnx.preview.FlexAttention")
     .optional_region("score_mod")
     .optional_region("prob_mod")
     .where("G > 0 && H % G == 0")
+    .enter(enter_flex_modifier)
     .verify(check_flex_modifiers)
     .output("Y", "T1[N, H, L, F]");
 

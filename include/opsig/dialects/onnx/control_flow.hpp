@@ -3,6 +3,7 @@
 
 #include <opsig/dialects/onnx/common.hpp>
 #include <opsig/dialects/onnx/rules/control_flow.hpp>
+#include <opsig/dialects/onnx/rules/region_arguments.hpp>
 
 namespace opsig::onnx::detail {
 
@@ -27,6 +28,7 @@ OPSIG_REG_OP(If_v1, "onnx.If")
     .region("then_branch")
     .region("else_branch")
     .variadic_output("outputs", "some V", min_count(1))
+    .enter(enter_branch)
     .infer(infer_if);
 OPSIG_DETAIL_ONNX_REVISE(If, 1, 11);
 OPSIG_DETAIL_ONNX_REVISE(If, 11, 13).with(over_sequences_too);
@@ -45,6 +47,7 @@ OPSIG_REG_OP(Loop_v1, "onnx.Loop")
     .variadic_input("v_initial", "some V", min_count(1))
     .region("body")
     .variadic_output("v_final_and_scan_outputs", "some V", min_count(1))
+    .enter(enter_loop)
     .infer(infer_loop);
 OPSIG_DETAIL_ONNX_REVISE(Loop, 1, 11).variadic_input("v_initial", "some V");
 OPSIG_DETAIL_ONNX_REVISE(Loop, 11, 13).with(over_sequences_too);
@@ -65,6 +68,7 @@ OPSIG_REG_OP(Scan_v8, "onnx.Scan")
     .optional_attr<int_list>("directions", between(0, 1))
     .region("body")
     .variadic_output("final_state_and_scan_outputs", "some V", min_count(1))
+    .enter(enter_scan)
     .infer(infer_batched_scan);
 OPSIG_DETAIL_ONNX_REVISE(Scan, 8, 9)
     .without(field_kind::input, "sequence_lens")
@@ -91,6 +95,7 @@ OPSIG_REG_OP(SequenceMap_v17, "onnx.SequenceMap")
     .variadic_input("additional_inputs", "some V")
     .region("body")
     .variadic_output("out_sequence", "some S", min_count(1))
+    .enter(enter_sequence_map)
     .infer(infer_sequence_map);
 
 OPSIG_COLLECT(control_flow_ops);

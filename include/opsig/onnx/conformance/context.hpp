@@ -5,7 +5,7 @@
 #include <functional>
 #include <map>
 #include <opsig/onnx/findings.hpp>
-#include <opsig/onnx/model.hpp>
+#include <opsig/onnx/proto.hpp>
 #include <opsig/registry/op_view.hpp>
 #include <optional>
 #include <string>

@@ -5,7 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <opsig/onnx/decode/wire.hpp>
-#include <opsig/onnx/model.hpp>
+#include <opsig/onnx/proto.hpp>
 #include <optional>
 #include <span>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <opsig/onnx/decode/store.hpp>
-#include <opsig/onnx/model.hpp>
+#include <opsig/onnx/proto.hpp>
 #include <opsig/onnx/wording.hpp>
 
 namespace opsig::inline v2::onnx::detail::models::wire {

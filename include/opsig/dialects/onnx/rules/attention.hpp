@@ -77,13 +77,19 @@ constexpr void check_linear_attention(rule_context& c) {
   if (rule.ends_with("delta") && c.input("beta").is_none()) c.fail("the update rule '", rule, "' needs beta");
 }
 
+constexpr type flex_scores(rule_context& c, const dtype& element) {
+  return type::tensor(element, {c.bound_dim("N"), c.bound_dim("H"), c.bound_dim("L"), c.bound_dim("S")});
+}
+
+constexpr void enter_flex_modifier(rule_context& c) { c.entry().pass(flex_scores(c, c.entry().stated(0).element())); }
+
 constexpr void check_flex_modifiers(rule_context& c) {
   for (const std::string_view name : {"score_mod", "prob_mod"}) {
     const array_view<region_type> stated = c.regions(name);
     if (stated.empty()) continue;
     if (stated[0].arguments.size() != 1 || stated[0].results.size() != 1)
       return c.fail(name, " must have one argument and one result");
-    const type scores = type::tensor({}, {c.bound_dim("N"), c.bound_dim("H"), c.bound_dim("L"), c.bound_dim("S")});
+    const type scores = flex_scores(c, {});
     c.same(stated[0].results[0], c.same(stated[0].arguments[0], scores, "the modifier's argument"), "its result");
   }
 }

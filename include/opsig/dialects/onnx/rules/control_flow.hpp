@@ -1,7 +1,7 @@
 // The results of If, Loop, Scan and SequenceMap, from the argument and result types of their regions.
 #pragma once
 
-#include <opsig/dialects/onnx/rules/arguments.hpp>
+#include <opsig/dialects/onnx/rules/region_arguments.hpp>
 
 namespace opsig::onnx::detail {
 
@@ -147,8 +147,7 @@ constexpr void infer_sequence_map(rule_context& c) {
   const region_type body = c.region("body");
   if (!c.require(body.arguments.size(), relation::equal, c.inputs().size(), "the body's arguments")) return;
   for (size_t i = 0; i < c.inputs().size(); ++i) {
-    const type& operand = c.inputs()[i];
-    pass_to_body(c, body.arguments[i], operand.kind() == type_kind::seq ? operand.param(0) : operand);
+    pass_to_body(c, body.arguments[i], item_or_whole(c.inputs()[i]));
   }
   c.set_result_count("out_sequence", body.results.size());
   for (size_t i = 0; i < c.result_count() && c.ok(); ++i) c.set_result(i, type::seq(body.results[i]));

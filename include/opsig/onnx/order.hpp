@@ -1,11 +1,12 @@
 // Orders things by what they need: the nodes of a graph, or the functions of a model.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
 
-namespace opsig::onnx_tool {
+namespace opsig::inline v2::onnx::detail::models {
 
 struct ordering {
   std::vector<std::uint32_t> order;  ///< every item, after all that it needs where there is no cycle
@@ -33,14 +34,11 @@ inline ordering order_by_need(const std::vector<std::vector<std::uint32_t>>& nee
       } else if (const std::uint32_t next = needs[item][followed[item]++]; states[next] == state::unseen) {
         path.push_back(next);
       } else if (states[next] == state::open && result.cycle.empty()) {
-        auto start = path.end();
-        while (*--start != next) {
-        }
-        result.cycle.assign(start, path.end());
+        result.cycle.assign(std::ranges::find(path, next), path.end());
       }
     }
   }
   return result;
 }
 
-}  // namespace opsig::onnx_tool
+}  // namespace opsig::inline v2::onnx::detail::models

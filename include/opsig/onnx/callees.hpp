@@ -1,10 +1,18 @@
-#include "callees.hpp"
+// Finds what a node calls: an op of the dialect, a function of the model, or an op of another domain.
+#pragma once
 
 #include <algorithm>
 #include <array>
+#include <map>
+#include <opsig/onnx/findings.hpp>
+#include <opsig/onnx/name_table.hpp>
+#include <opsig/registry/registry_view.hpp>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <tuple>
 
-namespace opsig::onnx_tool {
-namespace {
+namespace opsig::inline v2::onnx::detail::models {
 
 struct standard_domain {
   std::string_view name;
@@ -12,41 +20,41 @@ struct standard_domain {
   int newest;
 };
 
-constexpr std::array<standard_domain, 4> standard_domains{{
+inline constexpr std::array<standard_domain, 4> standard_domains{{
     {"", "onnx.", 27},
     {"ai.onnx.ml", "onnx.ml.", 5},
     {"ai.onnx.preview", "onnx.preview.", 1},
     {"ai.onnx.preview.training", "onnx.preview.training.", 1},
 }};
 
-std::string_view canonical(std::string_view domain) { return domain == "ai.onnx" ? std::string_view() : domain; }
-std::string_view shown(std::string_view domain) { return domain.empty() ? "ai.onnx" : domain; }
+inline std::string_view canonical(std::string_view domain) { return domain == "ai.onnx" ? std::string_view() : domain; }
+inline std::string_view shown(std::string_view domain) { return domain.empty() ? "ai.onnx" : domain; }
 
-const standard_domain* standard(std::string_view domain) {
+inline const standard_domain* standard(std::string_view domain) {
   const auto* found = std::ranges::find(standard_domains, canonical(domain), &standard_domain::name);
   return found == standard_domains.end() ? nullptr : found;
 }
 
 /// Of a domain that is used but not imported: the newest, as in onnxruntime.
-constexpr int assumed_version = opsig::limits::version;
+inline constexpr int assumed_version = opsig::limits::version;
 
 /// ONNX removed these without a new version, and onnx.checker still lets them pass.
-bool is_experimental(const proto::node& node) {
+inline bool is_experimental(const proto::node& node) {
   static constexpr auto names =
       std::to_array<std::string_view>({"ATen", "Affine", "ConstantFill", "Crop", "DynamicSlice", "GRUUnit",
                                        "GivenTensorFill", "ImageScaler", "ParametricSoftplus", "Scale", "ScaledTanh"});
   return canonical(node.domain).empty() && std::ranges::count(names, node.op_type) != 0;
 }
 
-}  // namespace
-
-text op_name(const proto::node& node) {
+/// "onnx.ml.Scaler" or "com.acme.Blend".
+inline text op_name(const proto::node& node) {
   const standard_domain* const known = standard(node.domain);
   return known != nullptr ? to_text(known->prefix, node.op_type) : to_text(node.domain, '.', node.op_type);
 }
 
-std::optional<op_view> declared_op(const proto::node& node, std::int64_t version, registry_view builtin,
-                                   registry_view extra) {
+/// The op of this name, without a word if there is none. Version 0 is the newest.
+inline std::optional<op_view> declared_op(const proto::node& node, std::int64_t version, registry_view builtin,
+                                          registry_view extra) {
   const int wanted = version < 1 || version > assumed_version ? assumed_version : static_cast<int>(version);
   const text name = op_name(node);
   for (const registry_view& ops : {builtin, extra}) {
@@ -57,7 +65,47 @@ std::optional<op_view> declared_op(const proto::node& node, std::int64_t version
   return std::nullopt;
 }
 
-callees::callees(const proto::model& model, registry_view builtin, registry_view extra, findings& log)
+/// The version that a model or function imports of each domain. ONNX's own has the name "".
+using imports = std::map<std::string_view, int>;
+
+struct callee {
+  std::optional<op_view> op;
+  const proto::function* function = nullptr;
+  bool is_broken = false;  ///< an error has been reported
+};
+
+class callees {
+ public:
+  callees(const proto::model& model, registry_view builtin, registry_view extra, findings& log);
+
+  [[nodiscard]] imports read_imports(std::span<const proto::opset> opsets);
+
+  /// Reports why there is neither an op nor a function. `local` are the imports of a function.
+  [[nodiscard]] callee find(const proto::node& node, const imports& local);
+
+  /// 0 if the domain is not imported.
+  [[nodiscard]] int version_of(std::string_view domain, const imports& local) const;
+
+ private:
+  /// An op of the default domain at the version that the model imports.
+  struct recent_op {
+    std::string_view op_type;
+    op_view op;
+  };
+
+  void search(const proto::node& node, const imports& local, callee& into);
+  [[nodiscard]] const proto::function* function_for(const proto::node& node) const;
+  void report_unknown(const proto::node& node, std::string_view name, int version, callee& into);
+
+  registry_view builtin_;
+  registry_view extra_;
+  findings* log_;
+  imports of_model_;
+  std::array<recent_op, 64> recent_{};
+  std::map<std::tuple<std::string_view, std::string_view, std::string_view>, const proto::function*> functions_;
+};
+
+inline callees::callees(const proto::model& model, registry_view builtin, registry_view extra, findings& log)
     : builtin_(builtin), extra_(extra), log_(&log) {
   of_model_ = read_imports(model.opsets);
   for (const proto::function& each : model.functions) {
@@ -67,7 +115,7 @@ callees::callees(const proto::model& model, registry_view builtin, registry_view
   }
 }
 
-imports callees::read_imports(std::span<const proto::opset> opsets) {
+inline imports callees::read_imports(std::span<const proto::opset> opsets) {
   imports result;
   for (const proto::opset& opset : opsets) {
     const place at{"opset", shown(opset.domain)};
@@ -80,12 +128,12 @@ imports callees::read_imports(std::span<const proto::opset> opsets) {
     }
     // Of several imports of one domain, ONNX binds the highest.
     int& version = result[canonical(opset.domain)];
-    version = std::max(version, static_cast<int>(std::clamp<std::int64_t>(opset.version, 1, opsig::limits::version)));
+    version = (std::max)(version, static_cast<int>(std::clamp<std::int64_t>(opset.version, 1, opsig::limits::version)));
   }
   return result;
 }
 
-int callees::version_of(std::string_view domain, const imports& local) const {
+inline int callees::version_of(std::string_view domain, const imports& local) const {
   for (const imports* const among : {&local, &of_model_}) {
     if (const auto found = among->find(canonical(domain)); found != among->end()) {
       return found->second;
@@ -94,29 +142,32 @@ int callees::version_of(std::string_view domain, const imports& local) const {
   return 0;
 }
 
-const proto::function* callees::function_for(const proto::node& node) const {
+inline const proto::function* callees::function_for(const proto::node& node) const {
   const auto found = functions_.find({canonical(node.domain), node.op_type, node.overload});
   return found == functions_.end() ? nullptr : found->second;
 }
 
-void callees::find(const proto::node& node, const imports& local, step& into) {
+inline callee callees::find(const proto::node& node, const imports& local) {
+  callee found;
   if (!node.domain.empty() || !node.overload.empty() || !local.empty()) {
-    return search(node, local, into);
+    search(node, local, found);
+    return found;
   }
   const std::string_view name = node.op_type;
   const auto letter = [&](std::size_t at) { return std::size_t{static_cast<unsigned char>(name[at])}; };
   recent_op& recent = recent_[(letter(0) * 5 + letter(name.size() - 1) * 3 + name.size()) % recent_.size()];
   if (same_name(recent.op_type, name)) {
-    into.op = recent.op;
-    return;
+    found.op = recent.op;
+    return found;
   }
-  search(node, local, into);
-  if (into.op) {
-    recent = {name, *into.op};
+  search(node, local, found);
+  if (found.op) {
+    recent = {name, *found.op};
   }
+  return found;
 }
 
-void callees::search(const proto::node& node, const imports& local, step& into) {
+inline void callees::search(const proto::node& node, const imports& local, callee& into) {
   const int imported = version_of(node.domain, local);
   const int version = imported != 0 ? imported : assumed_version;
   const text name = op_name(node);
@@ -144,7 +195,7 @@ void callees::search(const proto::node& node, const imports& local, step& into) 
   }
 }
 
-void callees::report_unknown(const proto::node& node, std::string_view name, int version, step& into) {
+inline void callees::report_unknown(const proto::node& node, std::string_view name, int version, callee& into) {
   const standard_domain* const known = standard(node.domain);
   const registry_view& searched = known != nullptr ? builtin_ : extra_;
   const bool is_unheard_of = known != nullptr ? version > known->newest : extra_.versions(name).empty();
@@ -169,4 +220,4 @@ void callees::report_unknown(const proto::node& node, std::string_view name, int
   }
 }
 
-}  // namespace opsig::onnx_tool
+}  // namespace opsig::inline v2::onnx::detail::models
