@@ -32,7 +32,7 @@ void name_other_format(const input& file, verdict& found) {
 
 verdict examine(const std::string& path, const loaded_ops& ops, const examination& asked) {
   const input file(path);
-  if (is_model(file)) return examine_model(file, path, ops.plugins(), asked);
+  if (is_model(file)) return examine_model(file, path, ops.beyond_onnx(), asked);
   if (file.bytes().starts_with("\177ELF")) throw unreadable(file.name(), "it is no program; name a plugin with --ops");
   verdict found = examine_program(file, ops.all(), asked);
   name_other_format(file, found);

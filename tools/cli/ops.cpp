@@ -43,7 +43,9 @@ class crash_report {
 
 struct loaded_ops::tables {
   op_table plugins;
-  chain all{plugins, onnx_tool::builtin_ops()};
+  chain builtin{onnx_tool::builtin_ops(), onnx_tool::onnxruntime_ops()};
+  chain beyond_onnx{plugins, onnx_tool::onnxruntime_ops()};
+  chain all{plugins, builtin};
   bool has_plugins = false;
 };
 
@@ -65,10 +67,12 @@ loaded_ops::~loaded_ops() = default;
 
 registry_view loaded_ops::plugins() const { return tables_->plugins; }
 
-registry_view loaded_ops::all() const { return tables_->has_plugins ? tables_->all.view() : onnx_tool::builtin_ops(); }
+registry_view loaded_ops::all() const { return tables_->has_plugins ? tables_->all.view() : tables_->builtin.view(); }
+
+registry_view loaded_ops::beyond_onnx() const { return tables_->beyond_onnx; }
 
 registry_view loaded_ops::chosen(std::string_view prefix) const {
-  const registry_view builtin = onnx_tool::builtin_ops();
+  const registry_view builtin = tables_->builtin;
   const bool only_builtin = !names_anything(plugins(), prefix) && names_anything(builtin, prefix);
   return tables_->has_plugins && !only_builtin ? plugins() : builtin;
 }

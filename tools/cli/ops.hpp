@@ -18,6 +18,8 @@ class loaded_ops {
   [[nodiscard]] registry_view plugins() const;
   // The plugins' ops, and behind them the built-in ones.
   [[nodiscard]] registry_view all() const;
+  // The plugins' ops, and behind them onnxruntime's: where a model's node is looked up if ONNX lacks its op.
+  [[nodiscard]] registry_view beyond_onnx() const;
   // The plugins' ops if there are plugins, unless only the built-in ones have anything at `prefix`.
   [[nodiscard]] registry_view chosen(std::string_view prefix = "") const;
 

@@ -1,4 +1,4 @@
-opsig_onnx_registry = static_library('opsig_onnx_registry', 'registry.cpp', dependencies: engine_dep)
+opsig_onnx_registry = static_library('opsig_onnx_registry', 'registry.cpp', 'runtime_registry.cpp', dependencies: engine_dep)
 
 # Built as one unit: apart, each of these files would compile the same parts of the core again.
 opsig_onnx_tool = static_library(

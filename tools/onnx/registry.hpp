@@ -7,5 +7,7 @@ namespace opsig::onnx_tool {
 
 /// The whole ONNX dialect.
 [[nodiscard]] registry_view builtin_ops();
+/// The ops that onnxruntime adds to it.
+[[nodiscard]] registry_view onnxruntime_ops();
 
 }  // namespace opsig::onnx_tool

@@ -12,6 +12,7 @@ from command import Report, check_all
 from draft import FAMILIES, Draft, Family
 from onnx.reference import ReferenceEvaluator
 from recorded import blur
+from runtime_schemas import WITH_KERNEL
 from trials import Outcome, Run, Trial, outcome
 from verdicts import Binding, Verdict
 
@@ -38,7 +39,7 @@ def _execute(engine: Callable[[onnx.ModelProto], Any], draft: Draft, bindings: l
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             session = engine(model)
-            return [Run(b, dict(zip(names, session.run(None, draft.feeds(b)), strict=True))) for b in bindings]
+            return [Run(b, dict(zip(names, draft.run(session, draft.feeds(b)), strict=True))) for b in bindings]
     except Exception:  # noqa: BLE001 (the engines share no exception type)
         return []
 
@@ -53,6 +54,7 @@ class Case:
 
 @dataclass(frozen=True)
 class Comparison:
+    domain: str
     op: str
     outcome: Outcome | None  # None when neither engine could run the model
     must_resolve: bool
@@ -63,8 +65,10 @@ class Comparison:
         return self.outcome is not None and self.outcome.verdict < needed
 
 
-def _cases(family: Family, count: int, seed: int) -> Iterator[Case]:
+def cases_of(family: Family, count: int, seed: int) -> Iterator[Case]:
     """In turn: static shapes, symbolic ones, and symbolic ones with some sizes and ranks hidden."""
+    # Many of ONNX's ops have no formula for symbolic sizes, but onnxruntime's do.
+    exact_turns = (0, 1) if (family.domain, family.op) in WITH_KERNEL else (0,)
     for number in range(count):
         rng = random.Random(f"{family.op} {family.write.__name__} {number} {seed}")
         draft = Draft(family.op, rng.choice(family.opsets), rng, symbolic=number % 3 != 0)
@@ -76,7 +80,7 @@ def _cases(family: Family, count: int, seed: int) -> Iterator[Case]:
             fixed | {name: rng.choice(sizes) for name, sizes in draft.symbols.items()}
             for _ in range(BINDINGS if draft.symbols else 1)
         ]
-        yield Case(draft, model, bindings, must_resolve=number % 3 == 0 and not draft.may_stay_unknown)
+        yield Case(draft, model, bindings, must_resolve=number % 3 in exact_turns and not draft.may_stay_unknown)
 
 
 def _compare(case: Case, report: Report) -> Comparison:
@@ -88,11 +92,12 @@ def _compare(case: Case, report: Report) -> Comparison:
             found.append(outcome(Trial(f"opset {case.draft.opset} {shown}", case.model, runs), report))
             if found[-1].verdict != Verdict.WRONG:
                 break
-    return Comparison(case.draft.op, max(found, key=lambda o: o.verdict, default=None), case.must_resolve)
+    best = max(found, key=lambda o: o.verdict, default=None)
+    return Comparison(case.draft.domain, case.draft.op, best, case.must_resolve)
 
 
 def compare(count: int, seed: int, ops: list[str] | None = None) -> list[Comparison]:
     """`count` models for each op of each family."""
-    cases = [case for f in FAMILIES if not ops or f.op in ops for case in _cases(f, count, seed)]
+    cases = [case for f in FAMILIES if not ops or f.op in ops for case in cases_of(f, count, seed)]
     reports = check_all(case.model for case in cases)
     return [_compare(case, report) for case, report in zip(cases, reports, strict=True)]

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
+from runtime_schemas import ADDED
 from verdicts import Binding
 
 import onnx
@@ -28,8 +29,11 @@ class Draft:
         self.domain = ""
         self.symbols: dict[str, Sequence[int]] = {}
         self.may_stay_unknown = False
+        self.sparse_inputs: set[str] = set()
+        self.float_results: set[str] = set()  # those whose element type the model has to declare
+        self.run: Callable[[Any, dict[str, np.ndarray]], list[Any]] = lambda session, feeds: session.run(None, feeds)
         self._symbolic = symbolic
-        self._inputs: dict[str, tuple[Shape, np.dtype, int]] = {}
+        self._inputs: dict[str, tuple[Shape, np.dtype, Any]] = {}
         self._constants: list[onnx.TensorProto] = []
         self._nodes: list[onnx.NodeProto] = []
 
@@ -74,7 +78,7 @@ class Draft:
     def axes(self, rank: int, at_least: int = 1) -> list[int]:
         return [self.spell(axis, rank) for axis in self.rng.sample(range(rank), self.number(at_least, rank))]
 
-    def input(self, shape: Shape, dtype: DTypeLike = np.float32, fill: int = 1) -> str:
+    def input(self, shape: Shape, dtype: DTypeLike = np.float32, fill: Any = 1) -> str:
         name = f"x{len(self._inputs)}"
         self._inputs[name] = (shape, np.dtype(dtype), fill)
         return name
@@ -88,12 +92,12 @@ class Draft:
         self._constants.append(numpy_helper.from_array(np.array(values, dtype), f"c{len(self._constants)}"))
         return str(self._constants[-1].name)
 
-    def add(self, op: str, *inputs: str | None, outputs: int = 1, **attributes: Any) -> str:
-        """Adds a node and gives its first result."""
+    def add(self, op: str, *inputs: str | None, outputs: int = 1, omit: Sequence[int] = (), **attributes: Any) -> str:
+        """Adds a node and gives its first result. `omit` has the positions of results that are left out."""
         names = [name or "" for name in inputs]
         while names and not names[-1]:
             names.pop()
-        results = [f"y{len(self._nodes)}_{i}" for i in range(outputs)]
+        results = ["" if i in omit else f"y{len(self._nodes)}_{i}" for i in range(outputs)]
         domain = self.domain if op == self.op else ""
         self._nodes.append(helper.make_node(op, names, results, domain=domain, **attributes))
         return results[0]
@@ -101,13 +105,22 @@ class Draft:
     def call(self, *inputs: str | None, outputs: int = 1, **attributes: Any) -> str:
         return self.add(self.op, *inputs, outputs=outputs, **attributes)
 
+    def size_of(self, tensor: str, axis: int, dtype: DTypeLike = np.int64) -> str:
+        """One of the tensor's dimensions, as the graph computes it: a list of one number."""
+        size = self.add("Shape", tensor, start=axis, end=axis + 1)
+        return self.add("Cast", size, to=helper.np_dtype_to_tensor_dtype(np.dtype(dtype)))
+
     def model(self, *, shapes: bool = True) -> onnx.ModelProto:
-        """Every result is an output of the model, with no declared type."""
-        inputs = [
-            helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(dtype), shape if shapes else None)
-            for name, (shape, dtype, _) in self._inputs.items()
-        ]
-        outputs = [onnx.ValueInfoProto(name=name) for node in self._nodes for name in node.output]
+        """Every result is an output of the model, with no declared shape."""
+        inputs = []
+        for name, (shape, dtype, _) in self._inputs.items():
+            sparse = name in self.sparse_inputs
+            declare = helper.make_sparse_tensor_value_info if sparse else helper.make_tensor_value_info
+            inputs.append(declare(name, helper.np_dtype_to_tensor_dtype(dtype), shape if shapes else None))
+        outputs = [onnx.ValueInfoProto(name=name) for node in self._nodes for name in node.output if name]
+        for output in outputs:
+            if output.name in self.float_results:
+                output.type.tensor_type.elem_type = onnx.TensorProto.FLOAT
         graph = helper.make_graph(self._nodes, self.op, inputs, outputs, self._constants)
         imports = [helper.make_opsetid(self.domain, self.opset)]
         if self.domain:
@@ -145,7 +158,7 @@ def family(
     return register
 
 
-_SCHEMAS = onnx.defs.get_all_schemas_with_history()
+_SCHEMAS = [*onnx.defs.get_all_schemas_with_history(), *ADDED]
 
 
 def _versions(op: str, domain: str) -> list[int]:

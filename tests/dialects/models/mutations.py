@@ -3,6 +3,7 @@
 import random
 
 import numpy as np
+from runtime_schemas import ADDED
 
 import onnx
 from onnx import AttributeProto, helper, numpy_helper
@@ -10,7 +11,7 @@ from onnx import AttributeProto, helper, numpy_helper
 EXTREMES = [0, 1, -1, 2, -2, 3, 64, 65, 129, 2**31, -(2**31), 2**32 + 1, 2**62, 2**63 - 1, -(2**63)]
 REALS = [0.0, -1.0, 0.5, 1e-30, 1e30, float("inf"), float("nan")]
 
-_SCHEMAS = [schema for schema in onnx.defs.get_all_schemas_with_history() if not schema.domain]
+_SCHEMAS = [schema for schema in onnx.defs.get_all_schemas_with_history() if not schema.domain] + ADDED
 _SCHEMAS.sort(key=lambda schema: (schema.name, schema.since_version))
 
 
@@ -73,7 +74,7 @@ def _change_wiring(model: onnx.ModelProto, rng: random.Random) -> None:
         node.input[rng.randrange(len(node.input))] = rng.choice(["", *node.input])
     elif action == 3:
         node.ClearField("attribute")
-        node.op_type = rng.choice(_SCHEMAS).name
+        node.op_type = rng.choice([schema.name for schema in _SCHEMAS if schema.domain == node.domain] or ["Add"])
     else:
         model.opset_import[0].version = rng.randint(1, 27)
 

@@ -1,4 +1,4 @@
-"""Every declared signature against onnx.defs."""
+"""Every declared signature against onnx.defs, or against onnxruntime's schemas."""
 
 import collections
 import itertools
@@ -9,13 +9,14 @@ import numpy as np
 import pytest
 from command import run
 from onnx.defs import OpSchema
+from runtime_schemas import ADDED, MICROSOFT
 from verdicts import element_name
 
 import onnx
 
 SCHEMAS = {
     (f"{(schema.domain or 'ai.onnx').removeprefix('ai.')}.{schema.name}", schema.since_version): schema
-    for schema in onnx.defs.get_all_schemas_with_history()
+    for schema in [*onnx.defs.get_all_schemas_with_history(), *ADDED]
 }
 ARITIES = {"Single": "required", "Optional": "optional", "Variadic": "variadic"}
 KINDS = {"INT": "int", "FLOAT": "float", "STRING": "string", "TENSOR": "tensor", "SPARSE_TENSOR": "tensor"}
@@ -30,7 +31,9 @@ def declared():
 def words_of(pattern):
     while "[" in pattern:
         pattern = re.sub(r"\[[^\[\]]*\]", "", pattern)
-    return [word for word in re.findall(r"\w+|\S", pattern) if word not in ("each", "like")]
+    if choice := re.fullmatch(r"if\([^,]*, (.*), (.*)\)", pattern):
+        pattern = " | ".join(dict.fromkeys(choice.groups()))
+    return [word for word in re.findall(r"\w+|\S", pattern) if word not in ("each", "like", "!")]
 
 
 def read_types(words, variables):
@@ -39,7 +42,7 @@ def read_types(words, variables):
     while True:
         word = words.pop(0)
         word = words.pop(0) if word == "some" else word
-        if word in ("seq", "opt", "map"):
+        if word in ("seq", "opt", "map", "sparse_tensor"):
             parts = []
             while words.pop(0) != ">":
                 parts.append(read_types(words, variables))
@@ -52,7 +55,7 @@ def read_types(words, variables):
 
 
 def spelled(onnx_type):
-    bare = re.sub(r"tensor\((\w+)\)", r"\1", onnx_type).replace("optional", "opt").replace(" ", "")
+    bare = re.sub(r"\btensor\((\w+)\)", r"\1", onnx_type).replace("optional", "opt").replace(" ", "")
     return re.sub(r"\w+", lambda word: element_name(word[0]), bare).replace("(", "<").replace(")", ">")
 
 
@@ -65,9 +68,11 @@ def differences(declared, compare):
 
 
 def test_every_schema_is_declared_under_both_names(declared):
-    assert (len(SCHEMAS), len({name for name, _ in SCHEMAS})) == (639, 226)
+    assert (len(SCHEMAS) - len(ADDED), len(ADDED), sum(s.domain == MICROSOFT for s in ADDED)) == (639, 143, 115)
     assert declared.keys() == SCHEMAS.keys()
-    assert [name for (name, _), op in declared.items() if f"ai.{name}" not in op["aliases"] or not op["doc"]] == []
+    assert [name for (name, _), op in declared.items() if not op["doc"]] == []
+    unaliased = {name for (name, _), op in declared.items() if f"ai.{name}" not in op["aliases"]}
+    assert unaliased == {name for name, _ in SCHEMAS if name.startswith(MICROSOFT)}
     deprecated = {key for key, op in declared.items() if op["deprecated_in"]}
     assert deprecated == {key for key, schema in SCHEMAS.items() if schema.deprecated}
 

@@ -1,5 +1,5 @@
 """Writers of random valid models, by family of ops. Importing them registers them."""
 
-from . import arithmetic, control, layers, layout, selection, shape_programs, windows
+from . import arithmetic, control, layers, layout, runtime, selection, shape_programs, windows
 
-__all__ = ["arithmetic", "control", "layers", "layout", "selection", "shape_programs", "windows"]
+__all__ = ["arithmetic", "control", "layers", "layout", "runtime", "selection", "shape_programs", "windows"]

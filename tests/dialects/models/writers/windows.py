@@ -6,7 +6,7 @@ import numpy as np
 from draft import Dim, Draft, family
 
 
-def _window(d: Draft, *, dilates: bool = True, pads_itself: bool = True) -> tuple[list[Dim], dict[str, Any]]:
+def random_window(d: Draft, *, dilates: bool = True, pads_itself: bool = True) -> tuple[list[Dim], dict[str, Any]]:
     """Spatial sizes that hold at least one window, and the window's attributes."""
     rank = d.number(1, 3)
     kernel = d.numbers(rank, 1, 3)
@@ -21,7 +21,7 @@ def _window(d: Draft, *, dilates: bool = True, pads_itself: bool = True) -> tupl
 
 @family("Conv ConvInteger")
 def conv(d: Draft) -> None:
-    sizes, window = _window(d)
+    sizes, window = random_window(d)
     kernel = window["kernel_shape"] if d.coin() else window.pop("kernel_shape")
     group, per_group = d.number(1, 3), d.number(1, 2)
     maps = d.dim(group, 3 * group, group)
@@ -32,7 +32,7 @@ def conv(d: Draft) -> None:
 
 @family("ConvTranspose", since=11)
 def conv_transpose(d: Draft) -> None:
-    sizes, window = _window(d)
+    sizes, window = random_window(d)
     kernel = window["kernel_shape"]
     if str(window["auto_pad"]).startswith("SAME"):
         window["strides"] = [d.number(1, size) for size in kernel]
@@ -46,7 +46,7 @@ def conv_transpose(d: Draft) -> None:
 
 @family("MaxPool AveragePool LpPool", since=2)
 def pool(d: Draft) -> None:
-    sizes, window = _window(d, dilates=d.opset >= {"MaxPool": 10, "AveragePool": 19, "LpPool": 18}[d.op])
+    sizes, window = random_window(d, dilates=d.opset >= {"MaxPool": 10, "AveragePool": 19, "LpPool": 18}[d.op])
     if window["auto_pad"] in (None, "NOTSET"):
         window["ceil_mode"] = d.maybe(1, 18 if d.op == "LpPool" else 10)
     outputs = 2 if d.op == "MaxPool" and d.maybe(True, 8) else 1
@@ -60,7 +60,7 @@ def global_pool(d: Draft) -> None:
 
 @family("MaxUnpool")
 def unpool(d: Draft) -> None:
-    sizes, window = _window(d, dilates=False, pads_itself=False)
+    sizes, window = random_window(d, dilates=False, pads_itself=False)
     window["strides"] = window["kernel_shape"]
     shape = [d.dim(), d.dim(), *sizes]
     d.call(d.input(shape), d.input(shape, np.int64, fill=0), **window)
