@@ -10,6 +10,7 @@ from toolchain import CXX, CXXFLAGS, HEADERS, INCLUDES, ROOT, is_clang
 
 ENTRY_POINTS = [*HEADERS.glob("*.hpp"), *HEADERS.glob("abi/*.hpp"), HEADERS / "dialects/onnx.hpp"]
 FROM_THE_STANDARD = {"int64_t", "size_t"}
+OF_THE_ONNX_DIALECT = re.compile(r"[A-Z]\w*_v\d+|\w+_ops|\w+_family|ops|aliases|opsig_slot")
 
 
 @cache
@@ -26,20 +27,23 @@ def names_in(namespace: str) -> set[str]:
     return found - {"detail", "v2"}
 
 
-def the_index_lists_each_name() -> None:
-    tables = "".join(line for line in (ROOT / "docs/api.md").read_text().splitlines() if line.startswith("|"))
-    listed = set(re.findall(r"`([a-z]\w*)`", tables))
-    declared = names_in("opsig") - FROM_THE_STANDARD
+def require_listed(declared: set[str], *, in_onnx: bool) -> None:
+    rows = [line for line in (ROOT / "docs/api.md").read_text().splitlines() if line.startswith("|")]
+    cells = "".join(row.split("in `onnx`:")[-1] for row in rows if ("in `onnx`:" in row) == in_onnx)
+    listed = set(re.findall(r"`([a-z]\w*)`", cells))
     require(listed == declared, f"not listed: {sorted(declared - listed)}; not declared: {sorted(listed - declared)}")
 
 
-def the_onnx_dialect_shows_only_ops_and_their_lists() -> None:
-    allowed = re.compile(r"[A-Z]\w*_v\d+|\w+_ops|\w+_family|ops|aliases|opsig_slot")
-    others = sorted(name for name in names_in("opsig::onnx") if not allowed.fullmatch(name))
-    require(not others, f"opsig::onnx also holds {others}")
+def the_index_lists_each_name() -> None:
+    require_listed(names_in("opsig") - FROM_THE_STANDARD, in_onnx=False)
+
+
+def onnx_has_only_ops_their_lists_and_what_the_index_lists() -> None:
+    require_listed({name for name in names_in("opsig::onnx") if not OF_THE_ONNX_DIALECT.fullmatch(name)}, in_onnx=True)
 
 
 if __name__ == "__main__":
     report(
-        (rule.__name__, rule) for rule in [the_index_lists_each_name, the_onnx_dialect_shows_only_ops_and_their_lists]
+        (rule.__name__, rule)
+        for rule in [the_index_lists_each_name, onnx_has_only_ops_their_lists_and_what_the_index_lists]
     )
