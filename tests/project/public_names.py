@@ -8,7 +8,12 @@ from functools import cache
 from checks import Skip, attempt, report, require
 from toolchain import CXX, CXXFLAGS, HEADERS, INCLUDES, ROOT, is_clang
 
-ENTRY_POINTS = [*HEADERS.glob("*.hpp"), *HEADERS.glob("abi/*.hpp"), HEADERS / "dialects/onnx.hpp"]
+ENTRY_POINTS = [
+    *HEADERS.glob("*.hpp"),
+    *HEADERS.glob("abi/*.hpp"),
+    HEADERS / "text/infer_program.hpp",
+    HEADERS / "dialects/onnx.hpp",
+]
 FROM_THE_STANDARD = {"int64_t", "size_t"}
 OF_THE_ONNX_DIALECT = re.compile(r"[A-Z]\w*_v\d+|\w+_ops|\w+_family|ops|aliases|opsig_slot")
 

@@ -45,4 +45,24 @@ constexpr opsig::fixed_string<network(75).size() + 1> calls_150(network(75).view
 
 OPSIG_CHECK(opsig::check_program(calls_150.view(), registry));
 static_assert(opsig::check_program(network(2), registry).call_count() == 4);
+
+// Every call but the first of each ten assumes what is known already.
+constexpr opsig::text products(int count) {
+  opsig::text source("func f(w: f32[64, 64]) {\n");
+  for (int i = 0; i < count; ++i) {
+    if (i % 10 == 0) source << "  extern x" << i / 10 << ": f32[B, K" << i / 10 << "]\n";
+    source << "  y" << i << " = nn.matmul(x" << i / 10 << ", w)\n";
+  }
+  return source << "}\n";
+}
+
+constexpr opsig::fixed_string<products(100).size() + 1> assuming_100(products(100).view());
+OPSIG_CHECK(opsig::check_program(assuming_100.view(), registry));
+#endif
+
+#ifdef FAIL_contradiction
+// expect: it needs K == 2, but nn.matmul at line 2, column 1 needs K == 3
+OPSIG_CHECK(opsig::check_program("extern x: f32[2, K]\nnn.matmul(x, const(f32[3, 1]))\nnn.matmul(x, x)", registry));
+#else
+OPSIG_CHECK(opsig::check_program("extern x: f32[2, K]\nnn.matmul(x, const(f32[2, 1]))\nnn.matmul(x, x)", registry));
 #endif

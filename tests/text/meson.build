@@ -13,6 +13,7 @@ text_tests = executable(
   'reading.cpp',
   'round_trip.cpp',
   'user_ir.cpp',
+  'whole.cpp',
   cpp_args: '-DSAMPLE_PATH="@0@"'.format(meson.current_source_dir() / 'sample.ops'),
   link_with: text_support,
   dependencies: test_dep,

@@ -1,6 +1,7 @@
 // opsig check and opsig fmt.
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <opsig/onnx/other_formats.hpp>
 
 #include "console.hpp"
@@ -43,6 +44,27 @@ verdict examine(const std::string& path, const loaded_ops& ops, const examinatio
   return found;
 }
 
+void add_setting(std::string_view setting, tools::stated_facts& stated) {
+  const size_t sign = setting.rfind('=');
+  const std::string_view digits = setting.substr(sign + 1);
+  std::int64_t size = -1;
+  const bool is_number = std::from_chars(digits.begin(), digits.end(), size).ptr == digits.end();
+  if (sign == std::string_view::npos || sign == 0 || !is_number || size < 0)
+    throw unusable(spelt("--set takes a symbol and a size, such as B=1, but got ", detail::named(setting)));
+  stated.set(setting.substr(0, sign), size, "--set");
+}
+
+tools::stated_facts facts_of(const check_options& options) {
+  tools::stated_facts stated;
+  try {
+    for (const std::string& setting : options.settings) add_setting(setting, stated);
+    for (const std::string& claim : options.assumptions) stated.assume(claim, "--assume");
+  } catch (const std::invalid_argument& error) {
+    throw unusable(error.what());
+  }
+  return stated;
+}
+
 void print_json(const verdict& found) {
   print(found.ok ? R"({"ok": true, "values": {)" : R"({"ok": false, "values": {)");
   detail::separator between_values;
@@ -80,7 +102,7 @@ void print_plainly(const verdict& found, const std::string& file) {
 }  // namespace
 
 status check(const paths& plugins, const paths& files, const check_options& options) {
-  const examination asked{options.quiet ? wanted::problems : wanted::values, options};
+  const examination asked{options.quiet ? wanted::problems : wanted::values, options, facts_of(options)};
   const loaded_ops ops(plugins);
   status worst = status::fine;
   for (const std::string& path : files) {

@@ -32,11 +32,11 @@ verdict examine_model(const input& file, const std::string& path, registry_view 
     return found;
   }
   const onnx::model model =
-      onnx_tool::check_model(file.bytes(), {asked.stated.known, other_ops, asked.options.strict, folder_of(path)});
+      onnx_tool::check_model(file.bytes(), {asked.stated.known(), other_ops, asked.options.strict, folder_of(path)});
   verdict found = verdict_on(model.findings(), file);
   found.size = spelt(detail::counted{model.node_count(), "node"});
   found.requirements.assign(model.requirements().begin(), model.requirements().end());
-  if (found.ok) asked.stated.check_symbols(model.main_graph().notes.stated_inputs, file, found);
+  if (found.ok) asked.check_symbols(model.main_graph().notes.stated_inputs, file, found);
   if (asked.what != wanted::values) return found;
   for (const onnx::value& next : model.main_graph().values) {
     if (next.name.empty()) continue;

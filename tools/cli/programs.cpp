@@ -1,5 +1,6 @@
 // Checks and prints program text.
 #include <opsig/text.hpp>
+#include <opsig/text/infer_program.hpp>
 #include <unordered_map>
 
 #include "ops.hpp"
@@ -11,7 +12,7 @@ namespace {
 // A name that is defined once is its own key. Others are "function.name", and after that "function.name#2".
 class value_lister {
  public:
-  explicit value_lister(const program& source) : program_(source) {
+  value_lister(const program& source, std::vector<type> types) : program_(source), types_(std::move(types)) {
     for (const value_id next : source.values())
       if (is_listed(next)) ++definitions_[source.name_of(next)];
     for (const auto& [name, count] : definitions_)
@@ -50,10 +51,11 @@ class value_lister {
         key = spelt(qualified, '#', number);
       }
     }
-    values.push_back({std::move(key), spelt(program_.type_of(next).without_values())});
+    values.push_back({std::move(key), spelt(types_[next.index].without_values())});
   }
 
   const program& program_;
+  std::vector<type> types_;
   std::unordered_map<std::string_view, size_t> definitions_;
   std::unordered_map<std::string, size_t> keys_;  // each with the last number that was put after it
 };
@@ -74,17 +76,49 @@ verdict verdict_of(const program_report& report, const input& file) {
   return found;
 }
 
+std::vector<type> own_types(const program& source) {
+  std::vector<type> types;
+  for (const value_id next : source.values()) types.push_back(source.type_of(next));
+  return types;
+}
+
+// Adds what only the whole of a valid program shows, and gives its types.
+std::vector<type> infer_whole(const program& source, const input& file, const examination& asked, verdict& found) {
+  facts known = asked.stated.known();
+  inferred_program whole = infer_program(source, known);
+  std::vector<type> types = own_types(source);
+  const auto past_limit = std::ranges::find(whole.errors, errc::limit, &diagnostic::code);
+  if (past_limit != whole.errors.end()) {
+    const std::string why = spelt("its calls are valid, but it is not inferred as a whole: ", past_limit->note());
+    found.problems.push_back({!asked.stated.empty(), std::string(code_name(errc::limit)), why, file.name()});
+    found.ok = asked.stated.empty();
+    return types;
+  }
+  for (const diagnostic& error : whole.errors)
+    found.problems.push_back({true, std::string(code_name(error.code())), spelt(error.note()), spelt(error.where())});
+  found.ok = whole.errors.empty();
+  found.requirements = std::move(whole.requirements);
+
+  std::vector<type> inputs;
+  for (const value_id next : whole.inputs) inputs.push_back(types[next.index]);
+  asked.check_symbols(inputs, file, found);
+  if (!asked.options.fresh_symbols)
+    for (type& next : whole.types) next = detail::without_fresh_symbols(next, whole.own_symbols);
+  return std::move(whole.types);
+}
+
 }  // namespace
 
 verdict examine_program(const input& file, registry_view ops, const examination& asked) {
-  const wanted what = asked.what;
   const parse_options options{.file = file.name(), .allow_unknown_ops = asked.options.allow_unknown_ops};
-  if (what == wanted::problems) return verdict_of(check_program(file.text(), ops, options), file);
   const parsed_program parsed = parse_program(file.text(), ops, options);
   verdict found = verdict_of(parsed.report, file);
-  if (what == wanted::values) found.values = value_lister(parsed.program).values;
-  if (what == wanted::canonical_text && parsed.report.is_complete())
-    found.canonical_text = print_program(parsed.program).view();
+  if (asked.what == wanted::canonical_text) {
+    if (parsed.report.is_complete()) found.canonical_text = print_program(parsed.program).view();
+    return found;
+  }
+  std::vector<type> types = parsed ? infer_whole(parsed.program, file, asked, found) : own_types(parsed.program);
+  if (asked.what == wanted::values) found.values = value_lister(parsed.program, std::move(types)).values;
   return found;
 }
 

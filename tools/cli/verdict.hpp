@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "../support/stated_facts.hpp"
+#include "commands.hpp"
 #include "input.hpp"
-#include "stated_facts.hpp"
 
 namespace opsig::cli {
 
@@ -37,7 +38,15 @@ enum class wanted { problems, values, canonical_text };
 struct examination {
   wanted what;
   check_options options;
-  stated_facts stated{options};
+  tools::stated_facts stated{};
+
+  // Adds an error for each symbol that was stated, but that the file's inputs lack.
+  void check_symbols(std::span<const type> inputs, const input& file, verdict& found) const {
+    for (std::string& sentence : stated.unknown_symbols(inputs)) {
+      found.ok = false;
+      found.problems.push_back({true, std::string(code_name(errc::unknown_name)), std::move(sentence), file.name()});
+    }
+  }
 };
 
 [[nodiscard]] verdict examine_program(const input& file, registry_view ops, const examination& asked);

@@ -4,7 +4,7 @@
 // First, so that GCC has few includes to list before an error's sentence.
 #include <opsig/base/compile_error.hpp>
 
-#include <opsig/abi/calls.hpp>
+#include <opsig/abi/entries.hpp>
 #include <opsig/abi/guard.hpp>
 #include <opsig/abi/spellings.hpp>
 #include <opsig/abi/write_op.hpp>
@@ -141,9 +141,11 @@ inline opsig_status list_aliases(const opsig_plugin* self, opsig_storage* storag
   });
 }
 
-inline opsig_status infer_call(const opsig_plugin* self, const char* name, int32_t version, const opsig_call* c_call,
-                               opsig_storage* storage, const opsig_inference** out) noexcept {
-  return serve(self, storage, out, [&](const registry_view& ops, request<opsig_inference>& asked) {
+// Gives `body` the op and the call, if both can be read.
+template <class Answer, class Body>
+opsig_status serve_call(const opsig_plugin* self, const char* name, int32_t version, const opsig_call* c_call,
+                        opsig_storage* storage, const Answer** out, Body body) noexcept {
+  return serve(self, storage, out, [&](const registry_view& ops, request<Answer>& asked) {
     const lookup found = ops.find(asked.in.string(name, "the name"), version);
     if (!asked.in.check(c_call, "the call")) return asked.refuse();
     if (!found) return asked.fail(found.error());
@@ -152,12 +154,40 @@ inline opsig_status infer_call(const opsig_plugin* self, const char* name, int32
       asked.in.blame(found->name());
       return asked.refuse();
     }
-    const op_view op = *found;
+    return body(op_view(*found), args.get(), asked);
+  });
+}
+
+inline opsig_status infer_call(const opsig_plugin* self, const char* name, int32_t version, const opsig_call* c_call,
+                               opsig_storage* storage, const opsig_inference** out) noexcept {
+  const auto infer = [](const op_view& op, const call& args, request<opsig_inference>& asked) {
     inference outcome;
-    call_state state(op, args.get(), outcome);
+    call_state state(op, args, outcome);
     if (!check_call(state)) return asked.fail(outcome.error());
     return asked.answer([&](writer& to) { return write_inference(to, state); });
-  });
+  };
+  return serve_call(self, name, version, c_call, storage, out, infer);
+}
+
+inline opsig_status enter_region(const opsig_plugin* self, const char* name, int32_t version, const opsig_call* c_call,
+                                 size_t region, opsig_storage* storage, const opsig_region_entry** out) noexcept {
+  const auto enter = [region](const op_view& op, call args, request<opsig_region_entry>& asked) {
+    if (region >= args.regions.size()) {
+      asked.in.refuse("the call has no region ", region);
+      return asked.refuse();
+    }
+    buffer<type, 4> stated;
+    for (const type& argument : args.regions[region].arguments) stated.push_back(argument);
+    region_entry entry;
+    entry_access::ask(entry, region, stated);
+    const call_setting setting{.entry = &entry};
+    args.setting = &setting;
+    inference outcome;
+    call_state state(op, args, outcome);
+    if (may_enter_regions(op) && !check_call(state)) return asked.fail(outcome.error());
+    return asked.answer([&](writer& to) { return write_entry(to, entry); });
+  };
+  return serve_call(self, name, version, c_call, storage, out, enter);
 }
 
 inline opsig_status parse_spelling(const opsig_plugin* self, const char* spelling, opsig_storage* storage,
@@ -176,7 +206,8 @@ constexpr opsig_plugin as_plugin(const registry_view* ops OPSIG_DETAIL_VIEWED) {
   namespace abi = detail::abi;
   return {sizeof(opsig_plugin), OPSIG_ABI_VERSION, OPSIG_VERSION,   ops,
           abi::op_count,        abi::op_at,        abi::find,       abi::list_spellings,
-          abi::list_versions,   abi::list_aliases, abi::infer_call, abi::parse_spelling};
+          abi::list_versions,   abi::list_aliases, abi::infer_call, abi::parse_spelling,
+          abi::enter_region};
 }
 
 }  // namespace opsig::inline v2

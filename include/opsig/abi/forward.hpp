@@ -1,11 +1,12 @@
 // Hands a call to the engine of the plugin that declared its op.
 #pragma once
 
-#include <opsig/abi/calls.hpp>
+#include <opsig/abi/entries.hpp>
 #include <opsig/abi/scratch.hpp>
 #include <opsig/infer/operand_checks.hpp>
 #include <opsig/infer/rule_context.hpp>
 #include <string>
+#include <vector>
 
 namespace opsig::detail::abi {
 
@@ -85,24 +86,50 @@ inline bool check_sendable(call_state& s) {
                 text() << declared);
 }
 
-inline void forward_call(const opsig_plugin& plugin, call_state& s) {
-  if (!check_sendable(s)) return;
+// `ask_plugin(name, call, storage, &answer)` is a function of the plugin, and `read(in, answer)` takes what it gave.
+template <class Answer, class Ask, class Read>
+bool forward(call_state& s, const call& args, const Ask& ask_plugin, const Read& read) {
   scratch question;
   scratch room;
-  opsig_call sent = question.write([&](writer& out) { return write_call(out, s.args); });
-  property_server properties(s.args);
+  opsig_call sent = question.write([&](writer& out) { return write_call(out, args); });
+  property_server properties(args);
   properties.attach_to(sent);
   const text name = text(s.op.name()) << '\0';
-  const opsig_inference* answer = nullptr;
+  const Answer* answer = nullptr;
   reader in(errc::bad_plugin);
-  const auto infer = [&](opsig_storage* storage) {
-    return plugin.infer(&plugin, name.view().data(), s.op.since(), &sent, storage, &answer);
-  };
-  if (ask(in, room, answer, infer)) read_inference(in, *answer, s);
+  if (ask(in, room, answer,
+          [&](opsig_storage* storage) { return ask_plugin(name.view().data(), &sent, storage, &answer); }))
+    read(in, *answer);
   properties.rethrow_if_thrown();
-  if (!in.ok()) s.fail(in.error());
+  return in.ok() || s.fail(in.error());
+}
+
+// A plugin that is older than `enter` does not say what its regions take.
+inline void forward_entry(const opsig_plugin& plugin, call_state& s, region_entry& entry) {
+  const auto enter = with_all_members(plugin).enter;
+  if (enter == nullptr) return;
+  const size_t position = entry_access::position(entry);
+  std::vector<region_type> regions(s.args.regions.begin(), s.args.regions.end());
+  regions[position].arguments = entry_access::stated(entry);
+  call args = s.args;
+  args.regions = regions;
+  const auto ask_plugin = [&](const char* name, const opsig_call* sent, opsig_storage* storage, auto answer) {
+    return enter(&plugin, name, s.op.since(), sent, position, storage, answer);
+  };
+  const auto read = [&](reader& in, const opsig_region_entry& answer) { read_entry(in, answer, entry); };
+  if (!forward<opsig_region_entry>(s, args, ask_plugin, read)) entry_access::mark_answered(entry);
+}
+
+inline void forward_call(const opsig_plugin& plugin, call_state& s) {
+  if (!check_sendable(s)) return;
+  if (s.entry() != nullptr) return forward_entry(plugin, s, *s.entry());
+  const auto ask_plugin = [&](const char* name, const opsig_call* sent, opsig_storage* storage, auto answer) {
+    return plugin.infer(&plugin, name, s.op.since(), sent, storage, answer);
+  };
+  const auto read = [&](reader& in, const opsig_inference& answer) { read_inference(in, answer, s); };
+  if (!forward<opsig_inference>(s, s.args, ask_plugin, read)) return;
   // A plugin that is older than successors overlooks them.
-  if (in.ok() && !s.args.successors.empty() && s.op.successors().empty()) check_successors(s);
+  if (!s.args.successors.empty() && s.op.successors().empty()) check_successors(s);
 }
 
 }  // namespace opsig::detail::abi

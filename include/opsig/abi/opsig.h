@@ -291,6 +291,17 @@ typedef struct opsig_inference {
   const opsig_assumption* const* assumptions;
 } opsig_inference;
 
+/* What an op passes to one of its regions. */
+typedef struct opsig_region_entry {
+  uint32_t struct_size;
+  int32_t is_answered; /* 0 if the op does not say; the region then has the types that it states */
+  int32_t runs_surely;
+  int32_t never_runs;
+  size_t argument_count;
+  const char* const* arguments; /* the types in the first iteration */
+  const size_t* carried_from;   /* for each, the region's result that it is in later ones, or SIZE_MAX */
+} opsig_region_entry;
+
 /* ---- Plugins ---- */
 
 /* The caller's memory, to which every answer is appended. An answer points only into it, so it outlives the plugin. */
@@ -326,6 +337,9 @@ struct opsig_plugin {
                         opsig_storage* storage, const opsig_inference** out);
   opsig_status (*parse_type)(const opsig_plugin* self, const char* text, opsig_storage* storage,
                              const opsig_type** out);
+  /* Test it with OPSIG_HAS. `region` is a position in the call's regions, whose results are not read. */
+  opsig_status (*enter)(const opsig_plugin* self, const char* name, int32_t version, const opsig_call* call,
+                        size_t region, opsig_storage* storage, const opsig_region_entry** out);
 };
 
 /* The type of OPSIG_ENTRY_POINT, the one function that a plugin exports. */

@@ -35,6 +35,7 @@ OPSIG_DETAIL_FIRST_SIZE(opsig_block_type, arguments);
 OPSIG_DETAIL_FIRST_SIZE(opsig_call, region_groups);
 OPSIG_DETAIL_FIRST_SIZE(opsig_assumption, right);
 OPSIG_DETAIL_FIRST_SIZE(opsig_inference, assumptions);
+OPSIG_DETAIL_FIRST_SIZE(opsig_region_entry, carried_from);
 OPSIG_DETAIL_FIRST_SIZE(opsig_storage, error);
 OPSIG_DETAIL_FIRST_SIZE(opsig_plugin, parse_type);
 OPSIG_DETAIL_FIRST_SIZE(opsig_implementation, release);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <opsig/facts/fresh_types.hpp>
-#include <vector>
+#include <opsig/type/symbol_stack.hpp>
 
 namespace opsig::detail {
 
@@ -22,21 +22,18 @@ class function_frame {
   }
 
  private:
-  struct symbol_value {
-    dim symbol;
-    dim value;
-  };
-
   constexpr void bind(const dim& declared, const dim& size) {
-    if (is_symbol(declared) && size.is_known() && !value_of(declared).is_known()) values_.push_back({declared, size});
+    if (!is_symbol(declared) || !size.is_known() || symbols_.contains(declared)) return;
+    symbols_.push(declared);
+    values_.push_back(size);
   }
   [[nodiscard]] constexpr dim value_of(const dim& symbol) const {
-    for (const symbol_value& next : values_)
-      if (next.symbol == symbol) return next.value;
-    return {};
+    const slot at = symbols_.find(symbol);
+    return at == no_slot ? dim() : values_.get(at);
   }
 
-  std::vector<symbol_value> values_;
+  symbol_stack symbols_;
+  dim_store<8> values_;
 };
 
 }  // namespace opsig::detail

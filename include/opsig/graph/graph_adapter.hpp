@@ -58,10 +58,4 @@ constexpr buffer<type, 4> types_of_values(Values&& values) {
   return types;
 }
 
-// Whether an op may say what its regions take. A plugin's engine answers for its ops.
-constexpr bool may_enter_regions(const signature& op) {
-  const rule_kinds rules(op);
-  return rules.has(rule_kind::enter) || rules.has(rule_kind::engine);
-}
-
 }  // namespace opsig::detail

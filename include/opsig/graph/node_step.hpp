@@ -41,7 +41,7 @@ struct node_step {
           node,
           diagnostic(errc::type_mismatch, text("this is ") << what).mismatch(to_text(declared), to_text(inferred)));
     if (known.learn(condition_of(assumed), reasoning::standing::required, namer_of(node))) return true;
-    return fail(node, refusal_of(assumed, known));
+    return fail(node, refusal_of(condition_of(assumed), known));
   }
 
   // Always false.

@@ -54,6 +54,12 @@ OPSIG_DETAIL_NOINLINE constexpr bool check_features(call_state& s) {
   return (!s.record.has_feature(successors_feature) && s.args.successors.empty()) || check_successors(s);
 }
 
+// Whether an op may say what its regions take. A plugin's engine answers for its ops.
+constexpr bool may_enter_regions(const signature& op) {
+  const rule_kinds rules(op);
+  return rules.has(rule_kind::enter) || rules.has(rule_kind::engine);
+}
+
 // The regions have no results yet, so the call is checked only as far as its operands.
 OPSIG_DETAIL_NOINLINE constexpr bool run_entry_rules(call_state& s, region_entry& entry) {
   const size_t position = entry_access::position(entry);

@@ -53,6 +53,8 @@ struct entry_access {
     entry.stated_ = stated;
   }
   static constexpr size_t position(const region_entry& entry) { return entry.position_; }
+  static constexpr array_view<type> stated(const region_entry& entry) { return entry.stated_; }
+  static constexpr void mark_answered(region_entry& entry) { entry.is_answered_ = true; }
   // Before the rules run.
   static constexpr void open(region_entry& entry, std::string_view name, size_t member) {
     entry.name_ = name;

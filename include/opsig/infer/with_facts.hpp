@@ -13,8 +13,8 @@ constexpr condition condition_of(const assumptions& all) {
   return whole;
 }
 
-OPSIG_DETAIL_COLD constexpr diagnostic refusal_of(const assumptions& assumed, const reasoning::knowledge& known) {
-  return diagnostic(errc::dimension_mismatch, text("it needs ") << known.explain_refusal(condition_of(assumed)).view());
+OPSIG_DETAIL_COLD constexpr diagnostic refusal_of(const condition& claim, const reasoning::knowledge& known) {
+  return diagnostic(errc::dimension_mismatch, text("it needs ") << known.explain_refusal(claim).view());
 }
 
 // `NameOrigin` gives the call's name for messages, such as "node 'a'".
@@ -64,7 +64,7 @@ class call_under_facts final : public fact_oracle {
 
   constexpr bool learn(const assumptions& assumed, reasoning::standing how, inference& out) {
     if (known_.learn(condition_of(assumed), how, name_origin_)) return true;
-    out = refusal_of(assumed, known_).in_op(op_.name()).at(args_.where);
+    out = refusal_of(condition_of(assumed), known_).in_op(op_.name()).at(args_.where);
     return false;
   }
 

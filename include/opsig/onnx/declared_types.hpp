@@ -5,14 +5,14 @@
 #include <opsig/infer/unify.hpp>
 #include <opsig/onnx/findings.hpp>
 #include <opsig/onnx/graph.hpp>
-#include <opsig/onnx/symbol_set.hpp>
+#include <opsig/type/symbol_stack.hpp>
 
 namespace opsig::inline v2::onnx::detail::models {
 
 class declared_types {
  public:
   /// `used` has the symbols that already stand for a size.
-  declared_types(symbol_set used, opsig::detail::reasoning::knowledge& known, findings& log)
+  declared_types(opsig::detail::symbol_stack used, opsig::detail::reasoning::knowledge& known, findings& log)
       : used_(std::move(used)), known_(known), log_(log), own_symbols_(known.last_fresh()) {}
 
   /// `producer` is null for an input or an initializer. What a subgraph or a function declares may hold for only some
@@ -101,7 +101,7 @@ class declared_types {
   /// A symbol that nothing else uses only gives the size a name, and claims nothing.
   backing adopt(const dim& inferred, const dim& declared) {
     if (!declared.is_constant() && !used_.contains(declared)) {
-      used_.add(declared);
+      used_.push(declared);
       known_.learn(condition(inferred, relation::equal, declared), opsig::detail::reasoning::standing::given,
                    [] { return "the model"; });
       return backing::confirmed;
@@ -113,7 +113,7 @@ class declared_types {
     return is_equal == truth::yes ? backing::confirmed : backing::refuted;
   }
 
-  symbol_set used_;
+  opsig::detail::symbol_stack used_;
   opsig::detail::reasoning::knowledge& known_;
   findings& log_;
   std::size_t own_symbols_;  ///< fresh symbols up to this number are names that the file uses

@@ -10,6 +10,7 @@ namespace opsig::inline v2::onnx::detail::models {
 
 /// Its members throw check_abandoned. A value of a subgraph or function has the type of the last pass over it.
 class model_inference {
+  using symbol_stack = opsig::detail::symbol_stack;
   using knowledge = opsig::detail::reasoning::knowledge;
 
  public:
@@ -45,9 +46,12 @@ class model_inference {
   /// Those that whoever has the inputs can check.
   [[nodiscard]] std::vector<requirement> requirements() const {
     std::vector<requirement> all;
-    const symbol_set checkable = input_symbols();
+    const symbol_stack of_inputs = input_symbols();
     known_.each_requirement([&](const requirement& next, auto /*origin*/) {
-      if (checkable.has_all_of(next.condition)) {
+      bool is_checkable = true;
+      opsig::detail::each_symbol(next.condition,
+                                 [&](const dim& symbol) { is_checkable = is_checkable && of_inputs.contains(symbol); });
+      if (is_checkable) {
         all.push_back(next);
       }
     });
@@ -55,8 +59,8 @@ class model_inference {
   }
 
  private:
-  [[nodiscard]] symbol_set input_symbols() const {
-    symbol_set symbols;
+  [[nodiscard]] symbol_stack input_symbols() const {
+    symbol_stack symbols;
     for (const type& stated : main_.notes.stated_inputs) {
       symbols.add_those_of(stated);
     }

@@ -140,6 +140,9 @@ constexpr void judge_call(parse_state& s, written_call& c) {
   }
   if (!valid) return fail_call(s, c);
   s.env.accept(s.judged, c.place, c.target.value, s.operand_types);
+  // What an op assumes of its regions may involve symbols that are their own.
+  if (!s.judged.assumed.empty() && regions.empty())
+    s.learn_assumptions(c.calls_op() ? text(c.target.op.name()) : s.env.label_of(c.target.value), c.place);
   for (size_t i = 0; i < s.judged.results.size() && c.first_target + i < s.variables.size(); ++i)
     if (!c.raw || !s.names[c.first_target + i].typed) s.variables[c.first_target + i].type = s.judged.results[i];
 }

@@ -96,7 +96,7 @@ class function_table {
   OPSIG_DETAIL_NOINLINE constexpr void require(const requirement_list& assumed, call_position position) {
     if (position.caller == no_function) return;
     for (size_t i = 0; i < assumed.size(); ++i) {
-      requirement next = assumed[i];
+      placed_assumption next = assumed[i];
       next.place = position.place;
       functions_[position.caller].required.push_back(next);
     }

@@ -1,6 +1,7 @@
 // What the parser knows as it reads, and how it reports. Lists in progress lie on stacks, so recursion is cheap.
 #pragma once
 
+#include <opsig/text/block_facts.hpp>
 #include <opsig/text/comments.hpp>
 #include <opsig/text/environment.hpp>
 #include <opsig/text/recovery.hpp>
@@ -66,7 +67,8 @@ struct parse_state {
         in(program_text),
         lines(program_text),
         comments(program_text),
-        env(ops) {
+        env(ops),
+        learnt(program_text.size()) {
     env.functions.allow_checks_for(source.size());
   }
 
@@ -78,6 +80,7 @@ struct parse_state {
   line_counter lines;
   comment_finder comments;
   environment env;
+  block_facts learnt;
   unescaped_names unescaped;
   name_stack excused;  // words of statements that were passed over, any of which they may have defined
   size_t last_syntax_error = SIZE_MAX;
@@ -132,6 +135,10 @@ struct parse_state {
     }
     diagnostic placed = error;
     *report.errors_.open(at, 1) = source_error(placed.at(where(place)), source, place.offset);
+  }
+  // Holds what was judged valid on its own to what came before it.
+  OPSIG_DETAIL_NOINLINE constexpr void learn_assumptions(std::string_view subject, source_place place) {
+    if (!learnt.learn(judged.assumed, subject, place, judged.error)) complain(place, judged.error);
   }
   // For a mistake that leaves the builder without something that was written.
   OPSIG_DETAIL_COLD constexpr void lose(source_place place, const diagnostic& error) {

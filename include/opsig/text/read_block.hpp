@@ -115,7 +115,9 @@ constexpr void read_region(parse_state& s, const written_name& label) {
   if (opens_body(s)) {
     s.require(s.out.begin_region(s.where(label.place)), label.place, "regions");
     const size_t first_type = s.types.size();
+    s.learnt.enter_region();
     const bool broken = read_body(s, first, no_slot).broken;
+    s.learnt.leave();
     s.regions.push_back({first_type, s.types.size() - first_type, s.names.size() - first, label, broken});
     for (const variable& parameter : top_of(s.variables, first)) s.types.push_back(usable_type(parameter.type));
   }
@@ -134,6 +136,8 @@ OPSIG_DETAIL_NOINLINE constexpr void finish_function(parse_state& s, slot at, ty
     functions.forget_requirements(function);
   else if (!functions.judge_return(function, returned, body.returned_at, s.judged))
     report(body.returned_at, s.judged.error);
+  else if (!s.judged.assumed.empty())
+    s.learn_assumptions("the return", body.returned_at);
   functions.close(function, report);
   if (functions.is_past_limit() && !s.stopped)
     s.stop_at_limit(body.returned_at, function_table::too_many_checks().note());
@@ -171,8 +175,10 @@ constexpr void read_function(parse_state& s, source_place start) {
     const size_t returned = s.types.size();
     const function_head head{name_for_builder(name), declares, type_range(s.types).slice(first_type), s.where(start)};
     const slot at = define_function(s, name, head, first, broken_head);
+    s.learnt.enter_function();
     const block_outcome block = read_body(s, first, at);
     if (!broken_head) finish_function(s, at, type_range(s.types).slice(returned), block);
+    s.learnt.leave();
   }
   drop_variables(s, first);
   s.types.truncate(first_type);

@@ -6,7 +6,7 @@
 
 namespace opsig::detail {
 
-struct requirement {
+struct placed_assumption {
   assumption fact{};
   // The call or the return in the function that requires it.
   source_place place{};
@@ -18,14 +18,14 @@ class requirement_list {
  public:
   [[nodiscard]] constexpr size_t size() const { return items_.size(); }
   [[nodiscard]] constexpr bool empty() const { return items_.empty(); }
-  constexpr requirement operator[](size_t i) const {
+  constexpr placed_assumption operator[](size_t i) const {
     const packed& item = items_[i];
     const dim left = dim_access::load(item.left, pool_.data());
     const dim right = dim_access::load(item.right, pool_.data());
     return {{left, item.how, right}, item.place, item.origin};
   }
 
-  constexpr void push_back(const requirement& added) {
+  constexpr void push_back(const placed_assumption& added) {
     const word left = dim_access::store(added.fact.left, pool_);
     const word right = dim_access::store(added.fact.right, pool_);
     items_.push_back({left, right, added.fact.how, added.place, added.origin});
@@ -34,7 +34,7 @@ class requirement_list {
     for (size_t i = 0; i < assumed.size(); ++i) push_back({.fact = assumed[i]});
   }
   // False if the fact cannot hold. It is kept if it is undecided and, having no `?`, can be decided later.
-  constexpr bool require(const requirement& wanted) {
+  constexpr bool require(const placed_assumption& wanted) {
     const assumption& fact = wanted.fact;
     const truth verdict = compare(fact.left, fact.how, fact.right);
     if (verdict == truth::maybe && fact.left.is_known() && fact.right.is_known()) push_back(wanted);
@@ -50,7 +50,7 @@ class requirement_list {
     requirement_list kept;
     hash_index index;
     for (size_t i = 0; i < size(); ++i) {
-      const requirement next = (*this)[i];
+      const placed_assumption next = (*this)[i];
       const uint64_t left_hash = hash_dim(next.fact.left, static_cast<uint64_t>(next.fact.how));
       const uint64_t hash = hash_dim(next.fact.right, left_hash);
       if (index.find(hash, [&](slot at) { return kept[at].fact == next.fact; }) != no_slot) continue;
@@ -73,7 +73,7 @@ class requirement_list {
   buffer<word, 1> pool_;
 };
 
-OPSIG_DETAIL_COLD constexpr diagnostic unmet(const requirement& wanted, const assumption& found) {
+OPSIG_DETAIL_COLD constexpr diagnostic unmet(const placed_assumption& wanted, const assumption& found) {
   text note = to_text("the function requires this at line ", wanted.place.line, ", column ", wanted.place.column);
   if (wanted.origin != nowhere)
     note << ", for the sake of line " << wanted.origin.line << ", column " << wanted.origin.column;
@@ -88,7 +88,7 @@ OPSIG_DETAIL_COLD constexpr diagnostic unmet(const requirement& wanted, const as
 OPSIG_DETAIL_NOINLINE constexpr bool meet(const requirement_list& required, const symbol_values& values,
                                           requirement_list& undecided, diagnostic& error) {
   for (size_t i = 0; i < required.size(); ++i) {
-    const requirement wanted = required[i];
+    const placed_assumption wanted = required[i];
     const assumption found{substitute(wanted.fact.left, values), wanted.fact.how,
                            substitute(wanted.fact.right, values)};
     const source_place origin = wanted.origin == nowhere ? wanted.place : wanted.origin;

@@ -1,8 +1,8 @@
 // Stands between the parser, which knows values as slots, and a builder, which has handles of its own.
 #pragma once
 
+#include <opsig/base/name_stack.hpp>
 #include <opsig/text/builder.hpp>
-#include <opsig/text/name_stack.hpp>
 
 namespace opsig::detail {
 

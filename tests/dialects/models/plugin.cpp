@@ -11,6 +11,15 @@ OPSIG_REG_OP(repeat_v1, "com.acme.Repeat")
     .output("y", "f32[N, C * times]");
 OPSIG_REG_OP(repeat_v2, "com.acme.Repeat").extends<repeat_v1>().since(2).output("y", "f32[N, C, times]");
 
+constexpr void pass_state(opsig::rule_context& call) { call.entry().carry(call.input("state"), 0); }
+constexpr void give_state(opsig::rule_context& call) { call.set_result(0, call.region("body").arguments[0]); }
+OPSIG_REG_OP(iterate, "com.acme.Iterate")
+    .input("state", "f32")
+    .region("body")
+    .output("y", "f32")
+    .enter(pass_state)
+    .infer(give_state);
+
 OPSIG_COLLECT(ops);
 }  // namespace acme
 

@@ -137,3 +137,12 @@ def test_a_default_is_trusted_where_a_type_rests_on_it():
     ]
     model.ir_version = 3
     assert "on_trust" not in check(model).text
+
+
+def test_a_plugins_loop_is_inferred_to_a_fixed_point(plugin):
+    graph = "g (float[2,3] x) => (y) { y = com.acme.Iterate <body = b (s) => (t) { t = %s }> (x) }"
+    for step, expected in [("Relu (s)", "f32[2, 3]"), ("Concat <axis = 0> (s, x)", "f32[?, 3]")]:
+        report = check(parse(graph % step, imports=', "com.acme" : 1'), "--ops", plugin)
+        assert (report.diagnostics, report.values["y"]) == ([], expected)
+    report = check(parse(graph % "MatMul (s, s)", imports=', "com.acme" : 1'), "--ops", plugin)
+    assert "subgraph 'body' > node for 't' (MatMul)" in report.text

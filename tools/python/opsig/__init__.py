@@ -10,6 +10,7 @@ from ._context import Context
 from ._errors import ClashError, Diagnostic, Error, LoadError, NearMissWarning, UnknownOpError
 from ._host import Host, Implementation, Metadata
 from ._model import Call, Op, Operand, Registry, Result, Value
+from ._onnx import ModelReport, check_onnx
 from ._registry import load
 from ._signature import Field, Signature
 from ._types import DType, Region, Tensor, Type, TypeLike
@@ -30,6 +31,7 @@ __all__ = [
     "Implementation",
     "LoadError",
     "Metadata",
+    "ModelReport",
     "NearMissWarning",
     "Op",
     "Operand",
@@ -43,6 +45,7 @@ __all__ = [
     "UnknownOpError",
     "Value",
     "builds",
+    "check_onnx",
     "load",
 ]
 

@@ -261,6 +261,17 @@ class Inference(Structure):
     )
 
 
+class RegionEntry(Structure):
+    _fields_ = _members(
+        is_answered=c_int32,
+        runs_surely=c_int32,
+        never_runs=c_int32,
+        argument_count=c_size_t,
+        arguments=_TEXTS,
+        carried_from=POINTER(c_size_t),
+    )
+
+
 class Storage(Structure):
     _fields_ = _members(data=c_void_p, capacity=c_size_t, used=c_size_t, needed=c_size_t, error=POINTER(Diagnostic))
 
@@ -286,6 +297,7 @@ Plugin._fields_ = _members(
     aliases=_query(Aliases),
     infer=_query(Inference, c_char_p, c_int32, POINTER(Call)),
     parse_type=_query(Type, c_char_p),
+    enter=_query(RegionEntry, c_char_p, c_int32, POINTER(Call), c_size_t),
 )
 
 EntryPoint = CFUNCTYPE(POINTER(Plugin))
@@ -339,6 +351,7 @@ Host._fields_ = _members(
 
 # For each struct that has grown, the member that was its last.
 _FIRST_LAST_MEMBERS: dict[type[Structure], str] = {
+    Plugin: "parse_type",
     Input: "min_count",
     Output: "origin",
     Op: "has_rule",
