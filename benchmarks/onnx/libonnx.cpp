@@ -21,7 +21,9 @@ libonnx_model::~libonnx_model() = default;
 
 void libonnx_model::infer(bool thorough) {
   decoded_->model.mutable_graph()->clear_value_info();
-  decoded_->model.mutable_graph()->mutable_output(0)->clear_type();
+  for (onnx::ValueInfoProto& output : *decoded_->model.mutable_graph()->mutable_output()) {
+    output.clear_type();
+  }
   const onnx::ShapeInferenceOptions options(thorough, thorough ? 1 : 0, thorough);
   onnx::shape_inference::InferShapes(decoded_->model, onnx::OpSchemaRegistry::Instance(), options);
 }

@@ -1,31 +1,35 @@
-// Verifies and infers whole networks, beside libonnx's InferShapes. With a network's name and a count it only repeats
-// opsig's part, for a profiler.
+// Verifies and infers whole networks, beside libonnx's InferShapes.
+//
+// usage: onnx_benchmark [FILE...]      with files, compares on those models instead of the built-in networks
+//        onnx_benchmark --repeat COUNT resnet50|transformer|FILE      only repeats opsig's part, for a profiler
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <memory>
-#include <opsig/onnx/decode.hpp>
+#include <opsig/onnx.hpp>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "libonnx.hpp"
 #include "networks.hpp"
-#include "onnx/infer.hpp"
-#include "onnx/resolve.hpp"
-#include "onnx/tool.hpp"
+#include "onnx/registry.hpp"
 #include "support/measure.hpp"
 
 namespace {
 
-using namespace opsig::onnx_tool;
-using models::decode;
+using namespace opsig::onnx::detail::models;
+using opsig::onnx_tool::builtin_ops;
+using opsig::onnx_tool::onnxruntime_ops;
 
-program check(const proto::model& model) {
+// From a decoded model to every type.
+resolved_model check(const proto::model& model, reasoning_with how = reasoning_with::facts) {
   findings log;
-  program resolved = resolve(model, builtin_ops(), {}, log);
-  infer_types(resolved, log);
+  opsig::facts known;
+  resolved_model resolved = resolve(model, builtin_ops(), onnxruntime_ops(), log);
+  model_inference(resolved, builtin_ops(), how == reasoning_with::facts ? &known : nullptr, log).run();
   if (log.errors_met() != 0) {
     fmt::print(stderr, "{}\n", log.take().front().message);
     std::exit(1);
@@ -33,18 +37,26 @@ program check(const proto::model& model) {
   return resolved;
 }
 
-std::size_t nodes_shaped(const program& checked) {
-  return static_cast<std::size_t>(std::ranges::count_if(checked.main->steps, [&](const step& each) {
-    const opsig::type& result = checked.types[each.results.first];
-    return result.has_rank() && result.element_count().is_known();
+std::size_t nodes_shaped(const resolved_model& checked) {
+  return static_cast<std::size_t>(std::ranges::count_if(checked.main->nodes, [&](const opsig::onnx::node& each) {
+    const opsig::type result = opsig::detail::without_fresh_symbols(each.outputs[0]->type);
+    return result.has_rank() && !opsig::detail::has_unknown_size(result);
   }));
 }
 
-void compare_on(std::string_view name, const std::string& bytes) {
-  constexpr int rounds = 31;
-  constexpr int repeats = 20;
+std::string bytes_of(const std::string& name) {
+  if (name == "resnet50") return onnx_benchmark::resnet50();
+  if (name == "transformer") return onnx_benchmark::transformer();
+  return std::string(mapped_file::open(name).bytes());
+}
+
+// Gives the times of opsig with facts and of libonnx with data propagation, for the whole model.
+std::pair<double, double> compare_on(const std::string& name) {
+  constexpr int rounds = 15;
+  constexpr int repeats = 5;
+  const std::string bytes = bytes_of(name);
   const proto::model model = decode(bytes);
-  program resolved = check(model);
+  const resolved_model resolved = check(model);
   const auto repeated = [](auto work) {
     return [work] {
       for (int i = 0; i < repeats; ++i) work();
@@ -52,51 +64,59 @@ void compare_on(std::string_view name, const std::string& bytes) {
   };
   onnx_benchmark::libonnx_model plain(bytes);
   onnx_benchmark::libonnx_model thorough(bytes);
-  findings log;
-  const auto timings = bench::compare(fmt::format("{}: {} nodes, time for each", name, resolved.nodes),
-                                      static_cast<double>(repeats * resolved.nodes),
-                                      {{"opsig, decoded model", repeated([&] { bench::keep(check(model)); })},
-                                       {"opsig, resolved IR", repeated([&] { infer_types(resolved, log); })},
-                                       {"libonnx, defaults", repeated([&] { plain.infer(false); })},
-                                       {"libonnx, checks and values", repeated([&] { thorough.infer(true); })}},
-                                      rounds);
-  fmt::print("  libonnx against the resolved IR: {:.1f} with its defaults, {:.1f} with checks and values\n",
-             timings[2].median / timings[1].median, timings[3].median / timings[1].median);
+  const auto nodes = static_cast<double>(resolved.node_count);
+  const auto timings = bench::compare(
+      fmt::format("{}: {} nodes, time for each", name, resolved.node_count), repeats * nodes,
+      {{"opsig", repeated([&] { bench::keep(check(model)); })},
+       {"opsig without facts", repeated([&] { bench::keep(check(model, reasoning_with::each_call_alone)); })},
+       {"libonnx, defaults", repeated([&] { plain.infer(false); })},
+       {"libonnx, checks and values", repeated([&] { thorough.infer(true); })}},
+      rounds);
   fmt::print("  results with every size known: opsig {}, libonnx {} and {}\n\n", nodes_shaped(resolved),
              plain.nodes_shaped(), thorough.nodes_shaped());
+  return {timings[0].median * nodes, timings[3].median * nodes};
 }
 
-void show_scaling() {
-  constexpr std::size_t most = 1'000'000;
-  std::vector<bench::contender> decoded;
-  std::vector<bench::contender> resolved;
-  for (std::size_t nodes = 1000; nodes <= most; nodes *= 10) {
-    const auto bytes = std::make_shared<std::string>(onnx_benchmark::long_network(nodes));
-    const auto model = std::make_shared<proto::model>(decode(*bytes));
-    const auto checked = std::make_shared<program>(check(*model));
-    decoded.push_back({fmt::format("{} nodes", nodes), [bytes, model, nodes] {
-                         for (std::size_t done = 0; done < most; done += nodes) bench::keep(check(*model));
-                       }});
-    resolved.push_back({decoded.back().name, [checked, nodes] {
-                          findings log;
-                          for (std::size_t done = 0; done < most; done += nodes) infer_types(*checked, log);
-                        }});
+void compare_on_all(std::span<const std::string> names) {
+  double ours = 0;
+  double theirs = 0;
+  std::vector<double> ratios;
+  for (const std::string& name : names) {
+    const auto [opsig_time, libonnx_time] = compare_on(name);
+    ours += opsig_time;
+    theirs += libonnx_time;
+    ratios.push_back(libonnx_time / opsig_time);
   }
-  bench::compare("opsig on ever longer networks, from a decoded model: time for each node", most, decoded, 5);
-  bench::compare("The same on a resolved IR, which asks for no fresh memory", most, resolved, 5);
+  std::ranges::sort(ratios);
+  fmt::print("libonnx with checks and values against opsig: {:.1f} in all; least {:.1f}, median {:.1f}, most {:.1f}\n\n",
+             theirs / ours, ratios.front(), ratios[ratios.size() / 2], ratios.back());
+}
+
+void show_scaling(std::string_view unit, std::string (*network)(std::size_t), std::size_t most) {
+  std::vector<bench::contender> sizes;
+  for (std::size_t size = most / 1000; size <= most; size *= 10) {
+    const auto bytes = std::make_shared<std::string>(network(size));
+    const auto model = std::make_shared<proto::model>(decode(*bytes));
+    sizes.push_back({fmt::format("{} {}s", size, unit), [bytes, model, size, most] {
+                       for (std::size_t done = 0; done < most; done += size) bench::keep(check(*model));
+                     }});
+  }
+  bench::compare(fmt::format("opsig on ever larger networks: time for each {}", unit), static_cast<double>(most), sizes, 5);
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  if (argc == 3) {
-    const bool resnet = std::string_view(argv[1]) == "resnet50";
-    const std::string bytes = resnet ? onnx_benchmark::resnet50() : onnx_benchmark::transformer();
+  const std::vector<std::string> arguments(argv + 1, argv + argc);
+  if (arguments.size() == 3 && arguments[0] == "--repeat") {
+    const std::string bytes = bytes_of(arguments[2]);
     const proto::model model = decode(bytes);
-    for (int left = std::stoi(argv[2]); left > 0; --left) bench::keep(check(model));
-    return 0;
+    for (int left = std::stoi(arguments[1]); left > 0; --left) bench::keep(check(model));
+  } else if (!arguments.empty()) {
+    compare_on_all(arguments);
+  } else {
+    compare_on_all(std::vector<std::string>{"resnet50", "transformer"});
+    show_scaling("node", onnx_benchmark::long_network, 1'000'000);
+    show_scaling("symbol", onnx_benchmark::many_symbols, 10'000);
   }
-  compare_on("ResNet-50", onnx_benchmark::resnet50());
-  compare_on("Transformer", onnx_benchmark::transformer());
-  show_scaling();
 }

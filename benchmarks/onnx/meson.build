@@ -4,7 +4,9 @@ if build_tools
     'libonnx.cpp',
     'main.cpp',
     'networks.cpp',
-    dependencies: [bench_dep, libonnx_dep, opsig_onnx_tool_dep],
+    include_directories: '../../tools',
+    link_with: opsig_onnx_registry,
+    dependencies: [bench_dep, libonnx_dep, engine_dep],
   )
   benchmark('onnx', onnx_benchmark, timeout: 600)
 endif

@@ -200,4 +200,19 @@ std::string long_network(std::size_t nodes) {
   return m.finish(x);
 }
 
+std::string many_symbols(std::size_t symbols) {
+  model_writer m;
+  const value in_pairs = m.constant({-1, 2});
+  value previous = m.input(f32, {"first"});
+  value last;
+  for (std::size_t i = 0; i < symbols; ++i) {
+    const std::string symbol = fmt::format("size{}", i);
+    const value next = m.input(f32, {symbol.c_str()});
+    last = m.node("Reshape", {next, in_pairs});
+    m.node(i % 2 == 0 ? "Add" : "MatMul", {previous, next});
+    previous = next;
+  }
+  return m.finish(last);
+}
+
 }  // namespace onnx_benchmark

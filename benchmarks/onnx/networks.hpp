@@ -15,4 +15,7 @@ std::string transformer();
 /// Residual blocks, to at least this many nodes.
 std::string long_network(std::size_t nodes);
 
+/// As many inputs, each with a symbol of its own. Each must be even, and is related to the one before it.
+std::string many_symbols(std::size_t symbols);
+
 }  // namespace onnx_benchmark

@@ -1,0 +1,43 @@
+// The time to prove each of the claims in tests/facts.
+#include <cstdlib>
+#include <opsig/facts.hpp>
+
+#include "../../tests/facts/claims.hpp"
+#include "support/measure.hpp"
+
+namespace {
+
+constexpr int repeats = 200;
+
+opsig::facts facts_of(const claim& one) {
+  opsig::facts known;
+  if (!known.assume(all_positive) || (!one.facts.empty() && !known.assume(one.facts))) std::abort();
+  return known;
+}
+
+bench::contender proving(const claim& one) {
+  return {std::string(one.follows), [known = facts_of(one), question = *opsig::parse_condition(one.follows)] {
+            for (int i = 0; i < repeats; ++i)
+              if (known.decide(question) != opsig::truth::yes) std::abort();
+          }};
+}
+
+bench::contender proving_from_text(const claim& one) {
+  return {std::string(one.follows), [known = facts_of(one), one] {
+            for (int i = 0; i < repeats; ++i)
+              if (known.decide(one.follows) != opsig::truth::yes) std::abort();
+          }};
+}
+
+}  // namespace
+
+int main() {
+  std::vector<bench::contender> parsed;
+  std::vector<bench::contender> from_text;
+  for (const claim& one : claims) {
+    parsed.push_back(proving(one));
+    from_text.push_back(proving_from_text(one));
+  }
+  bench::compare("Proving a claim", repeats, parsed);
+  bench::compare("The same, with parsing it and putting it in canonical form", repeats, from_text);
+}

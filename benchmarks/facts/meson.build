@@ -1,0 +1,1 @@
+benchmark('facts', executable('facts_benchmark', 'claims.cpp', dependencies: bench_dep))
