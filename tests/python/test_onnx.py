@@ -22,8 +22,9 @@ class CheckOnnx(unittest.TestCase):
             self.assertEqual(opsig.check_onnx(model), report)
 
     def test_requirements_name_their_node_unless_they_were_stated(self):
-        self.assertEqual(opsig.check_onnx(MODEL).requires, [("N >= 1", "node for 'y'")])
-        self.assertEqual(opsig.check_onnx(MODEL, assume="N > 4").requires, [])
+        model = CORPUS / "requirement.onnx"
+        self.assertEqual(opsig.check_onnx(model).requires, [("K == 4", "node 'product'")])
+        self.assertEqual(opsig.check_onnx(model, assume="K == 4").requires, [])
 
     def test_a_size_reaches_every_value(self):
         self.assertEqual(opsig.check_onnx(MODEL, sizes={"N": 3}).values["y"], "f32[3, 64]")

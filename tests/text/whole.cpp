@@ -101,6 +101,13 @@ TEST_CASE("a declared type is kept, and an unknown size equals itself") {
   CHECK(program.type_of("x") == "f32[_u1, _u2]");
 }
 
+TEST_CASE("the result of a raw call is not refined") {
+  const whole program("extern x: f32[2, K]\na: f32[*] = raw \"nn.matmul\"(x, wide)\nb = nn.act.relu(a)");
+  CHECK(program.type_of("a") == "f32[*]");
+  CHECK(program.type_of("b") == "f32[*]");
+  CHECK(program.outcome() == "K == 64, needed by node 'a'\n");
+}
+
 TEST_CASE("a symbol of a region's parameter is that region's own") {
   const whole program(R"(extern c: bool[]
     y = ctl.if(c) then(a: f32[M]) { r = nn.act.relu(a); return r })");

@@ -10,12 +10,12 @@
 
 namespace opsig::inline v2::onnx {
 
-// It owns its graphs, whose nodes and values stay where they are when it is moved. `ops` has ONNX's ops, and must
+// It owns its graphs, whose nodes and values stay where they are when it is moved. `onnx_ops` has ONNX's ops, and must
 // outlive it, as must the other ops of the options.
 class model {
  public:
   // The file is mapped, so its weights are never read. One that cannot be read gives a model with an error.
-  [[nodiscard]] static model from_file(const std::string& path, registry_view ops, model_options options = {}) {
+  [[nodiscard]] static model from_file(const std::string& path, registry_view onnx_ops, model_options options = {}) {
     model read;
     try {
       read.file_ = std::make_unique<detail::models::mapped_file>(detail::models::mapped_file::open(path));
@@ -24,14 +24,14 @@ class model {
       return read;
     }
     if (!options.folder && path != "-") options.folder = std::filesystem::path(path).remove_filename().string();
-    read.analyse(read.file_->bytes(), ops, options);
+    read.analyse(read.file_->bytes(), onnx_ops, options);
     return read;
   }
   // The bytes must outlive the model.
-  [[nodiscard]] static model from_bytes(std::string_view bytes OPSIG_DETAIL_VIEWED, registry_view ops,
+  [[nodiscard]] static model from_bytes(std::string_view bytes OPSIG_DETAIL_VIEWED, registry_view onnx_ops,
                                         const model_options& options = {}) {
     model read;
-    read.analyse(bytes, ops, options);
+    read.analyse(bytes, onnx_ops, options);
     return read;
   }
 
@@ -57,8 +57,8 @@ class model {
 
  private:
   model() = default;
-  void analyse(std::string_view bytes, registry_view ops, const model_options& options) {
-    state_ = detail::models::analyse(bytes, ops, options, detail::models::reasoning_with::facts);
+  void analyse(std::string_view bytes, registry_view onnx_ops, const model_options& options) {
+    state_ = detail::models::analyse(bytes, onnx_ops, options, detail::models::reasoning_with::facts);
   }
 
   std::unique_ptr<detail::models::mapped_file> file_;

@@ -42,11 +42,11 @@ constexpr name_index<N> index_names(staged_ops ops, size_t replacements) {
   name_index<N> index{};
   for (size_t id = 0; id != N; ++id) {
     const staged_op& op = *ops[id];
-    const name_slot slot = slot_for(index.groups, index.group_count, ops, op);
-    name_group& group = index.groups[slot.group];
-    uint16_t* link = group.ids + slot.lane;
-    if (group.tags[slot.lane] == 0) {
-      group.tags[slot.lane] = tag_of_hash(op.hash);
+    const name_slot found = slot_for(index.groups, index.group_count, ops, op);
+    name_group& group = index.groups[found.group];
+    uint16_t* link = group.ids + found.lane;
+    if (group.tags[found.lane] == 0) {
+      group.tags[found.lane] = tag_of_hash(op.hash);
       *link = no_op;
     }
     while (*link != no_op && ops[*link]->since > op.since) link = index.older + *link;
@@ -71,9 +71,9 @@ constexpr name_index<N> index_names(staged_ops ops, size_t replacements) {
 // The id of the newest op that has the name of `op`, or no_op.
 template <size_t N>
 constexpr size_t newest_in(const name_index<N>& index, staged_ops ops, const staged_op& op) {
-  const name_slot slot = slot_for(index.groups, index.group_count, ops, op);
-  const name_group& group = index.groups[slot.group];
-  return group.tags[slot.lane] == 0 ? no_op : group.ids[slot.lane];
+  const name_slot found = slot_for(index.groups, index.group_count, ops, op);
+  const name_group& group = index.groups[found.group];
+  return group.tags[found.lane] == 0 ? no_op : group.ids[found.lane];
 }
 
 // The id of the op that has the name and version of `op`, or no_op.

@@ -1,4 +1,4 @@
-// The first release's path of type/map_dims.hpp.
+// The first release's path of base/name_stack.hpp.
 #pragma once
 
 #include <opsig/base/name_stack.hpp>

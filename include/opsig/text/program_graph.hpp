@@ -136,7 +136,7 @@ class program_graph {
     node.results = values_of(made.results);
     if (const auto body = bodies_.find(made.callee.index); body != bodies_.end()) node.callee = body->second;
     for (const block_id region : made.regions) node.regions.push_back(&add_region(region));
-    if (!made.op.name().empty()) keep_only_declared_results(made);
+    if (!made.op.name().empty()) keep_only_declared_results(node);
     for (type* const result : node.results) forget_local_symbols(*result);
     block.nodes.push_back(std::move(node));
   }
@@ -163,13 +163,24 @@ class program_graph {
   }
 
   // A program keeps one type for a result. It was declared only if the call on its own does not give it.
-  void keep_only_declared_results(const statement& made) {
-    const inference alone = infer_alone(made);
-    for (size_t i = 0; alone && i < alone.size() && i < made.results.size(); ++i) {
-      type& kept = types[made.results[i].index];
+  void keep_only_declared_results(program_node& node) {
+    const inference alone = infer_alone(node.call);
+    for (size_t i = 0; alone && i < alone.size() && i < node.results.size(); ++i) {
+      type& kept = *node.results[i];
       in_scope_.add_those_of(kept);
-      if (kept == alone[i] && !kept.is_none()) kept = type();
+      if (kept.is_none()) continue;
+      if (kept == alone[i]) {
+        kept = type();
+      } else if (is_less_precise(kept, alone[i])) {
+        // Only a raw call has such a type, and it is never refined: the driver gets a copy.
+        node.results[i] = &extra_types_.emplace_back(kept);
+      }
     }
+  }
+  static bool is_less_precise(const type& stated, const type& inferred) {
+    assumptions ignored;
+    type refined = stated;
+    return unify(refined, inferred, ignored) && refined != stated;
   }
   [[nodiscard]] inference infer_alone(const statement& made) const {
     const auto types_of = [&](const auto& ids) {

@@ -1,6 +1,7 @@
 // What a function requires of each call: the assumptions of the calls in its body, and those of its return.
 #pragma once
 
+#include <opsig/facts/assumptions.hpp>
 #include <opsig/text/source.hpp>
 #include <opsig/text/symbol_tables.hpp>
 

@@ -1,6 +1,7 @@
 // Which symbols the values in scope have, and what the symbols of a function stand for in one call of it.
 #pragma once
 
+#include <opsig/infer/unify.hpp>
 #include <opsig/type/symbol_stack.hpp>
 
 namespace opsig::detail {

@@ -18,6 +18,7 @@ SAMPLES = {
     "function": """g (float[N,3] x) => (y) { t = local.Twice <along = 1> (x)  y = local.Twice (t) }
         <domain: "local", opset_import: ["" : 21]>
         Twice <along: int = 0> (v) => (w) { w = Concat <axis: int = @along> (v, v) }""",
+    "requirement": "g (float[2,K] a, float[4,5] b) => (y) { [product] y = MatMul (a, b) }",
     "mismatch": "g (float[2,3] a, float[4,5] b) => (y) { [product] y = MatMul (a, b) }",
     "cycle": "g (float[2] x) => (y) { a = Add (x, y)  y = Relu (a) }",
 }
