@@ -88,8 +88,9 @@ void compare_on_all(std::span<const std::string> names) {
     ratios.push_back(libonnx_time / opsig_time);
   }
   std::ranges::sort(ratios);
-  fmt::print("libonnx with checks and values against opsig: {:.1f} in all; least {:.1f}, median {:.1f}, most {:.1f}\n\n",
-             theirs / ours, ratios.front(), ratios[ratios.size() / 2], ratios.back());
+  fmt::print(
+      "libonnx with checks and values against opsig: {:.1f} in all; least {:.1f}, median {:.1f}, most {:.1f}\n\n",
+      theirs / ours, ratios.front(), ratios[ratios.size() / 2], ratios.back());
 }
 
 void show_scaling(std::string_view unit, std::string (*network)(std::size_t), std::size_t most) {
@@ -101,7 +102,8 @@ void show_scaling(std::string_view unit, std::string (*network)(std::size_t), st
                        for (std::size_t done = 0; done < most; done += size) bench::keep(check(*model));
                      }});
   }
-  bench::compare(fmt::format("opsig on ever larger networks: time for each {}", unit), static_cast<double>(most), sizes, 5);
+  bench::compare(fmt::format("opsig on ever larger networks: time for each {}", unit), static_cast<double>(most), sizes,
+                 5);
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from checks import Check, report, run, scratch
-from layout import ALL_HEADERS, folder_of, reached_from
+from layout import ALL_HEADERS, reached_from
 from toolchain import COMPILE_C, COMPILE_CXX, HEADERS, is_clang
 
 COMPILE = [*COMPILE_CXX, "-fno-exceptions", "-fno-rtti", "-Winvalid-pch"]

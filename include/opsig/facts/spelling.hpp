@@ -37,7 +37,7 @@ constexpr assumption as_assumption(literal one) {
     else
       subtracted -= value;
   }
-  const assumption plain = balanced(added, constant_term(one.terms()), one.test(), subtracted);
+  assumption plain = balanced(added, constant_term(one.terms()), one.test(), subtracted);
   if (plain.left.is_known() && plain.right.is_known()) return plain;
   return {one.value(), relation_to_zero(one.test()), 0};
 }

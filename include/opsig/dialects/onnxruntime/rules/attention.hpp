@@ -38,7 +38,7 @@ constexpr void check_mask_index(rule_context& c, const shape& scores) {
 // The widths of the queries, keys and values that one matrix of W columns projects to.
 constexpr shape projected_widths(rule_context& c) {
   const dim columns = c.bound_dim("W");
-  const shape widths(ints_attr(c, "qkv_hidden_sizes"));
+  shape widths(ints_attr(c, "qkv_hidden_sizes"));
   if (widths.size() == 0) {
     c.require(columns % 3, relation::equal, 0, "the columns of the weights modulo 3");
     return shape::filled(3, columns / 3);
@@ -56,7 +56,7 @@ constexpr shape attend_to_projection(rule_context& c) {
   const dim batch = c.bound_dim("B");
   const dim length = c.bound_dim("S");
   const int64_t heads = int_attr(c, "num_heads");
-  const shape widths = projected_widths(c);
+  shape widths = projected_widths(c);
   const bool has_past = !c.input("past").is_none();
   if (has_past) c.require(widths[2], relation::equal, widths[1], "with a past, the width of the values");
   const dim size = c.same(c.bound_dim("E"), widths[2] / heads, "the size of a head in past");
