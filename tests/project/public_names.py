@@ -12,7 +12,7 @@ ENTRY_POINTS = [
     *HEADERS.glob("*.hpp"),
     *HEADERS.glob("abi/*.hpp"),
     HEADERS / "text/infer_program.hpp",
-    HEADERS / "dialects/onnx.hpp",
+    *HEADERS.glob("dialects/*.hpp"),
 ]
 FROM_THE_STANDARD = {"int64_t", "size_t"}
 OF_THE_ONNX_DIALECT = re.compile(r"[A-Z]\w*_v\d+|\w+_ops|\w+_family|ops|aliases|opsig_slot")
@@ -47,8 +47,17 @@ def onnx_has_only_ops_their_lists_and_what_the_index_lists() -> None:
     require_listed({name for name in names_in("opsig::onnx") if not OF_THE_ONNX_DIALECT.fullmatch(name)}, in_onnx=True)
 
 
+def onnxruntime_has_only_ops_and_their_lists() -> None:
+    others = {name for name in names_in("opsig::onnxruntime") if not OF_THE_ONNX_DIALECT.fullmatch(name)}
+    require(not others, f"not listed: {sorted(others)}")
+
+
 if __name__ == "__main__":
     report(
         (rule.__name__, rule)
-        for rule in [the_index_lists_each_name, onnx_has_only_ops_their_lists_and_what_the_index_lists]
+        for rule in [
+            the_index_lists_each_name,
+            onnx_has_only_ops_their_lists_and_what_the_index_lists,
+            onnxruntime_has_only_ops_and_their_lists,
+        ]
     )
