@@ -4,6 +4,7 @@
 #include <memory>
 #include <opsig/registry_view.hpp>
 
+#include "../support/spelt.hpp"
 #include "commands.hpp"
 #include "traits.hpp"
 
@@ -40,10 +41,6 @@ struct listed_op {
 [[nodiscard]] std::vector<listed_op> ops_under(registry_view ops, std::string_view prefix,
                                                const trait_filter& filter = {});
 
-// The canonical text of the parts.
-template <class... Parts>
-[[nodiscard]] std::string spelt(const Parts&... parts) {
-  return std::string(to_text(parts...).view());
-}
+using tools::spelt;
 
 }  // namespace opsig::cli

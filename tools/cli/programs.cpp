@@ -86,13 +86,12 @@ std::vector<type> own_types(const program& source) {
 std::vector<type> infer_whole(const program& source, const input& file, const examination& asked, verdict& found) {
   facts known = asked.stated.known();
   inferred_program whole = infer_program(source, known);
-  std::vector<type> types = own_types(source);
   const auto past_limit = std::ranges::find(whole.errors, errc::limit, &diagnostic::code);
   if (past_limit != whole.errors.end()) {
     const std::string why = spelt("its calls are valid, but it is not inferred as a whole: ", past_limit->note());
     found.problems.push_back({!asked.stated.empty(), std::string(code_name(errc::limit)), why, file.name()});
     found.ok = asked.stated.empty();
-    return types;
+    return own_types(source);
   }
   for (const diagnostic& error : whole.errors)
     found.problems.push_back({true, std::string(code_name(error.code())), spelt(error.note()), spelt(error.where())});
@@ -100,7 +99,7 @@ std::vector<type> infer_whole(const program& source, const input& file, const ex
   found.requirements = std::move(whole.requirements);
 
   std::vector<type> inputs;
-  for (const value_id next : whole.inputs) inputs.push_back(types[next.index]);
+  for (const value_id next : whole.inputs) inputs.push_back(source.type_of(next));
   asked.check_symbols(inputs, file, found);
   if (!asked.options.fresh_symbols)
     for (type& next : whole.types) next = detail::without_fresh_symbols(next, whole.own_symbols);

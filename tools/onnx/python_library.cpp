@@ -67,8 +67,8 @@ void answer(const python_request& asked) {
   plugin_loader loader(plugins);
   for (const char* const path : until_null(asked.plugins))
     if (const std::vector<diagnostic> errors = loader.load(path).errors(); !errors.empty())
-      return send(asked, {"bad plugin", code_name(errors[0].code()),
-                          std::string(path) + ": " + std::string(errors[0].message().view())});
+      return send(asked,
+                  {"bad plugin", code_name(errors[0].code()), tools::spelt(path, ": ", errors[0].message().view())});
 
   const chain other_ops{plugins, onnxruntime_ops()};
   const onnx::model_options options{stated.known(), other_ops, asked.is_strict};

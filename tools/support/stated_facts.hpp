@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "spelt.hpp"
+
 namespace opsig::tools {
 
 // `origin` is what the user knows a statement as, such as "--set". A bad one throws std::invalid_argument.
@@ -47,10 +49,6 @@ class stated_facts {
     std::string origin;
   };
 
-  template <class... Parts>
-  static std::string spelt(const Parts&... parts) {
-    return std::string(to_text(parts...).view());
-  }
   template <class... Parts>
   [[noreturn]] static void refuse(const Parts&... parts) {
     throw std::invalid_argument(spelt(parts...));

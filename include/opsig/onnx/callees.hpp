@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <opsig/onnx/default_domain.hpp>
 #include <opsig/onnx/findings.hpp>
 #include <opsig/onnx/name_table.hpp>
 #include <opsig/registry/registry_view.hpp>
@@ -27,11 +28,8 @@ inline constexpr std::array<standard_domain, 4> standard_domains{{
     {"ai.onnx.preview.training", "onnx.preview.training.", 1},
 }};
 
-inline std::string_view canonical(std::string_view domain) { return domain == "ai.onnx" ? std::string_view() : domain; }
-inline std::string_view shown(std::string_view domain) { return domain.empty() ? "ai.onnx" : domain; }
-
 inline const standard_domain* standard(std::string_view domain) {
-  const auto* found = std::ranges::find(standard_domains, canonical(domain), &standard_domain::name);
+  const auto* found = std::ranges::find(standard_domains, plain_domain(domain), &standard_domain::name);
   return found == standard_domains.end() ? nullptr : found;
 }
 
@@ -43,7 +41,7 @@ inline bool is_experimental(const proto::node& node) {
   static constexpr auto names =
       std::to_array<std::string_view>({"ATen", "Affine", "ConstantFill", "Crop", "DynamicSlice", "GRUUnit",
                                        "GivenTensorFill", "ImageScaler", "ParametricSoftplus", "Scale", "ScaledTanh"});
-  return canonical(node.domain).empty() && std::ranges::count(names, node.op_type) != 0;
+  return plain_domain(node.domain).empty() && std::ranges::count(names, node.op_type) != 0;
 }
 
 /// "onnx.ml.Scaler" or "com.acme.Blend".
@@ -109,7 +107,7 @@ inline callees::callees(const proto::model& model, registry_view builtin, regist
     : builtin_(builtin), extra_(extra), log_(&log) {
   of_model_ = read_imports(model.opsets);
   for (const proto::function& each : model.functions) {
-    if (!functions_.try_emplace({canonical(each.domain), each.body.name, each.overload}, &each).second) {
+    if (!functions_.try_emplace({plain_domain(each.domain), each.body.name, each.overload}, &each).second) {
       log.error({"function", each.body.name}, errc::redefinition, "it is defined twice");
     }
   }
@@ -118,7 +116,7 @@ inline callees::callees(const proto::model& model, registry_view builtin, regist
 inline imports callees::read_imports(std::span<const proto::opset> opsets) {
   imports result;
   for (const proto::opset& opset : opsets) {
-    const place at{"opset", shown(opset.domain)};
+    const place at{"opset", shown_domain(opset.domain)};
     const standard_domain* const known = standard(opset.domain);
     if (known != nullptr && opset.version < 1) {
       log_->error(at, errc::unknown_version, say("versions start at 1, found ", opset.version));
@@ -127,7 +125,7 @@ inline imports callees::read_imports(std::span<const proto::opset> opsets) {
                  say("version ", opset.version, " is checked as ", known->newest, ", the newest that opsig knows"));
     }
     // Of several imports of one domain, ONNX binds the highest.
-    int& version = result[canonical(opset.domain)];
+    int& version = result[plain_domain(opset.domain)];
     version = (std::max)(version, static_cast<int>(std::clamp<std::int64_t>(opset.version, 1, opsig::limits::version)));
   }
   return result;
@@ -135,7 +133,7 @@ inline imports callees::read_imports(std::span<const proto::opset> opsets) {
 
 inline int callees::version_of(std::string_view domain, const imports& local) const {
   for (const imports* const among : {&local, &of_model_}) {
-    if (const auto found = among->find(canonical(domain)); found != among->end()) {
+    if (const auto found = among->find(plain_domain(domain)); found != among->end()) {
       return found->second;
     }
   }
@@ -143,7 +141,7 @@ inline int callees::version_of(std::string_view domain, const imports& local) co
 }
 
 inline const proto::function* callees::function_for(const proto::node& node) const {
-  const auto found = functions_.find({canonical(node.domain), node.op_type, node.overload});
+  const auto found = functions_.find({plain_domain(node.domain), node.op_type, node.overload});
   return found == functions_.end() ? nullptr : found->second;
 }
 
@@ -214,7 +212,7 @@ inline void callees::report_unknown(const proto::node& node, std::string_view na
     const lookup missed = searched.find(name, version != 0 ? version : assumed_version);
     log_->error(node, missed ? errc::unknown_op : missed.error().code(),
                 missed ? say("unknown op ", quote(node.op_type), " with overload ", quote(node.overload),
-                             " in the domain ", quote(shown(node.domain)))
+                             " in the domain ", quote(shown_domain(node.domain)))
                        : say(missed.error().message().view()));
     into.is_broken = true;
   }

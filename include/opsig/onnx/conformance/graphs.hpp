@@ -4,14 +4,9 @@
 #include <opsig/onnx/conformance/calls.hpp>
 #include <opsig/onnx/conformance/declared_types.hpp>
 #include <opsig/onnx/conformance/names.hpp>
+#include <opsig/onnx/default_domain.hpp>
 
 namespace opsig::inline v2::onnx::detail::models::conformance {
-
-/// The default domain has two names, but onnx.checker takes them for two domains.
-inline constexpr std::string_view spelt_out_domain = "ai.onnx";
-
-inline std::string_view plain_domain(std::string_view domain) { return domain == spelt_out_domain ? "" : domain; }
-inline std::string_view shown_domain(std::string_view domain) { return domain.empty() ? spelt_out_domain : domain; }
 
 /// 0 if the domain is imported under neither of its names.
 inline std::int64_t version_in(const versions& imports, std::string_view domain) {

@@ -56,7 +56,7 @@ constexpr shape attend_to_projection(rule_context& c) {
   const dim batch = c.bound_dim("B");
   const dim length = c.bound_dim("S");
   const int64_t heads = int_attr(c, "num_heads");
-  shape widths = projected_widths(c);
+  const shape widths = projected_widths(c);
   const bool has_past = !c.input("past").is_none();
   if (has_past) c.require(widths[2], relation::equal, widths[1], "with a past, the width of the values");
   const dim size = c.same(c.bound_dim("E"), widths[2] / heads, "the size of a head in past");
