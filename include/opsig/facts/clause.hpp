@@ -163,6 +163,7 @@ class clause_list {
   [[nodiscard]] constexpr packed_items<clause_view> all() const OPSIG_DETAIL_VIEWED {
     return {{words_.begin(), words_.end()}};
   }
+  [[nodiscard]] constexpr word_range words() const OPSIG_DETAIL_VIEWED { return all().words; }
   [[nodiscard]] constexpr size_t word_count() const { return words_.size(); }
   [[nodiscard]] constexpr clause_view at(size_t offset) const OPSIG_DETAIL_VIEWED { return {words_.data() + offset}; }
   [[nodiscard]] constexpr bool contains(clause_view wanted) const {

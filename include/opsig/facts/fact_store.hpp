@@ -1,8 +1,8 @@
 // Where facts are kept: by symbol, so that a question costs the same however many others there are.
 #pragma once
 
-#include <opsig/base/bytes.hpp>
 #include <opsig/facts/clause.hpp>
+#include <opsig/facts/memo.hpp>
 
 namespace opsig::detail::reasoning {
 
@@ -65,11 +65,8 @@ class symbol_index {
 
  private:
   [[nodiscard]] constexpr size_t cell_of(atom symbol) const {
-    uint64_t hash = 0;
-    for (size_t i = 0; i != symbol.size(); ++i)
-      hash = folded_product(hash ^ static_cast<uint64_t>(symbol.at[i]), 0x9e3779b97f4a7c15);
     const size_t mask = cells_.size() - 1;
-    size_t cell = hash & mask;
+    size_t cell = hash_of(symbol.words()) & mask;
     while (cells_[cell] != no_entry_id && !same_words((*this)[cells_[cell]].words(), symbol.words()))
       cell = (cell + 1) & mask;
     return cell;

@@ -13,6 +13,11 @@ constexpr bool has_unknown_size(const type& t) {
   return false;
 }
 
+// Also among its known elements and its parameters.
+constexpr bool has_unknown_dim(const type& t) {
+  return any_variable_word(type_access::view(t), [](word w, const word*) { return tag_of(w) == word_tag::special; });
+}
+
 // Gives each `?` of a tensor a fresh symbol. The items of a sequence may differ, so they keep theirs.
 OPSIG_DETAIL_NOINLINE constexpr type with_sizes_named(const type& t, reasoning::knowledge& known) {
   if (!has_unknown_size(t)) return t;

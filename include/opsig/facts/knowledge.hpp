@@ -3,6 +3,7 @@
 
 #include <opsig/facts/blame.hpp>
 #include <opsig/facts/condition.hpp>
+#include <opsig/facts/float_formulas.hpp>
 #include <opsig/facts/guards.hpp>
 #include <opsig/type/map_dims.hpp>
 
@@ -24,6 +25,7 @@ class knowledge {
   [[nodiscard]] constexpr mark here() const { return {store_.here(), history_.here(), origin_ends_.size()}; }
   // Fresh symbols are never given out again.
   constexpr void undo_to(const mark& earlier) {
+    if (store_.size() != earlier.facts.facts) answers_.forget();
     store_.undo_to(earlier.facts);
     history_.undo_to(earlier.history);
     origin_ends_.truncate(earlier.origins);
@@ -42,9 +44,14 @@ class knowledge {
   constexpr bool learn(const condition& claim, standing how, const NameOrigin& name_origin) {
     const fact_id before = store_.size();
     if (!learn_clauses(claim, {origin_count(), how == standing::required})) return false;
-    if (store_.size() != before) add_origin(name_origin());
+    if (store_.size() == before) return true;
+    answers_.forget();
+    add_origin(name_origin());
     return true;
   }
+  // Emptied whenever the facts change.
+  constexpr memo& answers() OPSIG_DETAIL_VIEWED { return answers_; }
+  constexpr formula_table& formulas() OPSIG_DETAIL_VIEWED { return formulas_; }
 
   // Of a claim that `learn` refused: "K == 32, but node 'a' needs K == 64".
   [[nodiscard]] OPSIG_DETAIL_COLD constexpr text explain_refusal(const condition& claim) const {
@@ -79,6 +86,15 @@ class knowledge {
     return verdict == truth::maybe ? decide(condition(left, how, right)) : verdict;
   }
 
+  [[nodiscard]] constexpr bool may_simplify(const dim& size) const {
+    if (!size.is_known()) return false;
+    const polynomial terms = polynomial_of(size);
+    return !has_only_symbols(terms.view()) ||
+           any_symbol(terms.view(), [&](atom symbol) { return is_defined_fresh(symbol); });
+  }
+  [[nodiscard]] constexpr bool has_defined_fresh_symbol(const type& t) const {
+    return last_fresh_ != 0 && any_symbol_of(t, [&](atom symbol) { return is_defined_fresh(symbol); });
+  }
   // Keeps the user's symbols, so that a later contradiction can be traced to the place that gave one a value.
   [[nodiscard]] constexpr dim simplify(const dim& size) const {
     if (size.is_constant() || !size.is_known()) return size;
@@ -97,18 +113,21 @@ class knowledge {
     if (size.is_constant() || !size.is_known()) return size;
     return simplifier(store_)(with_definitions(polynomial_of(size).view(), store_));
   }
+  // The type as it may leave inference.
   [[nodiscard]] constexpr type resolve(const type& t) const {
+    return has_formulas(t) ? t.without_values() : resolve_dims(t);
+  }
+  [[nodiscard]] constexpr type resolve_dims(const type& t) const {
     if (!has_defined_symbol(t)) return simplify(t);
     return map_dims(t, [&](const dim& size) { return resolve(size); });
   }
   // False where `resolve` surely changes nothing.
   [[nodiscard]] constexpr bool may_resolve(const type& t) const {
-    return store_.size() != 0 && (!type_access::view(t).is_plain() || has_defined_symbol(t));
+    return has_formulas(t) || (store_.size() != 0 && (!type_access::view(t).is_plain() || has_defined_symbol(t)));
   }
   [[nodiscard]] constexpr bool has_defined_symbol(const type& t) const {
-    return store_.size() != 0 && any_variable_dim(t, [&](const dim& size) {
-             return size.is_known() && reasoning::has_defined_symbol(polynomial_of(size).view(), store_);
-           });
+    return store_.size() != 0 &&
+           any_symbol_of(t, [&](atom symbol) { return store_.about(symbol).definition != no_entry_id; });
   }
 
   template <class NameOrigin>
@@ -151,12 +170,6 @@ class knowledge {
  private:
   [[nodiscard]] constexpr bool is_defined_fresh(atom symbol) const {
     return fresh_number(symbol) != 0 && store_.about(symbol).definition != no_entry_id;
-  }
-  [[nodiscard]] constexpr bool may_simplify(const dim& size) const {
-    if (!size.is_known()) return false;
-    const polynomial terms = polynomial_of(size);
-    return !has_only_symbols(terms.view()) ||
-           any_symbol(terms.view(), [&](atom symbol) { return is_defined_fresh(symbol); });
   }
 
   constexpr void add_origin(std::string_view name) {
@@ -223,6 +236,8 @@ class knowledge {
   buffer<char, 32> origin_chars_;
   buffer<size_t, 4> origin_ends_;
   size_t last_fresh_ = 0;
+  memo answers_;
+  formula_table formulas_;
 };
 
 }  // namespace opsig::detail::reasoning

@@ -82,11 +82,7 @@ class learner {
 
   constexpr bool keep(clause_view cases, fact_source source) {
     store_.add(cases, source, fact_role::plain);
-    atom first{nullptr};
-    any_symbol(cases, [&](atom symbol) {
-      first = symbol;
-      return true;
-    });
+    const atom first = first_symbol(cases);
     if (first.at == nullptr || has_defined_symbol(cases, store_) || period_of(cases, first) == 0) return true;
     return set_congruence(first, narrowest_congruence(first, store_), source);
   }

@@ -1,6 +1,7 @@
 // The facts as the engine sees them. It needs no more of them than this, so a program without facts compiles none.
 #pragma once
 
+#include <opsig/facts/float_formulas.hpp>
 #include <opsig/type/compare.hpp>
 
 namespace opsig::detail {
@@ -10,6 +11,8 @@ class fact_oracle {
   [[nodiscard]] virtual truth decide(const dim& left, relation how, const dim& right) const = 0;
   [[nodiscard]] virtual dim simplify(const dim& size) const = 0;
   virtual dim fresh_size(const dim& least, const dim& most) = 0;
+  virtual formula_id add_formula(const shape& parts) = 0;
+  [[nodiscard]] virtual shape formula(formula_id id) const = 0;
 
  protected:
   constexpr fact_oracle() = default;

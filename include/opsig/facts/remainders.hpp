@@ -14,16 +14,35 @@ constexpr int64_t common_period(int64_t a, int64_t b) {
   return both > max_period ? 0 : both;
 }
 
+// Of a polynomial in one symbol; `?` where it has none.
+constexpr dim value_at(word_range terms, int64_t at) {
+  int64_t value = 0;
+  return evaluate(terms, [&](atom) { return at; }, value) ? dim(value) : dim();
+}
+
+constexpr int64_t period_of(word_range terms, atom symbol);
+
+// A minimum or maximum repeats if both its sides rise alike.
+constexpr int64_t period_of(atom factor, atom symbol) {
+  if (factor.kind() == atom_kind::name) return same_words(factor.words(), symbol.words()) ? 1 : 0;
+  if (is_extreme(factor)) {
+    const int64_t period = common_period(period_of(factor.left(), symbol), period_of(factor.right(), symbol));
+    const auto gap_at = [&](int64_t at) { return value_at(factor.left(), at) - value_at(factor.right(), at); };
+    return period != 0 && gap_at(period) - gap_at(0) == 0 ? period : 0;
+  }
+  const int64_t divisor = constant_divisor(factor);
+  if (divisor == 0 || divisor > max_period) return 0;
+  const int64_t period = period_of(factor.left(), symbol) * divisor;
+  return period > max_period ? 0 : period;
+}
+
 // A step of the symbol that always changes the polynomial by the same amount; 0 if it has another symbol or no such
 // step.
 constexpr int64_t period_of(word_range terms, atom symbol) {
   int64_t period = 1;
   for (const term next : terms_of(terms)) {
-    if (next.degree() == 0 || same_words(next.factors().atoms, symbol.words())) continue;
-    const int64_t divisor = next.degree() == 1 ? constant_divisor(first_atom(next)) : 0;
-    if (divisor == 0 || divisor > max_period) return 0;
-    const int64_t own = period_of(first_atom(next).left(), symbol) * divisor;
-    period = own > max_period ? 0 : common_period(period, own);
+    if (next.degree() > 1) return 0;
+    if (next.degree() == 1) period = common_period(period, period_of(first_atom(next), symbol));
   }
   return period;
 }
@@ -33,12 +52,7 @@ constexpr int64_t period_of(clause_view cases, atom symbol) {
   int64_t period = 1;
   for (const literal next : cases.literals()) {
     const int64_t own = period_of(next.terms(), symbol);
-    int64_t start = 0;
-    int64_t end = 0;
-    const bool repeats = own != 0 &&
-                         evaluate(
-                             next.terms(), [](atom) { return 0; }, start) &&
-                         evaluate(next.terms(), [&](atom) { return own; }, end) && start == end;
+    const bool repeats = own != 0 && value_at(next.terms(), own) - value_at(next.terms(), 0) == 0;
     period = repeats ? common_period(period, own) : 0;
   }
   return period;

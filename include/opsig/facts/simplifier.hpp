@@ -2,6 +2,7 @@
 #pragma once
 
 #include <opsig/facts/prover.hpp>
+#include <opsig/facts/staircase.hpp>
 
 namespace opsig::detail::reasoning {
 
@@ -19,7 +20,9 @@ class simplifier {
     if (has_only_symbols(terms)) return dim_of(terms);
     dim size = map_atoms(terms, [&](atom factor) { return resolved(factor); });
     if (!size.is_known()) return dim_of(terms);
+    size = with_extremes_cancelled(size);
     size = with_plain_quotients(size);
+    size = as_staircase_if_shorter(size);
     size = with_multiples_folded(size);
     return shortened_by_equalities(size);
   }
@@ -47,6 +50,33 @@ class simplifier {
     if (range.low == range.high && !is_unbounded(range.low)) return range.low;
     const bool is_zero = !bottom.is_constant() && is_not_negative(bottom - top - 1) && is_not_negative(top);
     return is_zero ? dim(0) : quotient;
+  }
+
+  // Each minimum and maximum is written with min(gap, 0), in which min(N, 2) + max(N - 2, 0) cancels to N.
+  static constexpr dim with_extremes_cancelled(const dim& size) {
+    const polynomial terms = polynomial_of(size);
+    size_t extremes = 0;
+    for (const term next : terms_of(terms.view()))
+      for (const atom factor : atoms_of(next.factors())) extremes += is_extreme(factor) ? 1U : 0U;
+    if (extremes < 2) return size;
+    const dim other = map_atoms(terms.view(), [](atom factor) { return by_its_gap(factor); });
+    return word_count(other) < terms.view().size() ? other : size;
+  }
+  static constexpr dim by_its_gap(atom factor) {
+    if (!is_extreme(factor)) return dim_of(factor);
+    const polynomial gap = difference(factor.left(), factor.right());
+    const bool is_in_order = gap.view().empty() || term{gap.view().first}.coefficient() > 0;
+    const dim first = dim_of(is_in_order ? factor.left() : factor.right());
+    const dim second = dim_of(is_in_order ? factor.right() : factor.left());
+    const dim shortfall = (min)(first - second, 0);
+    return factor.kind() == atom_kind::minimum ? second + shortfall : first - shortfall;
+  }
+
+  static constexpr dim as_staircase_if_shorter(const dim& size) {
+    const polynomial terms = polynomial_of(size);
+    if (size.is_constant() || !is_compound(terms.view())) return size;
+    const dim other = as_staircase(terms.view(), first_symbol(terms.view()));
+    return word_count(other) < terms.view().size() ? other : size;
   }
 
   // A quotient that rounds down is the negative of one that rounds up, so H - 3*H / 4 is also (H + 3) / 4.

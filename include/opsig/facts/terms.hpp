@@ -1,7 +1,7 @@
 // Loops over the parts of a polynomial, and small questions about them.
 #pragma once
 
-#include <opsig/type/substitute.hpp>
+#include <opsig/type/map_dims.hpp>
 
 namespace opsig::detail::reasoning {
 
@@ -64,6 +64,25 @@ constexpr bool any_symbol(word_range terms, const Test& test) {
   bool found = false;
   each_symbol_atom(terms, [&](atom symbol) { found = found || test(symbol); });
   return found;
+}
+
+template <class Test>
+constexpr bool any_symbol_of(const type& t, const Test& test) {
+  return any_variable_word(type_access::view(t), [&](const word& w, const word* base) {
+    if (tag_of(w) == word_tag::symbol) return test(atom{&w});
+    if (tag_of(w) != word_tag::pooled) return false;
+    return any_symbol(word_range{base + pooled_offset(w), base + pooled_offset(w) + pooled_size(w)}, test);
+  });
+}
+
+// Null if it has none.
+template <class Terms>
+constexpr atom first_symbol(const Terms& terms) {
+  atom first{nullptr};
+  each_symbol_atom(terms, [&](atom symbol) {
+    if (first.at == nullptr) first = symbol;
+  });
+  return first;
 }
 
 // The polynomial with `change(atom)` in the place of each of its own atoms.

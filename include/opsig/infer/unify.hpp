@@ -66,8 +66,8 @@ OPSIG_DETAIL_NOINLINE constexpr bool unify_values(type& merged, const type& a, c
   const type& first = a.has_values() ? a : b;
   const type& second = b.has_values() ? b : a;
   if (first.element().is_float()) {
-    merged = first;
-    return first == second;
+    merged = has_formulas(first) ? second : first;
+    return first == second || has_formulas(first) || has_formulas(second);
   }
   shape values = first.values();
   if (!unify(values, second.values(), assumed)) return false;

@@ -3,6 +3,7 @@
 
 #include <opsig/facts/facts.hpp>
 #include <opsig/facts/fresh_types.hpp>
+#include <opsig/facts/recall.hpp>
 #include <opsig/infer/engine.hpp>
 
 namespace opsig::detail {
@@ -32,12 +33,14 @@ class call_under_facts final : public fact_oracle {
   ~call_under_facts() = default;
 
   [[nodiscard]] constexpr truth decide(const dim& left, relation how, const dim& right) const override {
-    return known_.decide(left, how, right);
+    return asked().decide(left, how, right);
   }
-  [[nodiscard]] constexpr dim simplify(const dim& size) const override { return known_.simplify(size); }
+  [[nodiscard]] constexpr dim simplify(const dim& size) const override { return asked().simplify(size); }
   constexpr dim fresh_size(const dim& least, const dim& most) override {
     return known_.fresh_size(least, most, name_origin_);
   }
+  constexpr formula_id add_formula(const shape& parts) override { return known_.formulas().add(parts); }
+  [[nodiscard]] constexpr shape formula(formula_id id) const override { return known_.formulas()[id]; }
 
   // Asks the op what a region takes.
   constexpr void enter(region_entry& entry, inference& out) {
@@ -48,26 +51,46 @@ class call_under_facts final : public fact_oracle {
   // The results keep the symbols of the operands where that loses nothing. A failure leaves the facts as they were.
   constexpr void run(inference& out) {
     const reasoning::knowledge::mark before = known_.here();
-    if (learn_operand_sizes(out)) run_and_learn(out);
-    if (out && may_gain_from_values(out)) run_on_values(out);
+    const size_t earlier_symbols = known_.last_fresh();
+    if (are_operands_settled())
+      run_and_learn(out);
+    else
+      settle_and_run(out);
+    if (out && may_gain_from_values(out, earlier_symbols)) run_on_values(out);
     if (!out) return known_.undo_to(before);
     for (type& result : inference_access::types(out)) {
-      if (is_all_numbers(result)) continue;
-      result = with_sizes_named(known_.simplify(result), known_);
+      if (!asked().is_settled(result)) {
+        result = asked().simplify(result);
+        asked().settle(result);
+      }
+      if (has_unknown_size(result)) result = with_sizes_named(result, known_);
     }
   }
 
  private:
-  static constexpr bool is_all_numbers(const type& t) {
-    return !any_variable_dim(t, [](const dim&) { return true; });
-  }
+  [[nodiscard]] constexpr reasoning::recall asked() const { return reasoning::recall(known_); }
 
   constexpr bool learn(const assumptions& assumed, reasoning::standing how, inference& out) {
-    if (known_.learn(condition_of(assumed), how, name_origin_)) return true;
+    if (asked().learn(condition_of(assumed), how, name_origin_)) return true;
     out = refusal_of(condition_of(assumed), known_).in_op(op_.name()).at(args_.where);
     return false;
   }
 
+  [[nodiscard]] constexpr bool are_operands_settled() const {
+    for (const type& operand : args_.inputs)
+      if (!asked().is_settled(operand)) return false;
+    return true;
+  }
+  // An operand may be older than a fact that simplifies it, and rules compare dims by their form first.
+  OPSIG_DETAIL_NOINLINE constexpr void settle_and_run(inference& out) {
+    if (!learn_operand_sizes(out)) return;
+    buffer<type, 4> operands;
+    for (const type& operand : args_.inputs) {
+      operands.push_back(asked().simplify(operand));
+      asked().settle(operands.back());
+    }
+    run_on(operands, out);
+  }
   // The operands exist, so none of their sizes is negative.
   constexpr bool learn_operand_sizes(inference& out) {
     assumptions sizes;
@@ -81,14 +104,19 @@ class call_under_facts final : public fact_oracle {
     run_engine(op_, args_, out);
     if (out && !out.assumptions().empty()) learn(out.assumptions(), reasoning::standing::required, out);
   }
+  constexpr void run_on(type_range operands, inference& out) {
+    const type_range stated = args_.inputs;
+    args_.inputs = operands;
+    run_and_learn(out);
+    args_.inputs = stated;
+  }
 
-  [[nodiscard]] constexpr bool may_gain_from_values(const inference& out) const {
-    bool is_exact = true;
+  [[nodiscard]] constexpr bool may_gain_from_values(const inference& out, size_t earlier_symbols) const {
+    bool is_exact = known_.last_fresh() == earlier_symbols;
     for (const type& result : out) {
       const bool lacks_shape = result.is_unknown() || (result.is_tensor() && !result.has_rank());
       const bool lacks_values = result.element() == dsl::i64 && result.rank() < 2 && !result.has_values();
-      if (lacks_shape || lacks_values || any_variable_dim(result, [](const dim& size) { return !size.is_known(); }))
-        is_exact = false;
+      if (lacks_shape || lacks_values || has_unknown_dim(result)) is_exact = false;
     }
     for (size_t i = 0; !is_exact && i != args_.inputs.size(); ++i)
       if (known_.has_defined_symbol(args_.inputs[i])) return true;
@@ -97,12 +125,9 @@ class call_under_facts final : public fact_oracle {
   // Rules know more of a number than of a symbol that equals it.
   OPSIG_DETAIL_NOINLINE constexpr void run_on_values(inference& out) {
     buffer<type, 4> operands;
-    for (const type& operand : args_.inputs) operands.push_back(known_.resolve(operand));
-    const type_range stated = args_.inputs;
-    args_.inputs = operands;
+    for (const type& operand : args_.inputs) operands.push_back(known_.resolve_dims(operand));
     inference second;
-    run_and_learn(second);
-    args_.inputs = stated;
+    run_on(operands, second);
     if (second)
       inference_access::types(out) = inference_access::types(second);
     else

@@ -14,23 +14,24 @@ constexpr type with_params(const type& original, Change change) {
   return type_access::compound(original.kind(), original.name(), params);
 }
 
-// Whether `test(dim)` holds for any dim of the type that is no number.
+// Whether `test(word, base)` holds for any dim of the type that is no number. A pooled word refers to `base`.
 template <class Test>
-constexpr bool any_variable_dim(type_view t, const Test& test) {
+constexpr bool any_variable_word(type_view t, const Test& test) {
   if (t.has_params()) {
     for (size_t i = 0; i != t.count(); ++i)
-      if (any_variable_dim(t.param(i), test)) return true;
+      if (any_variable_word(t.param(i), test)) return true;
     return false;
   }
   const size_t count = t.count() + (t.category() == dtype_class::floating ? 0 : t.value_count());
   const dim_span all = t.dims().slice(0, count);
   for (size_t i = 0; i != count; ++i)
-    if (all.words[i] < least_plain_word && test(all[i])) return true;
+    if (all.words[i] < least_plain_word && test(all.words[i], all.base)) return true;
   return false;
 }
 template <class Test>
 constexpr bool any_variable_dim(const type& t, const Test& test) {
-  return any_variable_dim(type_access::view(t), test);
+  return any_variable_word(type_access::view(t),
+                           [&](word w, const word* base) { return test(dim_access::load(w, base)); });
 }
 
 template <class Change>

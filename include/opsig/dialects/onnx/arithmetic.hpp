@@ -65,7 +65,8 @@ OPSIG_DETAIL_ONNX_REVISE(Pow, 1, 7)
     .with(drop_legacy_broadcast)
     .input("X", "T[...]")
     .input("Y", "T[...]")
-    .output("Z", "T[...]");
+    .output("Z", "T[...]")
+    .infer(fold_power);
 OPSIG_DETAIL_ONNX_REVISE(Pow, 7, 12)
     .type_var("T", ieee_floats | index_ints)
     .type_var("T1", ieee_numbers)

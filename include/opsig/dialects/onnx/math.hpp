@@ -55,7 +55,11 @@ OPSIG_DETAIL_ONNX_OP(Ceil, 1)
 OPSIG_DETAIL_ONNX_REVISE(Ceil, 1, 6).with(drop_consumed_inputs);
 OPSIG_DETAIL_ONNX_REVISE(Ceil, 6, 13).type_var("T", floats);
 
-OPSIG_DETAIL_ONNX_OP(Reciprocal, 1).doc("1 / x.").with(x_to_y, ieee_floats).with(consumed_inputs);
+OPSIG_DETAIL_ONNX_OP(Reciprocal, 1)
+    .doc("1 / x.")
+    .with(x_to_y, ieee_floats)
+    .with(consumed_inputs)
+    .infer(fold_unary_under_facts<unary_operation::reciprocal>);
 OPSIG_DETAIL_ONNX_REVISE(Reciprocal, 1, 6).with(drop_consumed_inputs);
 OPSIG_DETAIL_ONNX_REVISE(Reciprocal, 6, 13).type_var("T", floats);
 

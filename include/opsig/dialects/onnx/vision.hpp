@@ -2,6 +2,7 @@
 #pragma once
 
 #include <opsig/dialects/onnx/common.hpp>
+#include <opsig/dialects/onnx/rules/conditions.hpp>
 
 namespace opsig::onnx::detail {
 
@@ -26,6 +27,14 @@ constexpr void check_grid_rank(rule_context& c) {
 constexpr void check_thresholds(rule_context& c) {
   for (const std::string_view name : {"max_output_boxes_per_class", "iou_threshold", "score_threshold"})
     require_single(c, c.input(name), name);
+}
+
+constexpr void bound_selection(rule_context& c) {
+  if (!c.has_facts()) return;
+  const type& limit = c.input("max_output_boxes_per_class");
+  const dim allowed = limit.is_none() ? dim(0) : (max)(scalar_of(limit), 0);
+  const dim for_each_class = allowed.is_known() ? (min)(c.bound_dim("B"), allowed) : c.bound_dim("B");
+  c.set_shape(0, {named(c, {}, 0, c.bound_dim("N") * c.bound_dim("C") * for_each_class), 3});
 }
 
 }  // namespace opsig::onnx::detail
@@ -94,7 +103,8 @@ OPSIG_DETAIL_ONNX_OP(NonMaxSuppression, 10)
     .optional_input("score_threshold", "f32")
     .attr("center_point_box", 0, between(0, 1))
     .verify(check_thresholds)
-    .output("selected_indices", "i64[?, 3]");
+    .output("selected_indices", "i64[?, 3]")
+    .infer(bound_selection);
 OPSIG_DETAIL_ONNX_REVISE(NonMaxSuppression, 10, 11);
 
 OPSIG_DETAIL_ONNX_OP(ImageDecoder, 20)

@@ -23,6 +23,10 @@ constexpr bool surely(const dim& left, relation how, const dim& right) {
   return compare(left, how, right) == truth::yes;
 }
 
+constexpr bool surely(const rule_context& c, const dim& left, relation how, const dim& right) {
+  return c.decide(left, how, right) == truth::yes;
+}
+
 // The element of an integer tensor that has just one; unknown for any other.
 constexpr dim scalar_of(const type& operand) { return operand.value_count() == 1 ? operand.value(0) : dim(); }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <bit>
-#include <opsig/dialects/onnx/rules/arguments.hpp>
+#include <opsig/dialects/onnx/rules/conditions.hpp>
 
 namespace opsig::onnx::detail {
 
@@ -53,13 +53,27 @@ constexpr dim integer_cell(rule_context& c, const dim& number, const dtype& elem
   const bool is_signed = element.category() == dtype_class::signed_int;
   const int64_t most = element == u64 ? INT64_MAX : (int64_t{1} << (element.bits() - (is_signed ? 1 : 0))) - 1;
   const int64_t least = is_signed ? -most - 1 : 0;
-  const truth below = element == u64 ? truth::yes : compare(number, relation::less_equal, most);
-  const truth above = compare(number, relation::greater_equal, least);
+  const truth below = element == u64 ? truth::yes : c.decide(number, relation::less_equal, most);
+  const truth above = c.decide(number, relation::greater_equal, least);
   if (below == truth::yes && above == truth::yes) return number;
   if (element != i32 || below == truth::no || above == truth::no) return {};
   c.require(number, relation::less_equal, most, "an element");
   c.require(number, relation::greater_equal, least, "an element");
   return number;
+}
+
+// Without facts, floats are known all together or not at all.
+constexpr void set_float_cells(rule_context& c, size_t position, const shape& cells) {
+  constexpr int64_t unknown = opsig::detail::bits_of_formula(0);
+  size_t known = 0;
+  double reals[limits::values]{};
+  for (size_t i = 0; i < cells.size(); ++i) {
+    const int64_t bits = cells[i].value_or(unknown);
+    reals[i] = real_of(bits);
+    if (bits != unknown) ++known;
+  }
+  if (known == cells.size() || (known != 0 && c.has_facts()))
+    c.set_result(position, c.result(position).with_float_values({reals, cells.size()}));
 }
 
 // Gives a result the elements `cell(0)`, `cell(1)`... if its shape is static and small enough to carry them.
@@ -71,10 +85,7 @@ constexpr void set_cells(rule_context& c, size_t position, Cell cell) {
   shape cells;
   for (size_t i = 0; i < static_cast<size_t>(count); ++i) cells.push_back(cell(i));
   if (!result.element().is_float()) return c.set_result(position, result.with_values(cells));
-  if (!cells.is_static()) return;
-  double reals[limits::values]{};
-  for (size_t i = 0; i < cells.size(); ++i) reals[i] = real_of(cells[i]);
-  c.set_result(position, result.with_float_values({reals, cells.size()}));
+  set_float_cells(c, position, cells);
 }
 
 // For an op that keeps its first operand's elements in their order.

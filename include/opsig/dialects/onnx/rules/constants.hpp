@@ -1,7 +1,7 @@
 // The results of ops that make a tensor from attributes or a few numbers.
 #pragma once
 
-#include <opsig/dialects/onnx/rules/cells.hpp>
+#include <opsig/dialects/onnx/rules/real_sizes.hpp>
 
 namespace opsig::onnx::detail {
 
@@ -89,6 +89,13 @@ constexpr dim float_range_length(const dim& start, const dim& limit, const dim& 
   return narrow.is_constant() && (max)(rounded_up(real_of(narrow) / real_of(delta)), 0) == count ? count : dim();
 }
 
+constexpr dim real_range_length(rule_context& c, const dim& start, const dim& limit, const dim& delta) {
+  const dtype element = c.result(0).element();
+  const real_size distance = held_in(sum_of(real_size_of(c, limit), negated(real_size_of(c, start))), element);
+  const real_size steps = held_in(quotient_of(c, distance, real_size_of(c, delta)), element);
+  return assumes_limits(c, steps) ? (max)(ceiling_of(steps).top, 0) : dim();
+}
+
 constexpr void infer_range(rule_context& c) {
   for (size_t i = 0; i < 3; ++i) require_single(c, c.input(i), c.op().inputs()[i].name());
   const dtype element = c.result(0).element();
@@ -96,6 +103,8 @@ constexpr void infer_range(rule_context& c) {
   const dim limit = cell_at(c.input(1), 0);
   const dim delta = cell_at(c.input(2), 0);
   if (delta == 0 || (element.is_float() && delta == INT64_MIN)) return c.fail("delta must not be 0");
+  if (element.is_float() && (is_formula(start) || is_formula(limit)))
+    return c.set_shape(0, {real_range_length(c, start, limit, delta)});
   if (element.is_float()) return c.set_shape(0, {float_range_length(start, limit, delta, element)});
   const dim count = (max)(ceil_div(limit - start, delta), 0);
   c.set_shape(0, {count.is_valid() ? count : dim()});

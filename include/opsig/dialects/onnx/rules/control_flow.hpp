@@ -16,6 +16,18 @@ constexpr void pass_to_body(rule_context& c, const type& argument, const type& p
   c.same(without_shapes(argument), without_shapes(passed), "the body's argument");
 }
 
+// Under facts a condition may be a formula, and then so is each size in which the branches differ.
+constexpr void set_selected(rule_context& c, size_t position, const dim& cond, const type& yes, const type& no) {
+  if (!c.has_facts() || !yes.has_rank() || !no.has_rank() || yes.rank() != no.rank()) return;
+  shape dims;
+  for (size_t i = 0; i < yes.rank(); ++i) dims.push_back(selected(c, cond, yes.dim(i), no.dim(i)));
+  c.set_shape(position, dims);
+  if (yes.value_count() == 0 || yes.value_count() != no.value_count()) return;
+  shape values;
+  for (size_t i = 0; i < yes.value_count(); ++i) values.push_back(selected(c, cond, yes.value(i), no.value(i)));
+  c.set_result(position, c.result(position).with_values(values));
+}
+
 constexpr void infer_if(rule_context& c) {
   const region_type yes = c.region("then_branch");
   const region_type no = c.region("else_branch");
@@ -26,7 +38,10 @@ constexpr void infer_if(rule_context& c) {
   const dim cond = scalar_of(c.input("cond"));
   for (size_t i = 0; i < c.result_count() && c.ok(); ++i) {
     set_either(c, i, no.results[i], yes.results[i], "the else branch's result");
-    if (cond.is_constant()) c.set_result(i, (cond == 0 ? no : yes).results[i]);
+    if (cond.is_constant())
+      c.set_result(i, (cond == 0 ? no : yes).results[i]);
+    else if (cond.is_known())
+      set_selected(c, i, cond, yes.results[i], no.results[i]);
   }
 }
 
@@ -34,7 +49,7 @@ constexpr void infer_if(rule_context& c) {
 constexpr void set_carried(rule_context& c, size_t position, const type& initial, const type& next, const dim& trips) {
   const bool unwraps = initial.kind() == type_kind::opt && next.kind() != type_kind::opt && !next.is_unknown();
   set_either(c, position, next, unwraps ? initial.param(0) : initial, "the value that the body carries on");
-  if (surely(trips, relation::greater, 0)) c.set_result(position, next);
+  if (surely(c, trips, relation::greater, 0)) c.set_result(position, next);
   if (trips == 0 && !unwraps) c.set_result(position, initial);
 }
 
@@ -48,11 +63,13 @@ constexpr type stacked(rule_context& c, const type& item, const dim& count, int6
 }
 
 // Runtimes stop on the body's condition even where the call gives none, so it must be known to hold.
-constexpr dim trip_count(const type& limit, const type& cond, const type& body_cond) {
+constexpr dim trip_count(rule_context& c, const type& limit, const type& cond, const type& body_cond) {
   const dim start = cond.is_none() ? dim(1) : scalar_of(cond);
   const dim most = (max)(scalar_of(limit), 0);
   if (start == 0 || most == 0) return 0;
-  return start == 1 && scalar_of(body_cond) == 1 ? most : dim();
+  if (start == 1 && scalar_of(body_cond) == 1 && !limit.is_none()) return named(c, most, 0, {});
+  const dim first_trip = limit.is_none() ? dim(1) : (min)(most, 1);
+  return c.fresh_size(start == 1 ? first_trip : dim(0), most);
 }
 
 constexpr void infer_loop(rule_context& c) {
@@ -67,7 +84,7 @@ constexpr void infer_loop(rule_context& c) {
   pass_to_body(c, body.arguments[1], type::unranked(boolean));
   c.same(body.results[0], type::unranked(boolean), "the body's first result");
   c.set_result_count("v_final_and_scan_outputs", body.results.size() - 1);
-  const dim trips = trip_count(c.input("M"), c.input("cond"), body.results[0]);
+  const dim trips = trip_count(c, c.input("M"), c.input("cond"), body.results[0]);
   for (size_t i = 0; i < c.result_count() && c.ok(); ++i) {
     if (i < initial.size()) {
       pass_to_body(c, body.arguments[2 + i], initial[i]);

@@ -77,20 +77,27 @@ constexpr dim count_nonzero(const type& tensor, const dim& limit) {
   return count;
 }
 
+// The same, but under facts with a name for a count that only the data decides.
+constexpr dim count_kept(rule_context& c, const type& tensor, const dim& limit) {
+  const dim count = count_nonzero(tensor, limit);
+  const dim length = tensor.element_count();
+  return named(c, count, 0, length.is_known() ? (min)(length, limit) : limit);
+}
+
 constexpr void infer_compress(rule_context& c) {
   const type& data = c.input(0);
-  if (!c.attr("axis")) return c.set_shape(0, {count_nonzero(c.input(1), data.element_count())});
+  if (!c.attr("axis")) return c.set_shape(0, {count_kept(c, c.input(1), data.element_count())});
   if (!data.has_rank()) return;
   shape dims = data.shape();
   const size_t axis = c.axis(int_attr(c, "axis"), data.rank());
-  dims.set(axis, count_nonzero(c.input(1), dims[axis]));
+  dims.set(axis, count_kept(c, c.input(1), dims[axis]));
   c.set_shape(0, dims);
 }
 
 // For a scalar the specification gives no rows, and onnxruntime one.
 constexpr void infer_non_zero(rule_context& c) {
   const type& data = c.input(0);
-  c.set_shape(0, {data.rank() == 0 ? dim() : dim(data.rank()), count_nonzero(data, data.element_count())});
+  c.set_shape(0, {data.rank() == 0 ? dim() : dim(data.rank()), count_kept(c, data, data.element_count())});
 }
 
 // How many of `slices` slices differ, where element i lies in slice i / inner % slices.
@@ -119,6 +126,7 @@ constexpr void infer_unique(rule_context& c) {
   dim distinct = slices == 0 ? dim(0) : dim();
   if (data.value_count() != 0 && c.ok())
     distinct = count_distinct(data, static_cast<size_t>(slices.value()), flat ? 1 : stride(data, axis));
+  distinct = named(c, distinct, slices.is_valid() ? (min)(slices, 1) : dim(), slices);
   shape dims = data.shape();
   if (flat) dims = shape::filled(1);
   dims.set(axis, distinct);

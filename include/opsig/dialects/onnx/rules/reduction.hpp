@@ -63,10 +63,13 @@ constexpr void reduce_cells(rule_context& c, operation op) {
   set_cells(c, 0, [&](size_t i) { return totals.size() == 0 ? reduction_of_nothing(op) : totals[i]; });
 }
 
-// Integers only: a sum of floats depends on the order that the runtime chooses.
+// A sum or product of floats depends on the order that the runtime chooses, unless they hold one number.
 template <operation Op>
 constexpr void fold_reduction(rule_context& c) {
-  if (c.input(0).has_values() && !c.input(0).element().is_float()) reduce_cells(c, Op);
+  const type& data = c.input(0);
+  const bool is_in_any_order = Op == operation::minimum || Op == operation::maximum || data.value_count() == 1;
+  const bool folds_floats = is_in_any_order && data.value_count() != 0 && c.has_facts();
+  if (data.has_values() && (!data.element().is_float() || folds_floats)) reduce_cells(c, Op);
 }
 
 constexpr void infer_index_of_extreme(rule_context& c) {
@@ -90,7 +93,7 @@ constexpr void infer_top_k(rule_context& c) {
   shape dims = data.shape();
   const size_t axis = c.axis(int_attr(c, "axis"), data.rank());
   c.require(k, relation::less_equal, dims[axis], "K");
-  dims.set(axis, k);
+  dims.set(axis, named(c, k, 0, dims[axis]));
   c.set_shape(0, dims);
   c.set_shape(1, dims);
 }

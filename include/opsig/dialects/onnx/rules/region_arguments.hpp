@@ -1,7 +1,7 @@
 // What If, Loop, Scan and SequenceMap pass to their subgraphs, which must be known before a subgraph can be inferred.
 #pragma once
 
-#include <opsig/dialects/onnx/rules/arguments.hpp>
+#include <opsig/dialects/onnx/rules/conditions.hpp>
 
 namespace opsig::onnx::detail {
 

@@ -25,7 +25,7 @@ constexpr void infer_size(rule_context& c) {
 constexpr dim symbolic_entry(rule_context& c, const dim& entry, const dim& copied, bool allow_zero) {
   const int64_t least = allow_zero ? 0 : 1;
   if (!entry.is_known() || entry == copied) return entry;
-  if (compare(entry, relation::greater_equal, least) == truth::no) return {};
+  if (c.decide(entry, relation::greater_equal, least) == truth::no) return {};
   c.require(entry, relation::greater_equal, least, "an entry of shape");
   return entry;
 }
@@ -50,11 +50,18 @@ constexpr dim remaining_dim(rule_context& c, const type& data, const shape& dims
 constexpr void complete_dims(rule_context& c, const type& data, shape& dims) {
   size_t open = SIZE_MAX;
   for (size_t i = 0; i < dims.size(); ++i) {
-    if (surely(dims[i], relation::greater, 0)) continue;
+    if (surely(c, dims[i], relation::greater, 0)) continue;
     if (dims[i].is_known() || open != SIZE_MAX) return;
     open = i;
   }
   if (open != SIZE_MAX) dims.set(open, remaining_dim(c, data, dims, open, 0));
+}
+
+// Whatever the unknown entries are, their dimensions hold all the elements.
+constexpr void name_open_dims(rule_context& c, const type& data, shape& dims) {
+  if (dims.product().is_known() || !data.element_count().is_known()) return;
+  for (size_t i = 0; i < dims.size(); ++i) dims.set(i, named(c, dims[i], 0, {}));
+  c.require(dims.product(), relation::equal, data.element_count(), "the number of elements");
 }
 
 constexpr void infer_reshape(rule_context& c) {
@@ -89,6 +96,7 @@ constexpr void infer_reshape(rule_context& c) {
   } else {
     c.require(count, relation::equal, data.element_count(), "the number of elements");
   }
+  if (c.has_facts()) name_open_dims(c, data, dims);
   c.set_shape(0, dims);
   keep_cells(c);
 }
@@ -108,7 +116,7 @@ constexpr void squeeze_all(rule_context& c, bool axes_are_empty) {
   const type& data = c.input(0);
   shape dims;
   for (size_t i = 0; i < data.rank(); ++i) {
-    const truth is_one = compare(data.dim(i), relation::equal, 1);
+    const truth is_one = c.decide(data.dim(i), relation::equal, 1);
     // Runtimes differ on whether an empty list means no axis or all.
     if (is_one == truth::maybe || (is_one == truth::yes && axes_are_empty)) return;
     if (is_one == truth::no) dims.push_back(data.dim(i));

@@ -60,9 +60,13 @@ constexpr shape split_sizes(rule_context& c, const dim& total) {
   if (count != 0) c.set_result_count("outputs", static_cast<size_t>(count));
   if (!c.ok() || c.result_count() == 0) return {};
   if (!parts && sizes.length != 0) {
-    for (const dim& size : sizes.items) c.require(size, relation::greater_equal, 0, "an entry of split");
-    if (sizes.is_sized()) c.require(sizes.items.sum(), relation::equal, total, "the sum of split");
-    return sizes.items;
+    shape stated;
+    for (const dim& size : sizes.items) {
+      c.require(size, relation::greater_equal, 0, "an entry of split");
+      stated.push_back(named(c, size, 0, {}));
+    }
+    if (sizes.is_sized()) c.require(stated.sum(), relation::equal, total, "the sum of split");
+    return stated;
   }
   if (!uneven) c.require(total % c.result_count(), relation::equal, 0, "the dimension modulo the number of results");
   const dim each = uneven ? ceil_div(total, count) : total / c.result_count();
@@ -86,11 +90,18 @@ constexpr void infer_split(rule_context& c) {
 }
 
 // A bound of Slice as a position, which may lie outside the axis. The extremes stand for its ends.
-constexpr dim slice_position(const dim& bound, const dim& extent) {
+constexpr dim slice_position(rule_context& c, const dim& bound, const dim& extent) {
+  constexpr int64_t far = 1'000'000'000;  // exporters also write this for an end, or the extremes of an i32
   if (bound.value_or(0) >= INT64_MAX - 1) return extent;
   if (bound.value_or(0) <= -INT64_MAX) return -1;
+  if (bound.value_or(0) >= far && assumes(c, extent, relation::less_equal, bound)) return extent;
+  // PyTorch writes the number of elements for an end too.
+  const bool is_count = c.has_facts() && !bound.is_constant() && bound != extent && bound == c.input(0).element_count();
+  if (is_count && assumes(c, bound, relation::greater, 0)) return extent;
   if (bound == extent || surely(bound, relation::greater_equal, 0)) return bound;
-  return surely(bound, relation::less, 0) ? bound + extent : dim();
+  if (bound.value_or(0) <= -far && assumes(c, extent, relation::less, -bound)) return -1;
+  const dim position = bound + extent * indicator(c, bound, relation::less, 0);
+  return position.is_valid() || bound.is_constant() ? position : dim();
 }
 
 constexpr int64_t saturated_magnitude(int64_t value) {
@@ -103,16 +114,16 @@ struct axis_slice {
   dim count;
 };
 
-constexpr axis_slice slice_axis(const dim& extent, const dim& start, const dim& end, const dim& step) {
+constexpr axis_slice slice_axis(rule_context& c, const dim& extent, const dim& start, const dim& end, const dim& step) {
   if (extent == 0) return {0, 0};
   if (!step.is_constant()) return {};
-  const dim from = slice_position(start, extent);
-  const dim to = slice_position(end, extent);
+  const dim from = slice_position(c, start, extent);
+  const dim to = slice_position(c, end, extent);
   // Only the clamps that can matter are applied, which keeps a symbolic count simple.
   const bool forward = step.value() > 0;
   const dim first = forward ? (max)(from, 0) : (min)((max)(from, 0), extent - 1);
   dim distance = forward ? (min)(to, extent) - first : first - (max)(to, -1);
-  if (forward && to == extent && surely(start, relation::less, 0) && start.value_or(0) > -INT64_MAX)
+  if (forward && to == extent && start.value_or(0) > -INT64_MAX && surely(c, start, relation::less, 0))
     distance = (min)(-start, extent);
   const int64_t pace = saturated_magnitude(step.value());
   const dim count = ((max)(distance, 0) - 1) / pace + 1;
@@ -131,7 +142,11 @@ constexpr void infer_slice(rule_context& c) {
   for (const dim& step : steps.items) c.require(step, relation::not_equal, 0, "a step");
   if (!data.has_rank()) return;
   c.require(length, relation::less_equal, data.rank(), "the number of sliced axes");
-  if (!stated.is_static() || !length.is_constant() || !c.ok()) return set_rank(c, 0, data.rank());
+  if (!stated.is_static() || !length.is_constant() || !c.ok()) {
+    shape cuts;
+    for (const dim& extent : data.shape()) cuts.push_back(c.fresh_size(0, extent));
+    return c.set_shape(0, cuts);
+  }
 
   const axis_list axes = axes_or_all(c, stated, data.rank());
   shape dims = data.shape();
@@ -140,9 +155,9 @@ constexpr void infer_slice(rule_context& c) {
   for (size_t i = 0; i < static_cast<size_t>(length.value()) && c.ok(); ++i) {
     const size_t axis = axes[i];
     if (steps.present) paces.set(axis, steps.items[i]);
-    const axis_slice cut = slice_axis(dims[axis], starts.items[i], ends.items[i], paces[axis]);
+    const axis_slice cut = slice_axis(c, dims[axis], starts.items[i], ends.items[i], paces[axis]);
     firsts.set(axis, cut.first);
-    dims.set(axis, cut.count);
+    dims.set(axis, named(c, cut.count, 0, dims[axis]));
   }
   c.set_shape(0, dims);
   select_cells(c, 0, [&](size_t axis, size_t at) { return firsts[axis] + paces[axis] * at; });

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <opsig/dialects/onnx/common.hpp>
+#include <opsig/dialects/onnx/rules/conditions.hpp>
 
 namespace opsig::onnx::detail {
 
@@ -110,6 +111,11 @@ constexpr size_t spatial_axes(rule_context& c, const type& data, const type& wei
   return ranked.rank() - 2;
 }
 
+// Runtimes refuse a convolution whose result is empty along a spatial axis, and a pool whose input is.
+constexpr void assume_some_area(rule_context& c, const type& image) {
+  for (size_t i = 2; c.has_facts() && i < image.rank(); ++i) assumes(c, image.dim(i), relation::greater, 0);
+}
+
 constexpr void convolve(rule_context& c, const type& data, const type& weights, const type& bias) {
   const int64_t groups = int_attr(c, "group");
   dim filters = weights.dim(0);
@@ -122,6 +128,7 @@ constexpr void convolve(rule_context& c, const type& data, const type& weights, 
   shape dims{data.dim(0), filters};
   for (size_t i = 0; i < axes; ++i) dims.push_back(layout.positions(i, data.dim(2 + i), layout.kernel(c, weights, i)));
   c.set_shape(0, dims);
+  assume_some_area(c, c.result(0));
 }
 
 constexpr void infer_conv(rule_context& c) { convolve(c, c.input(0), c.input(1), c.input(2)); }
@@ -222,6 +229,7 @@ constexpr void infer_pool(rule_context& c) {
   shape dims{data.dim(0), data.dim(1)};
   for (size_t i = 0; i < axes; ++i) dims.push_back(layout.positions(i, data.dim(2 + i), layout.kernel(i), round_up));
   for (size_t i = 0; i < c.result_count(); ++i) c.set_shape(i, dims);
+  assume_some_area(c, data);
 }
 
 constexpr void infer_global_pool(rule_context& c) {
