@@ -91,6 +91,7 @@ class fact_store {
   };
 
   [[nodiscard]] constexpr fact_id size() const { return static_cast<fact_id>(facts_.size()); }
+  [[nodiscard]] constexpr bool may_have_definitions() const { return may_have_definitions_; }
   [[nodiscard]] constexpr stored_fact operator[](fact_id id) const { return facts_[id]; }
   [[nodiscard]] constexpr clause_view clause_of(fact_id id) const OPSIG_DETAIL_VIEWED {
     return clauses_.at(facts_[id].offset);
@@ -126,6 +127,7 @@ class fact_store {
   // `cases` must not lie in this store. A subject finds its fact through its own record, so it gets no mention.
   constexpr fact_id add(clause_view cases, fact_source source, fact_role role, symbol_id subject = no_entry_id) {
     const fact_id id = size();
+    may_have_definitions_ = may_have_definitions_ || role == fact_role::definition;
     facts_.push_back({static_cast<uint32_t>(clauses_.word_count()), source, role, subject});
     clauses_.add(cases);
     each_symbol_atom(cases, [&](atom name) {
@@ -181,6 +183,7 @@ class fact_store {
   buffer<symbol_mention, 4> mentions_;
   buffer<symbol_edit, 4> edits_;
   buffer<fact_id, 4> retired_;
+  bool may_have_definitions_ = false;
 };
 
 }  // namespace opsig::detail::reasoning

@@ -87,10 +87,13 @@ class knowledge {
   }
 
   [[nodiscard]] constexpr bool may_simplify(const dim& size) const {
-    if (!size.is_known()) return false;
-    const polynomial terms = polynomial_of(size);
-    return !has_only_symbols(terms.view()) ||
-           any_symbol(terms.view(), [&](atom symbol) { return is_defined_fresh(symbol); });
+    return size.is_known() && may_simplify(polynomial_of(size).view());
+  }
+  [[nodiscard]] constexpr bool may_simplify(word_range terms) const {
+    return !has_only_symbols(terms) || any_symbol(terms, [&](atom symbol) { return is_defined_fresh(symbol); });
+  }
+  [[nodiscard]] constexpr bool is_defined_fresh(atom symbol) const {
+    return fresh_number(symbol) != 0 && store_.about(symbol).definition != no_entry_id;
   }
   [[nodiscard]] constexpr bool has_defined_fresh_symbol(const type& t) const {
     return last_fresh_ != 0 && any_symbol_of(t, [&](atom symbol) { return is_defined_fresh(symbol); });
@@ -126,7 +129,7 @@ class knowledge {
     return has_formulas(t) || (store_.size() != 0 && (!type_access::view(t).is_plain() || has_defined_symbol(t)));
   }
   [[nodiscard]] constexpr bool has_defined_symbol(const type& t) const {
-    return store_.size() != 0 &&
+    return store_.may_have_definitions() &&
            any_symbol_of(t, [&](atom symbol) { return store_.about(symbol).definition != no_entry_id; });
   }
 
@@ -168,10 +171,6 @@ class knowledge {
   }
 
  private:
-  [[nodiscard]] constexpr bool is_defined_fresh(atom symbol) const {
-    return fresh_number(symbol) != 0 && store_.about(symbol).definition != no_entry_id;
-  }
-
   constexpr void add_origin(std::string_view name) {
     origin_chars_.append(name.data(), name.size());
     origin_ends_.push_back(origin_chars_.size());

@@ -12,7 +12,7 @@ constexpr uint64_t hash_of(word_range words, uint64_t seed = 0) {
   return seed;
 }
 
-enum class question : uint8_t { simplest_form, is_settled, verdict, is_learnt };
+enum class question : uint8_t { simplest_form, is_settled, verdict, is_learnt, final_form, results };
 
 // Questions and answers are words. A constant expression has no steps to spare for it, and remembers nothing.
 class memo {
@@ -32,39 +32,52 @@ class memo {
   }
 
   constexpr void add(question kind, word_range subject, word_range answer = {}) {
-    if (OPSIG_DETAIL_AT_COMPILE_TIME() || subject.size() > max_words) return;
-    if (entries_.empty()) entries_.append_copies(entry_count, {});
+    if (OPSIG_DETAIL_AT_COMPILE_TIME() || subject.size() + answer.size() > UINT16_MAX) return;
     if (words_.size() > max_words) forget();
+    if (2 * added_ >= entries_.size()) grow();
+    ++added_;
     entries_[place_of(kind, subject)] = {era_, static_cast<uint32_t>(words_.size()),
-                                         static_cast<uint16_t>(subject.size()), static_cast<uint8_t>(answer.size()),
+                                         static_cast<uint16_t>(subject.size()), static_cast<uint16_t>(answer.size()),
                                          kind};
     words_.append(subject.first, subject.size());
     if (!answer.empty()) words_.append(answer.first, answer.size());
   }
   constexpr void forget() {
     words_.clear();
+    added_ = 0;
     ++era_;
   }
+  // Changes each time that it forgets.
+  [[nodiscard]] constexpr uint64_t era() const { return era_; }
 
  private:
-  static constexpr size_t entry_count = 256;
-  static constexpr size_t max_words = 16'384;
-  static_assert(max_polynomial_words <= UINT8_MAX);
+  static constexpr size_t max_words = 32'768;
 
   struct entry {
     uint64_t era = 0;
     uint32_t offset = 0;
     uint16_t subject_size = 0;
-    uint8_t answer_size = 0;
+    uint16_t answer_size = 0;
     question kind{};
   };
 
-  static constexpr size_t place_of(question kind, word_range subject) {
-    return hash_of(subject, static_cast<uint64_t>(kind)) % entry_count;
+  [[nodiscard]] constexpr size_t place_of(question kind, word_range subject) const {
+    return hash_of(subject, static_cast<uint64_t>(kind)) & (entries_.size() - 1);
+  }
+  constexpr void grow() {
+    const buffer<entry, 1> earlier = static_cast<buffer<entry, 1>&&>(entries_);
+    entries_.clear();
+    entries_.append_copies(earlier.empty() ? 64 : 4 * earlier.size(), {});
+    for (const entry& next : earlier) {
+      if (next.era != era_) continue;
+      const word* const first = words_.data() + next.offset;
+      entries_[place_of(next.kind, {first, first + next.subject_size})] = next;
+    }
   }
 
   buffer<entry, 1> entries_;
   buffer<word, 1> words_;
+  size_t added_ = 0;
   uint64_t era_ = 1;
 };
 

@@ -66,12 +66,16 @@ constexpr bool any_symbol(word_range terms, const Test& test) {
   return found;
 }
 
+constexpr word_range pooled_terms(word reference, const word* base) {
+  return {base + pooled_offset(reference), base + pooled_offset(reference) + pooled_size(reference)};
+}
+
 template <class Test>
 constexpr bool any_symbol_of(const type& t, const Test& test) {
   return any_variable_word(type_access::view(t), [&](const word& w, const word* base) {
     if (tag_of(w) == word_tag::symbol) return test(atom{&w});
     if (tag_of(w) != word_tag::pooled) return false;
-    return any_symbol(word_range{base + pooled_offset(w), base + pooled_offset(w) + pooled_size(w)}, test);
+    return any_symbol(pooled_terms(w, base), test);
   });
 }
 

@@ -55,7 +55,7 @@ class graph_driver {
   constexpr void simplify_values(Values&& values) {
     for (size_t i = 0; i != std::size(values); ++i) {
       const type& before = type_of_value<Node>(values[i]);
-      if (known_.may_resolve(before)) ir::set_type(values[i], known_.resolve(before));
+      if (known_.may_resolve(before)) ir::set_type(values[i], reasoning::recall(known_).resolve(before));
     }
   }
 

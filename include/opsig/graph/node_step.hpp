@@ -3,6 +3,7 @@
 // A client adds what is particular to a kind of graph. graph/plain_client.hpp shows each of its members.
 #pragma once
 
+#include <opsig/graph/call_cache.hpp>
 #include <opsig/graph/function_frame.hpp>
 #include <opsig/graph/type_journal.hpp>
 #include <opsig/infer/with_facts.hpp>
@@ -17,6 +18,7 @@ struct node_step {
   reasoning::knowledge& known;
   type_journal<Node, Client::declares_in_place> journal{};
   const function_frame* frame = nullptr;  // of the innermost call
+  call_cache earlier_calls{};
 
   // Only a value that no node gave can still have a `?`.
   constexpr void name_operand_sizes(const Node& node) {
@@ -131,7 +133,9 @@ struct node_step {
     const auto name_origin = namer_of(node);
     const inference out = client.infer(node, op, args, [&](const signature& chosen, const call& use) {
       inference attempt;
-      call_under_facts(chosen, use, known, name_origin).run(attempt);
+      earlier_calls.run(chosen, use, known, attempt, [&](const call& new_call, inference& outcome) {
+        call_under_facts(chosen, new_call, known, name_origin).run(outcome);
+      });
       return attempt;
     });
     if (!out) return fail(node, out.error());

@@ -24,16 +24,28 @@ class OPSIG_DETAIL_VIEW context_ref {
   constexpr context_ref(const any_context& context OPSIG_DETAIL_VIEWED) : target_(&context), is_set_(true) {}
 
   [[nodiscard]] constexpr truth has_property(size_t operand, std::string_view property) const {
+    note_read();
     return is_set_ ? target_->answer(*target_, operand, property) : truth::maybe;
   }
   template <class T>
   [[nodiscard]] constexpr const T* object() const {
+    note_read();
     if (!is_set_ || target_->object_type != type_id<T>) return nullptr;
     return &static_cast<const context_of<T>*>(target_)->object;
   }
+  constexpr void note_reads_in(bool& flag) {
+    is_watched_ = true;
+    was_read_ = &flag;
+  }
 
  private:
+  constexpr void note_read() const {
+    if (is_watched_) *was_read_ = true;
+  }
+
   const any_context* target_ = nullptr;
+  bool* was_read_ = nullptr;
+  bool is_watched_ = false;
   bool is_set_ = false;  // outside a function, GCC 12 cannot compare the address of a temporary with null
 };
 

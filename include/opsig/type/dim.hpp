@@ -111,11 +111,14 @@ class dim {
   }
   static constexpr dim from(const detail::polynomial& terms) { return terms.lost() ? dim() : from(terms.view()); }
   [[nodiscard]] constexpr detail::polynomial expand() const {
-    detail::polynomial terms;
-    if (state_ == state::constant) terms.add_constant(value_);
-    if (state_ == state::symbol) terms.add_term(1, {{&value_, &value_ + 1}, 1});
-    if (state_ == state::expression) terms = detail::polynomial(this->terms());
-    return terms;
+    if (state_ == state::expression) return detail::polynomial(terms());
+    return expand_single();
+  }
+  [[nodiscard]] constexpr detail::polynomial expand_single() const {
+    detail::polynomial single;
+    if (state_ == state::constant) single.add_constant(value_);
+    if (state_ == state::symbol) single.add_term(1, {{&value_, &value_ + 1}, 1});
+    return single;
   }
 
   OPSIG_DETAIL_INLINE static constexpr dim apply(detail::arithmetic op, const dim& a, const dim& b) {
