@@ -56,6 +56,31 @@ TEST_CASE("the requirements are short, and name their nodes") {
              ContainsSubstring("but the user says H == 48"));
 }
 
+TEST_CASE("a repeated call has its own fresh symbols, and its own node") {
+  block g;
+  value x = g.argument("f32[N]");
+  value kept = g.add("", "t.filter", {x});
+  value kept_again = g.add("", "t.filter", {x});
+  value two = g.add("ab", "t.spell", {});
+  value three = g.add("abc", "t.spell", {});
+  CHECK(checked(g).empty());
+  CHECK(*kept != *kept_again);
+  CHECK(shown(*two) == "f32[2]");
+  CHECK(shown(*three) == "f32[3]");
+}
+
+TEST_CASE("a call that a branch repeats is required again after it") {
+  block g;
+  block yes;
+  block no;
+  value x = g.argument("f32[B, K]");
+  yes.yields = {project(yes, "inside", x, "64")};
+  no.yields = {project(no, "inside", x, "64")};
+  g.add("", "t.if", {g.argument("bool[]")}, {&yes, &no});
+  project(g, "after", x, "64");
+  CHECK(checked(g) == "requires K == 64, needed by node 'after'\n");
+}
+
 TEST_CASE("declared types are checked and refined, unless the graph is inferred afresh") {
   block g;
   value x = g.argument("f32[N]");

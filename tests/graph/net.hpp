@@ -27,6 +27,7 @@ constexpr void give_carried(rule_context& c) {
   for (size_t i = 0; i != c.result_count(); ++i) c.set_result(i, c.region("body").arguments[i]);
 }
 constexpr void give_kept(rule_context& c) { c.set_shape(0, {c.fresh_size(0, c.input(0).element_count())}); }
+inline void give_length_of_name(rule_context& c);
 
 OPSIG_REG_OP(matmul, "t.matmul").input("a", "f32[M, K]").input("b", "f32[K, N]").output("y", "f32[M, N]");
 OPSIG_REG_OP(same, "t.same").input("a", "f32[*S]").input("b", "f32[*S]").output("y", "f32[*S]");
@@ -47,9 +48,10 @@ OPSIG_REG_OP(loop, "t.loop")
     .variadic_output("ys", "f32")
     .enter(enter_loop)
     .infer(give_carried);
+OPSIG_REG_OP(spell, "t.spell").output("y", "f32[?]").infer(give_length_of_name);
 OPSIG_REG_OP(define, "t.define").region("body");
 OPSIG_REG_OP(jump, "t.jump").variadic_input("xs", "f32").successor("to", "xs");
-inline constexpr opsig::registry<matmul, same, concat, down, up, filter, branch, loop, define, jump> ops{};
+inline constexpr opsig::registry<matmul, same, concat, down, up, filter, branch, loop, spell, define, jump> ops{};
 
 using value = opsig::type*;
 struct block;
@@ -85,6 +87,8 @@ struct block {
     return result;
   }
 };
+
+inline void give_length_of_name(rule_context& c) { c.set_shape(0, {c.context<node>()->name.size()}); }
 
 }  // namespace net
 

@@ -38,13 +38,23 @@ def install(folder: Path, prefix: Path) -> None:
     require(not missing, f"not installed: {missing}")
 
 
-def through_pkg_config(app: Path, prefix: Path) -> None:
+def compile_with_package(source: Path, program: Path, package: str, prefix: Path) -> None:
     search = f"{prefix / 'share/pkgconfig'}:{os.environ.get('PKG_CONFIG_PATH', '')}"
+    query = ["pkg-config", "--define-prefix", "--cflags", "--libs", package]
+    flags = run(query, env={**ENVIRONMENT, "PKG_CONFIG_PATH": search}).split()
+    run([CXX, "-std=c++20", source, "-o", program, *flags, *LDFLAGS])
+
+
+def through_pkg_config(app: Path, prefix: Path) -> None:
     for program, source, package, _ in PROGRAMS:
-        query = ["pkg-config", "--define-prefix", "--cflags", "--libs", package]
-        flags = run(query, env={**ENVIRONMENT, "PKG_CONFIG_PATH": search}).split()
-        run([CXX, "-std=c++20", app / source, "-o", app / program, *flags, *LDFLAGS])
+        compile_with_package(app / source, app / program, package, prefix)
     require_programs_work(app)
+
+
+def reading_a_model(program: Path, prefix: Path) -> None:
+    compile_with_package(ROOT / "examples/models/main.cpp", program, "opsig", prefix)
+    printed = run([program, ROOT / "tests/dialects/models/corpus/convolution.onnx"])
+    require("onnx.Conv gives f32[N, 4, 4, 4]\n" in printed, f"the example printed {printed!r}")
 
 
 def through_cmake(app: Path, prefix: Path) -> None:
@@ -81,6 +91,8 @@ def checks() -> Iterator[Check]:
         yield "pkg-config", partial(through_pkg_config, apps["pkg-config"], prefix)
         yield "CMake", partial(through_cmake, apps["cmake"], prefix)
         yield "Meson subproject", partial(as_a_subproject, apps["meson"], folder / "opsig")
+        if os.environ.get("OPSIG_THOROUGH"):
+            yield "the ONNX example", partial(reading_a_model, folder / "walk_model", prefix)
 
 
 if __name__ == "__main__":

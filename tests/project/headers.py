@@ -5,7 +5,7 @@ A few headers that many others reach are precompiled. A header starts from one o
 it sees no name that it would not see alone.
 
 usage: headers.py [PATH_UNDER_INCLUDE_OPSIG...]
-Without a path it takes the top-level and the C headers, or all if OPSIG_ALL_HEADERS is set, as it is in .ci/run.
+Without a path it takes the top-level and the C headers, or all if OPSIG_THOROUGH is set, as it is in .ci/run.
 """
 
 import os
@@ -85,7 +85,7 @@ def chosen(prefixes: tuple[str, ...]) -> list[Path]:
     headers = [header for header in ALL_HEADERS if is_entry_point(header)]
     if prefixes:
         return [header for header in headers if name_of(header).startswith(prefixes)]
-    if os.environ.get("OPSIG_ALL_HEADERS"):
+    if os.environ.get("OPSIG_THOROUGH"):
         return headers
     return [header for header in headers if header.parent == HEADERS or is_c_header(header)]
 

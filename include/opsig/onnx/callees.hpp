@@ -44,6 +44,14 @@ inline bool is_experimental(const proto::node& node) {
   return plain_domain(node.domain).empty() && std::ranges::count(names, node.op_type) != 0;
 }
 
+/// onnxruntime has these in ONNX's own domain, the first three for the versions before ONNX had them.
+inline bool is_added_by_runtime(const proto::node& node) {
+  static constexpr auto names =
+      std::to_array<std::string_view>({"LayerNormalization", "MeanVarianceNormalization", "ThresholdedRelu",
+                                       "SimplifiedLayerNormalization", "MemcpyFromHost", "MemcpyToHost"});
+  return std::ranges::count(names, node.op_type) != 0 || node.op_type.ends_with("_TRT");
+}
+
 /// "onnx.ml.Scaler" or "com.acme.Blend".
 inline text op_name(const proto::node& node) {
   const standard_domain* const known = standard(node.domain);
@@ -93,6 +101,9 @@ class callees {
 
   void search(const proto::node& node, const imports& local, callee& into);
   [[nodiscard]] const proto::function* function_for(const proto::node& node) const;
+  [[nodiscard]] std::optional<op_view> specified_op(const proto::node& node, std::string_view name, int version) const;
+  void report_if_deprecated(const proto::node& node, const op_view& op, int version);
+  void report_unspecified(const proto::node& node, std::string_view name, int version);
   void report_unknown(const proto::node& node, std::string_view name, int version, callee& into);
 
   registry_view builtin_;
@@ -169,27 +180,65 @@ inline void callees::search(const proto::node& node, const imports& local, calle
   const int imported = version_of(node.domain, local);
   const int version = imported != 0 ? imported : assumed_version;
   const text name = op_name(node);
-  // A dot would reach into another domain's namespace.
-  if (standard(node.domain) != nullptr && node.overload.empty() && node.op_type.find('.') == std::string_view::npos) {
-    if (const lookup found = builtin_.find(name, version)) {
-      into.op = *found;
-    }
-  }
-  if (!into.op) {
+  const std::optional<op_view> specified = specified_op(node, name, version);
+  // Only a function has overloads.
+  if (!specified || !node.overload.empty()) {
     into.function = function_for(node);
-    if (into.function != nullptr) {
-      return;
-    }
-    if (const lookup found = extra_.find(name, version)) {
-      into.op = *found;
-    }
   }
-  if (!into.op) {
-    report_unknown(node, name, imported, into);
-  } else if (const int since = into.op->deprecated_in(); since != 0 && since <= version && log_->is_first(name)) {
-    const std::string_view advice = into.op->advice();
-    log_->deviation(node, errc::unknown_version,
-                    say(name.view(), " is deprecated from version ", since, advice.empty() ? "" : "; ", advice));
+  if (into.function != nullptr) {
+    return;
+  }
+  if (specified) {
+    into.op = specified;
+  } else if (const lookup added = extra_.find(name, version)) {
+    into.op = *added;
+  } else {
+    return report_unknown(node, name, imported, into);
+  }
+  if (!node.overload.empty()) {
+    log_->warn(node, errc::unknown_op,
+               say("no function has the overload ", quote(node.overload), ", so it is ignored"));
+  }
+  if (!specified && standard(node.domain) != nullptr) {
+    report_unspecified(node, name, version);
+  } else {
+    report_if_deprecated(node, *into.op, version);
+  }
+}
+
+inline std::optional<op_view> callees::specified_op(const proto::node& node, std::string_view name, int version) const {
+  // A dot would reach into another domain's namespace.
+  if (standard(node.domain) == nullptr || node.op_type.find('.') != std::string_view::npos) {
+    return std::nullopt;
+  }
+  const lookup found = builtin_.find(name, version);
+  return found ? std::optional(*found) : std::nullopt;
+}
+
+inline void callees::report_if_deprecated(const proto::node& node, const op_view& op, int version) {
+  const int since = op.deprecated_in();
+  if (since == 0 || since > version || !log_->is_first(op.name())) {
+    return;
+  }
+  const std::string_view advice = op.advice();
+  log_->deviation(node, errc::unknown_version,
+                  say(op.name(), " is deprecated from version ", since, advice.empty() ? "" : "; ", advice));
+}
+
+/// For an op that onnxruntime or a plugin adds to a domain of ONNX. Who passes a plugin needs no warning of that.
+inline void callees::report_unspecified(const proto::node& node, std::string_view name, int version) {
+  if (!log_->is_first(name)) {
+    return;
+  }
+  if (is_experimental(node)) {
+    log_->warn(node, errc::unknown_op,
+               say(name,
+                   " was an experiment that ONNX has removed; from opset 10 on, "
+                   "onnxruntime refuses it too"));
+  } else if (is_added_by_runtime(node) || log_->is_strict()) {
+    const std::string at = version == assumed_version ? "" : say(" at version ", version);
+    log_->deviation(node, errc::unknown_op,
+                    say("ONNX has no op ", quote(node.op_type), at, ", so a runtime may refuse it"));
   }
 }
 
@@ -211,8 +260,7 @@ inline void callees::report_unknown(const proto::node& node, std::string_view na
   } else {
     const lookup missed = searched.find(name, version != 0 ? version : assumed_version);
     log_->error(node, missed ? errc::unknown_op : missed.error().code(),
-                missed ? say("unknown op ", quote(node.op_type), " with overload ", quote(node.overload),
-                             " in the domain ", quote(shown_domain(node.domain)))
+                missed ? say("unknown op ", quote(node.op_type), " in the domain ", quote(shown_domain(node.domain)))
                        : say(missed.error().message().view()));
     into.is_broken = true;
   }

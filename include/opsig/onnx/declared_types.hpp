@@ -42,8 +42,11 @@ class declared_types {
   enum class backing : std::uint8_t { confirmed, trusted, refuted };
 
   void refuse(const value& target, const declaration& stated, const place& at, bool in_subgraph) {
-    const std::string message = say(stated.noun, ' ', quote(target.name), " is declared as ", stated.type, ", but is ",
-                                    target.type.without_values());
+    // Fresh symbols are shown only where the contradiction lies in them.
+    const type plain = in_own_symbols(target.type);
+    const type shown = compatible(plain, stated.type) ? target.type.without_values() : plain;
+    const std::string message =
+        say(stated.noun, ' ', quote(target.name), " is declared as ", stated.type, ", but is ", shown);
     if (in_subgraph && compatible(without_shapes(target.type), without_shapes(stated.type))) {
       log_.deviation(at, errc::type_mismatch, message);
     } else {
@@ -58,9 +61,8 @@ class declared_types {
       return refuse(target, stated, at, false);
     }
     if (worst == backing::trusted && at.node != nullptr) {
-      const type inferred = opsig::detail::without_fresh_symbols(target.type.without_values(), own_symbols_);
       log_.trust(at, say(stated.noun, ' ', quote(target.name), " is declared as ", stated.type,
-                         ", which is taken on trust: inference gives only ", inferred));
+                         ", which is taken on trust: inference gives only ", in_own_symbols(target.type)));
     }
     target.type = refined;
   }
@@ -92,6 +94,10 @@ class declared_types {
       }
     }
     return type::tensor(element, dims);
+  }
+
+  [[nodiscard]] type in_own_symbols(const type& inferred) const {
+    return opsig::detail::without_fresh_symbols(inferred.without_values(), own_symbols_);
   }
 
   [[nodiscard]] bool is_open(const dim& size) const {

@@ -13,7 +13,7 @@ namespace leniency {
 
 /// A value that no result's type depends on.
 struct foreign_value {
-  std::string_view op;  ///< empty for all of ONNX's
+  std::string_view op;  ///< empty for all of ONNX's and onnxruntime's
   std::string_view attribute;
   std::string_view value;
   int first_version;  ///< of those that lack the value
@@ -48,7 +48,8 @@ class mended_call {
 
   template <class Run>
   inference infer(const Run& run) {
-    if (op_.name().starts_with("onnx.") && !inputs_.empty()) {
+    const bool is_known_to_runtime = op_.name().starts_with("onnx.") || op_.name().starts_with("com.microsoft.");
+    if (is_known_to_runtime && !inputs_.empty()) {
       std::erase_if(attrs_, [&](const named_attr& given) { return is_foreign(given) || is_undeclared(given); });
       mend_real_signal();
       mend_volume_sampling();
@@ -145,26 +146,31 @@ class mended_call {
   std::vector<named_attr> attrs_;
 };
 
-struct scalar_operands {
+/// Operands to which the specification gives a rank, and which the dialect reads whatever theirs is.
+struct ranked_operands {
   std::string_view op_type;
   std::size_t first;
   std::size_t last;
+  std::size_t rank;
   bool checker_minds;
 };
 
-inline constexpr auto scalars = std::to_array<scalar_operands>({
-    {"Range", 0, 2, true},
-    {"STFT", 1, 1, false},
-    {"STFT", 3, 3, true},
-    {"DFT", 1, 2, true},
-    {"HannWindow", 0, 0, true},
-    {"HammingWindow", 0, 0, true},
-    {"BlackmanWindow", 0, 0, true},
-    {"Dropout", 1, 2, true},
-    {"Clip", 1, 2, false},
-    {"CumSum", 1, 1, false},
-    {"Trilu", 1, 1, false},
-    {"Pad", 2, 2, false},
+inline constexpr auto specified_ranks = std::to_array<ranked_operands>({
+    {"Range", 0, 2, 0, true},
+    {"STFT", 1, 1, 0, false},
+    {"STFT", 3, 3, 0, true},
+    {"DFT", 1, 2, 0, true},
+    {"HannWindow", 0, 0, 0, true},
+    {"HammingWindow", 0, 0, 0, true},
+    {"BlackmanWindow", 0, 0, 0, true},
+    {"Dropout", 1, 2, 0, true},
+    {"Clip", 1, 2, 0, false},
+    {"CumSum", 1, 1, 0, false},
+    {"Trilu", 1, 1, 0, false},
+    {"Pad", 1, 1, 1, true},
+    {"Pad", 2, 2, 0, false},
+    {"Expand", 1, 1, 1, true},
+    {"TopK", 1, 1, 1, true},
 });
 
 /// One of 64 bits, so that a word can rule out most ops.
@@ -174,23 +180,24 @@ constexpr std::uint64_t bit_of(std::string_view op_type) {
 
 inline constexpr std::uint64_t tolerant_ops = [] {
   std::uint64_t bits = bit_of("ConvTranspose");
-  for (const scalar_operands& each : scalars) {
+  for (const ranked_operands& each : specified_ranks) {
     bits |= bit_of(each.op_type);
   }
   return bits;
 }();
 
-inline void note_vector_for_scalar(const proto::node& node, const op_view& op, const call& use, findings& log) {
-  for (const scalar_operands& each : scalars) {
+inline void note_other_ranks(const proto::node& node, const op_view& op, const call& use, findings& log) {
+  for (const ranked_operands& each : specified_ranks) {
     if (each.op_type != node.op_type) {
       continue;
     }
     for (std::size_t i = each.first; i <= each.last && i < use.inputs.size(); ++i) {
-      if (use.inputs[i].rank() == 0) {
+      if (!use.inputs[i].has_rank() || use.inputs[i].rank() == each.rank) {
         continue;
       }
-      const std::string message = say(op.name(), ": input ", quote(op.inputs()[i].name()), " must be a scalar; ",
-                                      use.inputs[i].without_values(), " is read as one");
+      const std::string message =
+          say(op.name(), ": input ", quote(op.inputs()[i].name()), " must be a ",
+              each.rank == 0 ? "scalar; " : "vector; ", use.inputs[i].without_values(), " is read as one");
       if (each.checker_minds) {
         log.deviation(node, errc::rank_mismatch, message);
       } else {
@@ -226,7 +233,7 @@ inline void note_tolerated(const proto::node& node, const op_view& op, const cal
   if (node.op_type == "ConvTranspose") {
     leniency::note_full_output_shape(node, use, log);
   } else {
-    leniency::note_vector_for_scalar(node, op, use, log);
+    leniency::note_other_ranks(node, op, use, log);
   }
 }
 

@@ -15,7 +15,7 @@ test('onnx corpus', fuzz_onnx, args: [fuzz_args, onnx_corpus], suite: 'dialects'
 if is_variable('opsig_cli')
   acme_plugin = shared_module('acme_ops', 'plugin.cpp', dependencies: opsig_dep)
   onnx_tests = ['signatures', 'recorded_models', 'networks', 'differential', 'known_pitfalls']
-  foreach name : onnx_tests + ['graphs', 'facts', 'bad_files', 'text_form']
+  foreach name : onnx_tests + ['graphs', 'facts', 'sizes', 'strict', 'bad_files', 'text_form']
     test(
       'onnx ' + name.replace('_', ' '),
       python,

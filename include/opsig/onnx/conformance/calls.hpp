@@ -37,6 +37,21 @@ inline proto::attribute_kind kind_in_file(const attr_field& field) {
 /// ONNX's schema lets this one op have attributes that it does not declare.
 inline bool takes_any_attribute(const signature& op) { return op.name() == "onnx.LayerNormalization"; }
 
+inline bool is_empty_window(const proto::attribute& given) {
+  const std::string_view name = given.name;
+  return given.count == 0 && (name == "kernel_shape" || name == "strides" || name == "dilations" || name == "pads");
+}
+
+/// A flag that decides a shape, with a value that the specification does not explain.
+inline bool is_unclear_flag(const proto::attribute& given) {
+  if (given.kind != proto::attribute_kind::integer) {
+    return false;
+  }
+  const std::int64_t value = given.as<std::int64_t>()[0];
+  const std::string_view name = given.name;
+  return value != 0 && value != 1 && (name == "keepdims" || name == "noop_with_empty_axes" || name == "allowzero");
+}
+
 class call_check {
  public:
   call_check(const context& in, const proto::node& node, const signature& op) : in_(in), node_(node), op_(op) {}
@@ -46,14 +61,17 @@ class call_check {
     const auto skips_one = [](std::span<const std::string_view> names) {
       return std::ranges::any_of(names, &std::string_view::empty);
     };
-    return !in.is_inferred || !node.attributes.empty() || skips_one(node.inputs) || skips_one(node.outputs);
+    return !in.is_inferred || !node.attributes.empty() || node.outputs.size() > 1 || skips_one(node.inputs) ||
+           skips_one(node.outputs);
   }
 
   void run() const {
     check_names(node_.inputs, op_.inputs(), errc::operand_count, "input");
     check_names(node_.outputs, op_.outputs(), errc::result_count, "output");
+    check_all_or_one_output();
     for (const proto::attribute& given : node_.attributes) {
       check_given(given);
+      check_value(given);
     }
     if (!in_.is_inferred) {
       require_given(op_.attrs());
@@ -91,6 +109,28 @@ class call_check {
         report(at >= named || code == errc::operand_count, code, noun, ' ', quote(field.name()),
                " is not optional, so it needs a name");
       }
+    }
+  }
+
+  /// No other schema of ONNX has gaps in its numbers of outputs.
+  void check_all_or_one_output() const {
+    const std::size_t count = node_.outputs.size();
+    const std::size_t all = op_.outputs().size();
+    if (count > 1 && count < all && op_.name() == "onnx.BatchNormalization") {
+      report(false, errc::result_count, "expected 1 or ", all, " outputs, found ", count);
+    }
+  }
+
+  void check_value(const proto::attribute& given) const {
+    if (!given.reference.empty() || !op_.name().starts_with("onnx.")) {
+      return;
+    }
+    if (is_empty_window(given)) {
+      report(false, errc::attribute_value, "attribute ", quote(given.name), " is empty, and is read as left out");
+    } else if (is_unclear_flag(given)) {
+      in_.log.warn(node_, errc::attribute_value,
+                   say(op_.name(), ": attribute ", quote(given.name),
+                       " is neither 0 nor 1; it is read as 1, but onnxruntime reads it as 0"));
     }
   }
 

@@ -27,6 +27,11 @@ inline std::string_view field_name(proto::data_field field) {
   return "uint64_data";
 }
 
+inline bool has_signed_integers(const proto::tensor& stored) {
+  const wire::layout* const how = wire::layout_of(stored);
+  return how != nullptr && how->form == wire::number_form::signed_int;
+}
+
 class tensor_check {
  public:
   tensor_check(const context& in, const place& at) : in_(in), log_(in.log), at_(at) {}
@@ -137,6 +142,8 @@ class tensor_check {
     if ((dims.size() != 1 && !has_rows) || dims[0] != count) {
       fail("the indices of sparse tensor ", quote(dense.name), " must have the shape [", count, "] or [", count, ", ",
            dense.dims.size(), ']');
+    } else if (!has_signed_integers(*indices)) {
+      fail("the indices of sparse tensor ", quote(dense.name), " must be of type int64");
     } else if (check_dense(*indices)) {
       check_indices(dense, *indices, has_rows);
     }
@@ -145,10 +152,6 @@ class tensor_check {
   void check_indices(const proto::tensor& dense, const proto::tensor& indices, bool has_rows) const {
     const wire::layout& how = *wire::layout_of(indices);
     const auto total = wire::element_count(dense.dims);
-    if (how.form != wire::number_form::signed_int) {
-      fail("the indices of sparse tensor ", quote(dense.name), " must be of type int64");
-      return;
-    }
     if (how.bits != 64) {
       deviate("the indices of sparse tensor ", quote(dense.name), " have ", how.bits, " bits, where ONNX wants 64");
     }
