@@ -50,7 +50,8 @@ class recall {
     return simplest;
   }
   [[nodiscard]] constexpr type simplify(const type& t) const {
-    if (!any_variable_word(type_access::view(t), [&](const word& w, const word* base) { return may_simplify(w, base); }))
+    if (!any_variable_word(type_access::view(t),
+                           [&](const word& w, const word* base) { return may_simplify(w, base); }))
       return t;
     return map_dims(t, [&](const dim& size) { return simplify(size); });
   }
@@ -81,7 +82,9 @@ class recall {
     words.append(terms.view().first, terms.view().size());
   }
 
-  constexpr void remember_as_simplest(word_range terms) const { known_.answers().add(question::simplest_form, terms, terms); }
+  constexpr void remember_as_simplest(word_range terms) const {
+    known_.answers().add(question::simplest_form, terms, terms);
+  }
   // For a dim where it lies in a type, since most are in their simplest form and need no copy.
   [[nodiscard]] constexpr bool may_simplify(const word& w, const word* base) const {
     if (tag_of(w) == word_tag::symbol) return known_.is_defined_fresh(atom{&w});

@@ -15,9 +15,10 @@ onnxruntime.set_default_logger_severity(4)
 
 
 def zeros_of_length(steps, constants=""):
-    """`steps` compute `n` from `h` and `w`, and the result is that long."""
-    return parse(f"""g (float[H,W] x) => (y) <int64[1] zero = {{0}}{constants and ", " + constants}> {{
-        h = Shape <end = 1> (x)  w = Shape <start = 1> (x)  {steps}  y = ConstantOfShape (n) }}""")
+    """`steps` compute `n` from `h` and `w`, and the result is that long. Both tensors are empty, so any size is free."""
+    return parse(f"""g (float[H,W,0] x) => (y) <int64[1] zero = {{0}}{constants and ", " + constants}> {{
+        h = Shape <end = 1> (x)  w = Shape <start = 1, end = 2> (x)  {steps}
+        sizes = Concat <axis = 0> (n, zero)  y = ConstantOfShape (sizes) }}""")
 
 
 @pytest.mark.parametrize(
@@ -36,13 +37,13 @@ def zeros_of_length(steps, constants=""):
         ("c = Equal (h, k)  n = Where (c, w, h)", "int64 k = {-1}", "H", []),
         ("r = Mod (h, k)  p = Sub (k, r)  q = Mod (p, k)  n = Add (h, q)", "int64 k = {4}", "4*((H + 3) / 4)", []),
         ("a = Div (h, two)  b = Div (a, two)  n = Sub (a, b)", "int64 two = {2}", "(H + 2) / 4", []),
-        ("n = Pow (h, two)", "int64 two = {2}", "?", []),
+        ("n = Pow (h, two)", "int64 two = {2}", "H*H", []),
         ("n = Pow (three, two)", "int64[1] three = {3}, int64 two = {2}", "9", []),
     ],
 )
 def test_computed_size(steps, constants, length, requires):
     report = check(zeros_of_length(steps, constants))
-    assert (report.values["y"], report.requires) == (f"f32[{length}]", requires)
+    assert (report.values["y"], report.requires) == (f"f32[{length}, 0]", requires)
 
 
 @pytest.mark.parametrize(
@@ -98,9 +99,11 @@ def random_arithmetic(rng):
 
 
 def holds(requirement, binding):
-    left, relation, right = re.fullmatch(r"(.*) ([<>=]=) (.*)", requirement).groups()
+    if " || " in requirement:
+        return any(holds(case, binding) for case in requirement.split(" || "))
+    left, relation, right = re.fullmatch(r"(.*) ([<>=!]=) (.*)", requirement).groups()
     a, b = dimensions(f"[{left}, {right}]", binding)
-    return {"<=": a <= b, ">=": a >= b, "==": a == b}[relation]
+    return {"<=": a <= b, ">=": a >= b, "==": a == b, "!=": a != b}[relation]
 
 
 def test_random_arithmetic_agrees_with_its_execution():
@@ -114,10 +117,13 @@ def test_random_arithmetic_agrees_with_its_execution():
         assert report.ok, report.text
         model.graph.output[0].type.tensor_type.elem_type = onnx.TensorProto.FLOAT
         session = onnxruntime.InferenceSession(model.SerializeToString(), options)
-        for height in (0, 1, 2, 3, *rng.sample(range(4, 300), 8)):
+        large = [rng.randrange(2**bits, 2 ** (bits + 1)) for bits in range(18, 26)]
+        for height in (0, 1, 2, 3, *rng.sample(range(4, 300), 6), *large):
             binding = {"H": height, "W": rng.choice([0, 1, 5, height, 64])}
-            assert all(holds(requirement, binding) for requirement in report.requires), report.requires
-            (result,) = session.run(None, {"x": np.zeros((binding["H"], binding["W"]), np.float32)})
+            if not all(holds(requirement, binding) for requirement in report.requires):
+                assert height in large, report.requires
+                continue
+            (result,) = session.run(None, {"x": np.zeros((binding["H"], binding["W"], 0), np.float32)})
             verdicts.append(judge(report.values["y"], result, binding))
             assert verdicts[-1] != Verdict.WRONG, (onnx.printer.to_text(model.graph), report.values["y"], binding)
     assert verdicts.count(Verdict.RESOLVED) > 0.6 * len(verdicts)

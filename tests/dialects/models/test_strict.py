@@ -78,6 +78,7 @@ BEYOND_THE_CHECKER = [
     "outside any function",
     "does not hold the",
     "states no element type",
+    "does not state its type",
     "is declared as",
     "negative dimension",
     "expected at most",
