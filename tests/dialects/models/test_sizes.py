@@ -15,7 +15,7 @@ onnxruntime.set_default_logger_severity(4)
 
 
 def zeros_of_length(steps, constants=""):
-    """`steps` compute `n` from `h` and `w`, and the result is that long. Both tensors are empty, so any size is free."""
+    """`steps` compute `n` from `h` and `w`, and the result is that long. Being empty, it costs no memory."""
     return parse(f"""g (float[H,W,0] x) => (y) <int64[1] zero = {{0}}{constants and ", " + constants}> {{
         h = Shape <end = 1> (x)  w = Shape <start = 1, end = 2> (x)  {steps}
         sizes = Concat <axis = 0> (n, zero)  y = ConstantOfShape (sizes) }}""")
