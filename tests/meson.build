@@ -1,7 +1,7 @@
 subdir('support')
 
 folders = ['base', 'type', 'facts', 'infer', 'declare', 'registry', 'face']
-folders += ['runtime', 'ir', 'graph', 'reflect', 'text', 'abi', 'lint', 'compat', 'dialects', 'release']
+folders += ['runtime', 'ir', 'graph', 'reflect', 'text', 'rewrite', 'abi', 'lint', 'compat', 'dialects', 'release']
 if build_examples
   folders += 'examples'
 endif

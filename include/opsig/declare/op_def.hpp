@@ -62,6 +62,11 @@ class op_def {
     clauses_.add_extra(detail::extra_kind::note, clauses_.keep(key), clauses_.keep(value));
     return *this;
   }
+  // What the op means in terms of others, as the right side of a rewrite. A rewriter that expands the op checks it.
+  constexpr op_def& body(const chars& side) {
+    clauses_.remove_extras(detail::extra_kind::note, detail::body_key);
+    return note(detail::body_key, side);
+  }
   template <class... Traits>
   constexpr op_def& traits(Traits... more) {
     (add_trait(more), ...);

@@ -157,6 +157,11 @@ class knowledge {
     });
   }
 
+  [[nodiscard]] constexpr bool has_requirement_since(const mark& earlier) const {
+    for (auto id = static_cast<fact_id>(earlier.facts.facts); id != store_.size(); ++id)
+      if (store_[id].source.is_required) return true;
+    return false;
+  }
   // Calls `visit(requirement, origin_id)` for each.
   template <class Visit>
   constexpr void each_requirement(const Visit& visit) const {

@@ -10,7 +10,10 @@ namespace opsig::inline v2 {
 
 namespace detail {
 struct signature_access;
-}
+
+// A body is kept as a note, so that it crosses the C interface of any release.
+inline constexpr std::string_view body_key = "opsig.body";
+}  // namespace detail
 
 // Free text that a declaration attached under a key, for tools.
 struct note {
@@ -111,6 +114,13 @@ class signature {
     for (size_t i = 0; i < table.size; ++i)
       if (table[i].extra() == detail::extra_kind::note) all.push_back({table[i].name(), table.payload(i)});
     return all;
+  }
+
+  // The text that `.body` gave, or "".
+  [[nodiscard]] constexpr std::string_view body() const {
+    for (const note& next : notes())
+      if (next.key == detail::body_key) return next.value;
+    return "";
   }
 
   // An op's identity is its name and version.
