@@ -25,19 +25,6 @@ std::vector<opsig::diagnostic> verify(const graph& program, opsig::registry_view
   return errors;
 }
 
-void remove_dead_nodes(graph& program) {
-  std::set<const value*> live(program.outputs.begin(), program.outputs.end());
-  for (auto at = program.nodes.rbegin(); at != program.nodes.rend(); ++at) {
-    bool needed = !(*at)->op.has(opsig::trait::pure);
-    for (const value* result : (*at)->results) needed = needed || live.contains(result);
-    if (needed)
-      live.insert((*at)->operands.begin(), (*at)->operands.end());
-    else
-      at->reset();
-  }
-  std::erase(program.nodes, nullptr);
-}
-
 opsig::dim total_cost(const graph& program, opsig::property_view<cost> costs) {
   opsig::dim total = 0;
   for (const auto& next : program.nodes) {

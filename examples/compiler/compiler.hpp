@@ -4,6 +4,7 @@
 #include <functional>
 #include <opsig/registry/property_view.hpp>
 #include <opsig/registry_view.hpp>
+#include <opsig/rewrite/report.hpp>
 #include <optional>
 
 #include "graph.hpp"
@@ -14,6 +15,10 @@ namespace tiny {
 struct tensor {
   opsig::type type;
   std::vector<float> data;
+
+  static tensor from_bytes(const opsig::tensor& content);
+  // A view of the data.
+  [[nodiscard]] opsig::tensor as_bytes() const;
 };
 
 // The outputs already have their types and sizes, and are filled with zeros.
@@ -44,7 +49,6 @@ target cpu();
 
 // analysis.cpp
 std::vector<opsig::diagnostic> verify(const graph& program, opsig::registry_view ops);
-void remove_dead_nodes(graph& program);
 // Unknown if some op has no cost.
 opsig::dim total_cost(const graph& program, opsig::property_view<cost> costs);
 
@@ -54,9 +58,9 @@ opsig::result<std::vector<tensor>> evaluate(const node& site, const std::vector<
 // For a graph that passes `verify`.
 opsig::result<std::vector<tensor>> run(const graph& program, const std::vector<tensor>& inputs, const target& on);
 
-// fold.cpp and fuse.cpp. Both leave the nodes that they replace to remove_dead_nodes.
-void fold_constants(graph& program, const target& on);
-void fuse_dense_layers(graph& program, opsig::registry_view ops);
+// passes.cpp. The first folds constants, simplifies and fuses; the second replaces the ops of `nn` by those of `blas`.
+opsig::rewrite_report optimise(graph& program, const target& on, opsig::rewrite_options options = {});
+opsig::rewrite_report lower(graph& program);
 
 // mlp.cpp: f32[B, 4] to the probabilities of 2 classes.
 graph make_mlp(opsig::registry_view ops);

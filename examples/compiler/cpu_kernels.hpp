@@ -3,8 +3,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <opsig/ir/typed_node.hpp>
 
+#include "blas_ops.hpp"
 #include "compiler.hpp"
 #include "core_ops.hpp"
 #include "nn_ops.hpp"
@@ -46,42 +48,52 @@ inline void transpose(kernel_call& call) {
   for (std::size_t i = 0; i < x.data.size(); ++i) call.outputs[0].data[i % columns * rows + i / columns] = x.data[i];
 }
 
-inline void matmul(kernel_call& call) {
+// With a bias if there is a third input.
+inline void product(kernel_call& call) {
   const tensor& x = *call.inputs[0];
   const tensor& w = *call.inputs[1];
   std::vector<float>& y = call.outputs[0].data;
   const std::size_t inner = extent(x, 0);
   const std::size_t columns = extent(w, 0);
-  for (std::size_t i = 0; i < y.size(); ++i)
+  for (std::size_t i = 0; i < y.size(); ++i) {
     for (std::size_t k = 0; k < inner; ++k) y[i] += x.data[i / columns * inner + k] * w.data[k * columns + i % columns];
+    if (call.inputs.size() == 3) y[i] += call.inputs[2]->data[i % columns];
+  }
+}
+
+inline void raise_to(float least, const tensor& x, tensor& y) {
+  for (std::size_t i = 0; i < x.data.size(); ++i) y.data[i] = std::max(x.data[i], least);
 }
 
 inline void dense(kernel_call& call) {
-  matmul(call);
-  const bool clamp = opsig::cast<nn::dense>(call.site).attr<"activation">() == "relu";
-  const std::vector<float>& bias = call.inputs[2]->data;
-  std::vector<float>& y = call.outputs[0].data;
-  for (std::size_t i = 0; i < y.size(); ++i) {
-    y[i] += bias[i % bias.size()];
-    if (clamp) y[i] = std::max(y[i], 0.0F);
+  product(call);
+  if (opsig::cast<nn::dense>(call.site).attr<"activation">() == "relu") raise_to(0, call.outputs[0], call.outputs[0]);
+}
+inline void relu(kernel_call& call) { raise_to(0, *call.inputs[0], call.outputs[0]); }
+inline void clamp(kernel_call& call) {
+  raise_to(static_cast<float>(opsig::cast<blas::clamp>(call.site).attr<"least">()), *call.inputs[0], call.outputs[0]);
+}
+
+inline void exp_below_largest(const tensor& x, tensor& y) {
+  const std::size_t width = extent(x, 0);
+  for (std::size_t row = 0; row < x.data.size(); row += width) {
+    const float largest = *std::max_element(x.data.data() + row, x.data.data() + row + width);
+    for (std::size_t i = row; i < row + width; ++i) y.data[i] = std::exp(x.data[i] - largest);
+  }
+}
+inline void divide_by_total(const tensor& x, tensor& y) {
+  const std::size_t width = extent(x, 0);
+  for (std::size_t row = 0; row < x.data.size(); row += width) {
+    const float total = std::accumulate(x.data.data() + row, x.data.data() + row + width, 0.0F);
+    for (std::size_t i = row; i < row + width; ++i) y.data[i] = x.data[i] / total;
   }
 }
 
-inline void relu(kernel_call& call) {
-  const std::vector<float>& x = call.inputs[0]->data;
-  for (std::size_t i = 0; i < x.size(); ++i) call.outputs[0].data[i] = std::max(x[i], 0.0F);
-}
-
+inline void row_exp(kernel_call& call) { exp_below_largest(*call.inputs[0], call.outputs[0]); }
+inline void row_share(kernel_call& call) { divide_by_total(*call.inputs[0], call.outputs[0]); }
 inline void softmax(kernel_call& call) {
-  const std::size_t width = extent(*call.inputs[0], 0);
-  for (std::size_t row = 0; row < call.inputs[0]->data.size(); row += width) {
-    const float* x = call.inputs[0]->data.data() + row;
-    float* y = call.outputs[0].data.data() + row;
-    const float largest = *std::max_element(x, x + width);
-    float total = 0;
-    for (std::size_t i = 0; i < width; ++i) total += y[i] = std::exp(x[i] - largest);
-    for (std::size_t i = 0; i < width; ++i) y[i] /= total;
-  }
+  row_exp(call);
+  divide_by_total(call.outputs[0], call.outputs[0]);
 }
 
 inline constexpr opsig::property<kernel> all[] = {
@@ -89,10 +101,14 @@ inline constexpr opsig::property<kernel> all[] = {
     opsig::attach<core::add>(elementwise<std::plus<>>),
     opsig::attach<core::mul>(elementwise<std::multiplies<>>),
     opsig::attach<core::transpose>(transpose),
-    opsig::attach<nn::matmul>(matmul),
+    opsig::attach<nn::matmul>(product),
     opsig::attach<nn::dense>(dense),
     opsig::attach<nn::relu>(relu),
     opsig::attach<nn::softmax>(softmax),
+    opsig::attach<blas::gemm>(product),
+    opsig::attach<blas::clamp>(clamp),
+    opsig::attach<blas::row_exp>(row_exp),
+    opsig::attach<blas::row_share>(row_share),
 };
 
 }  // namespace tiny::kernels

@@ -1,7 +1,7 @@
 #include "graph.hpp"
 
-#include <algorithm>
 #include <map>
+#include <unordered_map>
 
 namespace tiny {
 
@@ -17,20 +17,14 @@ node& graph::append(const opsig::node_parts<node>& parts) {
     made->attrs.push_back({parts.op.attrs().find(attr.name).name(), attr.value});
   for (const opsig::type& type : parts.result_types)
     made->results.push_back(&values_.emplace_back(value{type, made.get()}));
-  const std::size_t place = cursor_ == at_end ? nodes.size() : cursor_++;
-  return **nodes.insert(nodes.begin() + static_cast<std::ptrdiff_t>(place), std::move(made));
+  return *nodes.emplace_back(std::move(made));
 }
 
-std::size_t graph::use_count(const value* used) const {
-  auto count = std::count(outputs.begin(), outputs.end(), used);
-  for (const auto& user : nodes) count += std::count(user->operands.begin(), user->operands.end(), used);
-  return static_cast<std::size_t>(count);
-}
-
-void graph::replace_uses(const value* old, value* replacement) {
-  const auto is_old = [&](const value* candidate) { return candidate == old; };
-  for (const auto& user : nodes) std::replace_if(user->operands.begin(), user->operands.end(), is_old, replacement);
-  std::replace_if(outputs.begin(), outputs.end(), is_old, replacement);
+void graph::keep_only(opsig::array_view<node*> kept) {
+  std::unordered_map<const node*, std::unique_ptr<node>> owners;
+  for (std::unique_ptr<node>& owner : nodes) owners[owner.get()].swap(owner);
+  nodes.clear();
+  for (const node* next : kept) nodes.push_back(std::move(owners[next]));
 }
 
 void graph::print(opsig::text& out) const {

@@ -27,16 +27,8 @@ class graph {
  public:
   value* add_input(const opsig::type& type);
   node& append(const opsig::node_parts<node>& parts);
-
-  [[nodiscard]] std::size_t use_count(const value* used) const;
-  void replace_uses(const value* old, value* replacement);
-
-  // Calls `visit` with each node in order. What it appends goes in front of that node.
-  template <class Visit>
-  void rewrite(Visit visit) {
-    for (cursor_ = 0; cursor_ < nodes.size(); ++cursor_) visit(*nodes[cursor_]);
-    cursor_ = at_end;
-  }
+  // Its nodes are these from now on, in this order. The others are destroyed.
+  void keep_only(opsig::array_view<node*> kept);
 
   void print(opsig::text& out) const;
 
@@ -45,11 +37,12 @@ class graph {
   std::vector<value*> outputs;
 
  private:
-  static constexpr std::size_t at_end = SIZE_MAX;
-
   std::deque<value> values_;
-  std::size_t cursor_ = at_end;
 };
+
+// constants.cpp: core.constant as opsig's tensors. The first is unset for any other value.
+opsig::attribute content_of(const value& held);
+node& append_constant(graph& program, const opsig::tensor& content, const opsig::location& where);
 
 }  // namespace tiny
 
@@ -66,4 +59,17 @@ struct opsig::adapter<tiny::node> {
   static const type& type_of(value v) { return v->type; }
   static void set_type(value v, const type& t) { v->type = t; }
   static tiny::node& create(graph& g, const node_parts<tiny::node>& parts) { return g.append(parts); }
+
+  // For rewrites.
+  static const auto& nodes(const graph& g) { return g.nodes; }
+  static const auto& yields(const graph& g) { return g.outputs; }
+  static void set_operand(tiny::node& n, std::size_t position, value v) { n.operands[position] = v; }
+  static void set_body(graph& g, array_view<tiny::node*> kept, array_view<value> outputs) {
+    g.keep_only(kept);
+    g.outputs.assign(outputs.begin(), outputs.end());
+  }
+  static attribute constant(value v) { return tiny::content_of(*v); }
+  static tiny::node& create_constant(graph& g, const tensor& content, const location& where) {
+    return tiny::append_constant(g, content, where);
+  }
 };

@@ -25,10 +25,10 @@ int main() {
   tiny::graph mlp = tiny::make_mlp(cpu.ops);
   if (!show("As built", mlp, cpu)) return 1;
 
-  tiny::fold_constants(mlp, cpu);
-  tiny::fuse_dense_layers(mlp, cpu.ops);
-  tiny::remove_dead_nodes(mlp);
+  say(tiny::optimise(mlp, cpu));
   if (!show("Optimised", mlp, cpu)) return 1;
+  say(tiny::lower(mlp));
+  if (!show("Lowered", mlp, cpu)) return 1;
 
   const auto outputs = tiny::run(mlp, {{"f32[2, 4]"_t, {1, 2, 3, 4, -1, 0.5, 0, -2}}}, cpu);
   if (!outputs) return say(outputs.error()), 1;

@@ -1,6 +1,6 @@
 compiler_library = static_library(
   'tiny_compiler',
-  ['analysis.cpp', 'cpu.cpp', 'fold.cpp', 'fuse.cpp', 'graph.cpp', 'interpreter.cpp', 'mlp.cpp'],
+  ['analysis.cpp', 'constants.cpp', 'cpu.cpp', 'graph.cpp', 'interpreter.cpp', 'mlp.cpp', 'passes.cpp'],
   dependencies: engine_dep,
   pic: true,
 )

@@ -18,9 +18,7 @@ struct fixture {
     return (*opsig::builder<tiny::node>(graph, cpu.ops).create({*cpu.ops.find(op), operands, attrs}))->results[0];
   }
   void optimise() {
-    tiny::fold_constants(graph, cpu);
-    tiny::fuse_dense_layers(graph, cpu.ops);
-    tiny::remove_dead_nodes(graph);
+    REQUIRE(tiny::optimise(graph, cpu));
     REQUIRE(tiny::verify(graph, cpu.ops).empty());
   }
   [[nodiscard]] std::string op_names() const {
@@ -58,6 +56,8 @@ TEST_CASE_METHOD(fixture, "the MLP gives the right numbers before and after it i
   }
   CHECK(op_names() == "core.constant core.constant core.constant core.constant nn.dense nn.dense nn.softmax ");
   CHECK(graph.nodes[4]->where.file.ends_with("mlp.cpp"));
+  REQUIRE(tiny::lower(graph));
+  CHECK_THAT(op_names(), EndsWith("core.constant blas.gemm blas.clamp blas.gemm blas.row_exp blas.row_share "));
 }
 
 TEST_CASE_METHOD(fixture, "fusion leaves a shared product and a broadcasting addend alone") {

@@ -1,4 +1,4 @@
-test('example compiler', executable('compiler_tests', 'compiler.cpp', dependencies: [test_dep, compiler_dep]), suite: 'examples')
+test('example compiler', executable('compiler_tests', 'compiler.cpp', 'random_graphs.cpp', dependencies: [test_dep, compiler_dep]), suite: 'examples')
 test(
   'example programs',
   python,

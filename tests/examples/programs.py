@@ -14,7 +14,7 @@ from pathlib import Path
 from checks import Skip, report, require, run
 
 BUILD, COMPILER_DEMO, INTRINSICS_DEMO, SCALAR_DEMO = sys.argv[1:]
-OP_HEADERS = {"core_ops.hpp", "nn_ops.hpp"}
+OP_HEADERS = {"blas_ops.hpp", "core_ops.hpp", "nn_ops.hpp"}
 
 
 @cache
@@ -45,8 +45,8 @@ def generic_passes_depend_on_no_op_header() -> None:
 
 
 def typed_passes_depend_on_the_ops_that_they_name() -> None:
-    require(op_headers_of("fold.cpp") == {"core_ops.hpp"}, f"fold.cpp depends on {op_headers_of('fold.cpp')}")
-    require(op_headers_of("fuse.cpp") == OP_HEADERS, f"fuse.cpp depends on {op_headers_of('fuse.cpp')}")
+    for source, headers in {"constants.cpp": {"core_ops.hpp"}, "mlp.cpp": {"core_ops.hpp", "nn_ops.hpp"}}.items():
+        require(op_headers_of(source) == headers, f"{source} depends on {op_headers_of(source)}")
 
 
 def require_printed(program: str, *parts: str) -> None:

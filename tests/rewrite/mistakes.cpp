@@ -10,7 +10,8 @@ OPSIG_REWRITE(reciprocal, "reciprocal")
     .input("a", "T[*S]")
     .input("b", "T[*S]")
 #ifdef FAIL_one_of_any_shape
-    // expect: the rewrite `reciprocal`: it is wrong for a: f32[2], b: f32[2], one: f32[2, 2]{1.0, 1.0, 1.0, 1.0}: .from gives f32[2, 2] and .to gives f32[2]; narrow its inputs, or add .where_it_holds()
+#define FAULTY reciprocal
+    // expect: the rewrite `reciprocal`: it is wrong for a: f32[1, 2], b: f32[1, 2], one: f32[2, 2]{1.0, 1.0, 1.0, 1.0}: .from gives f32[2, 2] and .to gives f32[1, 2]; narrow its inputs, or add .where_it_holds()
     .input("one", "T[*R]")
 #else
     .input("one", "T[]")
@@ -21,9 +22,11 @@ OPSIG_REWRITE(reciprocal, "reciprocal")
 OPSIG_REWRITE(bias, "bias")
     .with(t::layer)
 #ifdef FAIL_bias_of_any_shape
+#define FAULTY bias
     // expect: it is wrong for x: f32[2, 2], w: f32[2, 2], b: f32[2, 2]: .from gives f32[2, 2] and .to is invalid: t.dense: input `bias`: expected T[N], found f32[2, 2]
     .input("b", "T[*R]")
 #elif defined(FAIL_bias_that_broadcasts)
+#define FAULTY bias
     // expect: it is wrong for x: f32[2, 2], w: f32[2, 1], b: f32[2]: .from gives f32[2, 2] and .to is invalid
     .input("b", "T[P]")
 #else
@@ -34,9 +37,11 @@ OPSIG_REWRITE(bias, "bias")
 
 OPSIG_REWRITE(narrow, "narrow")
 #ifdef FAIL_element_type_of_the_result
+#define FAULTY narrow
     // expect: it is wrong for x: f16[2, 2]: .from gives f16[2, 2] and .to gives f32[2, 2]
     .input("x", "f16|f32")
 #elif defined(FAIL_element_type_that_the_op_lacks)
+#define FAULTY narrow
     // expect: it is wrong for x: f64[2, 2]: .from gives f64[2, 2] and .to is invalid: low.narrow_relu
     .input("x", "f32|f64")
 #else
@@ -49,48 +54,62 @@ OPSIG_REWRITE(rolls, "rolls")
     .with(any_float)
     .required_attr<int>("a")
 #ifdef FAIL_unknown_op
+#define FAULTY rolls
     // expect: the rewrite `rolls`: in .from: unknown op `t.rol`; did you mean `t.roll`?
     .from("rol(copy(x), by = a)")
 #elif defined(FAIL_unknown_attribute)
+#define FAULTY rolls
     // expect: in .from: t.roll: there is no attribute `wrapp`; did you mean `wrap`?
     .from("roll(copy(x), by = a, wrapp = true)")
 #elif defined(FAIL_unknown_value)
+#define FAULTY rolls
     // expect: in .from: there is no value `z`
     .from("roll(copy(z), by = a)")
 #elif defined(FAIL_unbound_attribute)
+#define FAULTY rolls
     // expect: .from does not bind the attribute `a`
     .from("roll(copy(x), by = 1)")
 #elif defined(FAIL_attribute_of_another_kind)
+#define FAULTY rolls
     // expect: t.roll: attribute `wrap` is of kind bool, not int
     .from("roll(copy(x), by = a, wrap = a)")
 #elif defined(FAIL_operand_count)
+#define FAULTY rolls
     // expect: in .from: t.copy takes at most 1 operand, not 2
     .from("roll(copy(x, x), by = a)")
 #elif defined(FAIL_syntax)
+#define FAULTY rolls
     // expect: in .from: expected `,` or `)`, found the end
     .from("roll(copy(x), by = a")
 #elif defined(FAIL_unused_statement)
+#define FAULTY rolls
     // expect: in .from: nothing uses `n`
     .from("n = neg(x)  roll(copy(x), by = a)")
 #elif defined(FAIL_erased_effect)
+#define FAULTY rolls
     // expect: the rewrite `rolls`: it erases t.noise, which is not pure
     .from("roll(noise(x), by = a)")
 #else
     .from("roll(copy(x), by = a)")
 #endif
 #ifdef FAIL_unknown_name_in_expression
+#define FAULTY rolls
     // expect: in .to: `a + bb`:
     .to("roll(x, by = a + bb)")
 #elif defined(FAIL_unknown_variable)
+#define FAULTY rolls
     // expect: in .to: `N`: nothing gives
     .to("roll(x, by = N)")
 #elif defined(FAIL_missing_attribute)
+#define FAULTY rolls
     // expect: in .to: t.roll needs the attribute `by`
     .to("roll(x)")
 #elif defined(FAIL_feeds_itself)
+#define FAULTY rolls
     // expect: the rewrite `rolls`: it feeds itself for ever
     .to("neg(roll(copy(x), by = a + 1))")
 #elif defined(FAIL_bad_example)
+#define FAULTY rolls
     // expect: its example `x: i32[2], a = 1` is no instance of it: t.copy: input `x`
     .to("roll(x, by = a)")
     .example("x: i32[2], a = 1")
@@ -98,6 +117,7 @@ OPSIG_REWRITE(rolls, "rolls")
     .to("roll(x, by = a)")
 #endif
 #ifdef FAIL_no_right_side
+#define FAULTY rolls
 // expect: the rewrite `rolls`: it needs one .to
 #endif
     ;
@@ -117,6 +137,7 @@ OPSIG_REWRITE(of_integers, "of_integers").input("a", "i64[*S]").from("t.sub(a, a
 OPSIG_REWRITE(of_a_scalar, "of_a_scalar").input("a", "f32[*S]").input("b", "f32[]").from("t.sub(a, b)").to("t.add(a, t.neg(b))");
 
 #ifdef FAIL_shadowed
+#define FAULTY sums
 // expect: the rewrite `double_minus`: it never applies, as `any_sum` comes first and matches all that it does
 using sums = opsig::op_list<any_sum, double_minus>;
 #else
@@ -124,22 +145,30 @@ using sums = opsig::op_list<double_minus, any_sum, of_integers, of_a_scalar>;
 #endif
 
 #ifdef FAIL_wrong_body
+#define FAULTY body
 // expect: the rewrite `expand.t.square`: it is wrong for x: f32[2, 2]: .from gives f32[2, 2] and .to gives f32[4]
 using body = opsig::expand<t::square, "t.flatten(t.mul(x, x))">;
 #elif defined(FAIL_recursive_body)
+#define FAULTY body
 // expect: the rewrite `expand.t.square`: it feeds itself for ever
 using body = opsig::expand<t::square, "t.square(t.neg(x))">;
 #elif defined(FAIL_no_body)
+#define FAULTY body
 // expect: the rewrite `expand.t.square`: the op has no .body
 using body = opsig::expand<t::square>;
 #elif defined(FAIL_op_as_entry)
+#define FAULTY body
 // expect: the type `t::square` is no entry of a rewriter
 using body = t::square;
 #else
 using body = opsig::expand<t::square, "t.mul(x, x)">;
 #endif
 
-inline constexpr opsig::rewriter<test_ops, reciprocal, bias, narrow, rolls, unroll, sums, body> rules{};
+// A case checks only its own rewrite, which is quicker.
+#ifndef FAULTY
+#define FAULTY reciprocal, bias, narrow, rolls, unroll, sums, body
+#endif
+inline constexpr opsig::rewriter<test_ops, FAULTY> rules{};
 
 OPSIG_REWRITE(lift_zip, "lift.zip").from<low::zip>().to("t.zip([as], [bs])");
 OPSIG_REWRITE(lift_nonzero, "lift.nonzero").from<low::nonzero>().to("t.nonzero(x)");

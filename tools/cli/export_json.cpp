@@ -141,6 +141,7 @@ ordered_json op_json(const listed_op& listed) {
           {"regions", array_of(op.regions(), region_json)},
           {"successors", array_of(op.successors(), successor_json)},
           {"conditions", array_of(op.conditions(), [](const pattern& condition) { return spelt(condition); })},
+          {"body", op.body()},
           {"notes", array_of(op.notes(),
                              [](const note& next) { return ordered_json{{"key", next.key}, {"value", next.value}}; })}};
 }

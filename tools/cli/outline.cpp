@@ -21,7 +21,17 @@ outline_section plain_section(const char* title, const Range& all) {
 outline_section notes_of(const signature& op) {
   outline_section section{"Notes", {}};
   for (const note& next : op.notes())
-    if (next.key != "lint") section.items.push_back({std::string(next.key), std::string(next.value)});
+    if (next.key != "lint" && next.key != detail::body_key) section.items.push_back({std::string(next.key), std::string(next.value)});
+  return section;
+}
+
+// A line for each of its lines.
+outline_section body_of(const signature& op) {
+  outline_section section{"Body", {}};
+  each_line(op.body(), [&](std::string_view line) {
+    const size_t start = line.find_first_not_of(" \t");
+    if (start != std::string_view::npos) section.items.push_back({std::string(line.substr(start)), ""});
+  });
   return section;
 }
 
@@ -33,7 +43,7 @@ std::vector<outline_section> outline_of(const listed_op& listed) {
       section_of("Type variables", op.type_vars()), section_of("Inputs", op.inputs()),
       section_of("Attributes", op.attrs()),         section_of("Regions", op.regions()),
       section_of("Successors", op.successors()),    section_of("Outputs", op.outputs()),
-      plain_section("Conditions", op.conditions()), plain_section("Traits", trait_names(op)),
+      plain_section("Conditions", op.conditions()), body_of(op), plain_section("Traits", trait_names(op)),
       plain_section("Aliases", listed.aliases),     notes_of(op)};
   std::erase_if(sections, [](const outline_section& section) { return section.items.empty(); });
   return sections;

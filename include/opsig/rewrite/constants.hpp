@@ -55,6 +55,8 @@ constexpr bool can_spell(const dtype& element) {
   return element == dsl::boolean || (element.is_integer() && element.bits() >= 8);
 }
 
+constexpr size_t width_of(const dtype& element) { return element == dsl::boolean ? 1 : static_cast<size_t>(element.bits()) / 8; }
+
 // Whether the type has every element, as a number.
 constexpr bool has_all_numbers(const type& t) {
   if (!t.has_values()) return false;
@@ -67,7 +69,7 @@ constexpr bool has_all_numbers(const type& t) {
 // The data of a tensor whose type has all its elements.
 constexpr text bytes_of(const type& known) {
   const dtype element = known.element();
-  const size_t width = element == dsl::boolean ? 1 : static_cast<size_t>(element.bits()) / 8;
+  const size_t width = width_of(element);
   text bytes;
   for (size_t i = 0; i != known.value_count(); ++i) {
     auto bits = static_cast<uint64_t>(known.value(i).value_or(0));
@@ -80,6 +82,29 @@ constexpr text bytes_of(const type& known) {
     bytes << std::string_view(item, width);
   }
   return bytes;
+}
+
+// Whether a constant of this type could show its elements, and does not.
+constexpr bool hides_few_elements(const type& t) {
+  return !t.has_values() && t.element_count().value_or(INT64_MAX) <= int64_t{limits::values} && can_spell(t.element());
+}
+
+// Its type, with the elements of its data if they are few.
+constexpr type type_with_elements(const tensor& content) {
+  const dtype element = content.type.element();
+  if (!hides_few_elements(content.type) || content.data.empty() || !data_fits(content)) return content.type;
+  const size_t width = width_of(element);
+  shape integers;
+  buffer<double, 8> floats;
+  for (size_t at = 0; at != content.data.size(); at += width) {
+    const int64_t number = load_signed(content.data.data() + at, width);
+    const uint64_t bits = static_cast<uint64_t>(number) & (UINT64_MAX >> (64 - 8 * width));
+    if (element.is_float())
+      floats.push_back(element == dsl::f64 ? double_of(bits) : widened(bits, format_of(element)));
+    else
+      integers.push_back(element.category() == dtype_class::signed_int ? dim(number) : dim(bits));
+  }
+  return element.is_float() ? content.type.with_float_values(floats) : content.type.with_values(integers);
 }
 
 // With the elements that its element type can really hold.

@@ -137,6 +137,8 @@ class ir_mirror final : graph_source {
     values_.add(handle);
     decltype(auto) stated = type_of_value<Node>(handle);
     const value_id id = graph.add_value(std::is_reference_v<decltype(stated)> ? &stated : graph.keep(stated), producer);
+    if constexpr (requires { ir::constant(handle); })
+      if (producer == no_index || graph.nodes[producer].operands.size == 0) show_elements(graph, id);
     if (used_before) graph.replace_uses(used_before, id);
     return id;
   }

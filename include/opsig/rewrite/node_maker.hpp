@@ -169,7 +169,7 @@ class node_maker {
     work_node made{.place = graph.nodes[root].place, .role = node_role::constant, .is_pure = true};
     if (!is_spelt) made.attrs = graph.keep({named_attr{"", tensor{t, data}}});
     const node_id id = graph.add_node(made, {}, 1);
-    return graph.add_value(graph.keep(t), id);
+    return graph.add_value(graph.keep(type_with_elements({t, data})), id);
   }
 
   OPSIG_DETAIL_COLD static constexpr text would_assume(std::string_view who, const inference& out) {
@@ -209,7 +209,14 @@ class node_maker {
   bool has_taken_regions_ = false;
 };
 
-// Its new constants are what `node_maker` made of a tensor.
+// So that rules can match the IR's small constants by value.
+constexpr void show_elements(work_graph& graph, value_id value) {
+  if (!hides_few_elements(graph.type_of(value))) return;
+  if (const attribute content = graph.source->constant_of(value))
+    graph.values[value.index].type = graph.keep(type_with_elements(content.as<tensor>()));
+}
+
+// Of a constant that `node_maker` made.
 constexpr attribute tensor_of_constant(const work_graph& graph, const work_node& constant) {
   if (!constant.attrs.empty()) return constant.attrs[0].value;
   const type& known = graph.type_of({constant.results.first});

@@ -91,6 +91,7 @@ class program_mirror final : graph_source {
     const node_id id = graph.add_node(made, operands, next.results.size());
     if (!next.results.empty()) graph.nodes[id].results.first = next.results[0].index;
     for (const value_id result : next.results) graph.values[result.index].producer = id;
+    if (made.role == node_role::constant) show_elements(graph, next.results[0]);
     for (uint32_t i = 0; i != made.regions.size; ++i) graph.blocks[made.regions.first + i].owner = id;
     graph.append(block, id, block);
   }

@@ -2,7 +2,8 @@
 #pragma once
 
 #include <opsig/facts/facts.hpp>
-#include <opsig/rewrite/rule.hpp>
+#include <opsig/infer/call_context.hpp>
+#include <opsig/rewrite/versions.hpp>
 #include <vector>
 
 namespace opsig::inline v2 {

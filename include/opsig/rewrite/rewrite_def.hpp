@@ -2,17 +2,11 @@
 #pragma once
 
 #include <opsig/declare/op_def.hpp>
+#include <opsig/rewrite/functions.hpp>
 
 namespace opsig::inline v2 {
 
-class replacement;
-using replacement_function = void (*)(replacement&);
-using attribute_function = attribute (*)(rule_context&);
-
 namespace detail::rewriting {
-
-inline constexpr size_t max_computed = 8;
-inline constexpr size_t max_examples = 4;
 
 // What a rewrite has beside an op's clauses. Its pieces belong to those clauses.
 struct rewrite_clauses {

@@ -190,7 +190,8 @@ class right_side {
     const attribute value = attr_value(attr);
     const attr_field field = op.attrs().find(name);
     const bool goes_without_saying = rule_[attr].kind == term_kind::variable && field && value == field.default_value();
-    if (value && !goes_without_saying) out.push_back({name, value});
+    const bool needs_conversion = field && value.kind() != field.kind() && serves_as(value, field.kind());
+    if (value && !goes_without_saying) out.push_back({name, needs_conversion ? converted(value, field.kind()) : value});
   }
   // A default that the new op does not share is spelt out.
   constexpr void add_remaining(term_id call, term_id left_call, const op_view& op, buffer<named_attr, 2>& out) const {

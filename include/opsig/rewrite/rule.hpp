@@ -2,7 +2,8 @@
 #pragma once
 
 #include <opsig/registry/registry_view.hpp>
-#include <opsig/rewrite/rewrite_def.hpp>
+#include <opsig/rewrite/functions.hpp>
+#include <opsig/rewrite/versions.hpp>
 
 namespace opsig::detail::rewriting {
 
@@ -161,24 +162,6 @@ struct rule_view {
     return sig.conditions().empty() && !outline->is_conditional && !has_functions();
   }
 };
-
-// The version that a graph has of the ops under a namespace.
-struct namespace_version {
-  std::string_view prefix;
-  int version = 0;
-};
-
-constexpr bool lies_under(std::string_view name, std::string_view prefix) {
-  return name.size() > prefix.size() && name[prefix.size()] == '.' && name.substr(0, prefix.size()) == prefix;
-}
-
-// By the longest prefix; 0 if none says.
-constexpr int version_for(std::string_view op, array_view<namespace_version> versions) {
-  namespace_version best;
-  for (const namespace_version& next : versions)
-    if (lies_under(op, next.prefix) && next.prefix.size() > best.prefix.size()) best = next;
-  return best.version;
-}
 
 inline constexpr uint32_t no_family = UINT32_MAX;
 

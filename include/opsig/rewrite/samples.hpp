@@ -121,8 +121,11 @@ class search_planner {
       const op_view op = ops_[rule_[id].index];
       for (const type_var_field variable : op.type_vars()) split_by(elements_in(variable.pattern()));
       for (const input_field input : op.inputs()) split_by(elements_in(input.pattern()));
+      for (const output_field output : op.outputs()) split_by(elements_in(output.pattern()));
     }
     for (const uint64_t kind : {float_mask, signed_mask, unsigned_mask}) split_by(kind);
+    // A side may also fix the element type by an attribute or a constant.
+    if (classes_.size() == 1) split_by(uint64_t{1} << first_element(own));
     plan_.elements[plan_.element_count++] = static_cast<uint8_t>(first_element(own));
     for (const uint64_t alike : classes_)
       if ((alike >> plan_.elements[0] & 1U) == 0)

@@ -3,6 +3,7 @@
 
 #include <opsig/base/nearest.hpp>
 #include <opsig/base/scanner.hpp>
+#include <opsig/rewrite/rewrite_def.hpp>
 #include <opsig/rewrite/rule_draft.hpp>
 
 namespace opsig::detail::rewriting {

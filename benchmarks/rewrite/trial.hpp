@@ -1,0 +1,19 @@
+// One timed run of a rewriter over a fresh network of layers: matmul, add, relu, norm, and an add that skips them.
+#pragma once
+
+#include <cstddef>
+
+namespace rewrite_benchmark {
+
+inline constexpr std::size_t nodes_in_a_layer = 5;
+inline constexpr std::size_t nodes_left_of_a_layer = 3;
+
+struct trial {
+  double nanoseconds;  // of the rewriting alone
+  std::size_t nodes_left;
+};
+
+trial with_drr(std::size_t layers);
+trial with_pdll(std::size_t layers);
+
+}  // namespace rewrite_benchmark

@@ -1,0 +1,19 @@
+// The C++ functions that a rewrite can have.
+#pragma once
+
+#include <opsig/signature/rule.hpp>
+#include <opsig/type/attribute.hpp>
+
+namespace opsig::inline v2 {
+
+class replacement;
+using replacement_function = void (*)(replacement&);
+using attribute_function = attribute (*)(rule_context&);
+
+namespace detail::rewriting {
+
+inline constexpr size_t max_computed = 8;
+inline constexpr size_t max_examples = 4;
+
+}  // namespace detail::rewriting
+}  // namespace opsig::inline v2
