@@ -89,13 +89,21 @@ int main() {
   const auto with = [](const opsig::rewriter_view& rules) {
     return [rules](std::size_t layers) { return with_opsig(rules, layers); };
   };
+  const auto with_mlir = [](auto peer, greedy_driver driver) {
+    return [peer, driver](std::size_t layers) { return peer(layers, driver); };
+  };
   constexpr std::size_t layers = 24'000;
   compare("two fusions on 120,000 nodes: time for each",
-          {{"opsig", layers, with(fusions)}, {"MLIR, DRR", layers, with_drr}, {"MLIR, PDLL", layers, with_pdll}});
+          {{"opsig", layers, with(fusions)},
+           {"DRR", layers, with_mlir(with_drr, greedy_driver::with_defaults)},
+           {"PDLL", layers, with_mlir(with_pdll, greedy_driver::with_defaults)},
+           {"DRR, lean driver", layers, with_mlir(with_drr, greedy_driver::lean)},
+           {"PDLL, lean driver", layers, with_mlir(with_pdll, greedy_driver::lean)}});
   const many_rules ten(10);
   const many_rules five_hundred(500);
   compare("opsig with more rules: time for each node",
           {{"10 rules", layers, with(ten.view())}, {"500 rules", layers, with(five_hundred.view())}});
-  compare("opsig on larger networks: time for each node",
-          {{"10,000 nodes", 2'000, with(fusions)}, {"100,000 nodes", 20'000, with(fusions)}, {"1,000,000 nodes", 200'000, with(fusions)}});
+  compare("opsig on larger networks: time for each node", {{"10,000 nodes", 2'000, with(fusions)},
+                                                           {"100,000 nodes", 20'000, with(fusions)},
+                                                           {"1,000,000 nodes", 200'000, with(fusions)}});
 }

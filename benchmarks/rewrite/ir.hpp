@@ -71,7 +71,9 @@ struct opsig::adapter<rewrite_benchmark::node> {
   static std::array<value, 1> results(const node& n) { return {&n.result}; }
   static array_view<named_attr> attrs(const node& /*n*/) { return {}; }
   static const type& type_of(value v) { return *v->type; }
-  static node& create(graph& g, const node_parts<node>& parts) { return g.add(parts.op, parts.operands, parts.result_types[0]); }
+  static node& create(graph& g, const node_parts<node>& parts) {
+    return g.add(parts.op, parts.operands, parts.result_types[0]);
+  }
   static const auto& nodes(const graph& g) { return g.nodes; }
   static const auto& yields(const graph& g) { return g.outputs; }
   static void set_operand(node& n, std::size_t position, value v) { n.operands[position] = v; }

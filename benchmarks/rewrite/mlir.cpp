@@ -21,9 +21,7 @@
 #include "op-defs.inc"
 // clang-format on
 
-void layers::LayersDialect::initialize() {
-  addOperations<MatMulOp, AddOp, ReluOp, NormOp, DenseOp, DenseReluOp>();
-}
+void layers::LayersDialect::initialize() { addOperations<MatMulOp, AddOp, ReluOp, NormOp, DenseOp, DenseReluOp>(); }
 
 namespace rewrite_benchmark {
 namespace {
@@ -51,16 +49,18 @@ mlir::OwningOpRef<mlir::func::FuncOp> network(mlir::MLIRContext& context, std::s
   return function;
 }
 
-// The driver does no more than opsig's: it goes from the top down, and leaves regions as they are.
-trial run(std::size_t count, void (*populate)(mlir::RewritePatternSet&)) {
+trial run(std::size_t count, greedy_driver driver, void (*populate)(mlir::RewritePatternSet&)) {
   mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
-  context.loadDialect<LayersDialect, mlir::func::FuncDialect, mlir::pdl::PDLDialect, mlir::pdl_interp::PDLInterpDialect>();
+  context
+      .loadDialect<LayersDialect, mlir::func::FuncDialect, mlir::pdl::PDLDialect, mlir::pdl_interp::PDLInterpDialect>();
   mlir::RewritePatternSet patterns(&context);
   populate(patterns);
   const mlir::FrozenRewritePatternSet frozen(std::move(patterns));
   mlir::GreedyRewriteConfig config;
-  config.useTopDownTraversal = true;
-  config.enableRegionSimplification = mlir::GreedySimplifyRegionLevel::Disabled;
+  if (driver == greedy_driver::lean) {
+    config.useTopDownTraversal = true;
+    config.enableRegionSimplification = mlir::GreedySimplifyRegionLevel::Disabled;
+  }
 
   auto function = network(context, count);
   const double start = bench::cpu_nanoseconds();
@@ -71,7 +71,9 @@ trial run(std::size_t count, void (*populate)(mlir::RewritePatternSet&)) {
 
 }  // namespace
 
-trial with_drr(std::size_t layers) { return run(layers, populateWithGenerated); }
-trial with_pdll(std::size_t layers) { return run(layers, populateGeneratedPDLLPatterns<>); }
+trial with_drr(std::size_t layers, greedy_driver driver) { return run(layers, driver, populateWithGenerated); }
+trial with_pdll(std::size_t layers, greedy_driver driver) {
+  return run(layers, driver, populateGeneratedPDLLPatterns<>);
+}
 
 }  // namespace rewrite_benchmark

@@ -13,7 +13,10 @@ struct trial {
   std::size_t nodes_left;
 };
 
-trial with_drr(std::size_t layers);
-trial with_pdll(std::size_t layers);
+// A lean driver does no more than opsig's: it goes from the top down, and leaves regions as they are.
+enum class greedy_driver : bool { with_defaults, lean };
+
+trial with_drr(std::size_t layers, greedy_driver driver);
+trial with_pdll(std::size_t layers, greedy_driver driver);
 
 }  // namespace rewrite_benchmark

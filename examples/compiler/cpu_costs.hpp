@@ -19,8 +19,8 @@ inline constexpr opsig::property<cost> all[] = {
     opsig::attach<core::mul>(passes<1>),      opsig::attach<core::transpose>(passes<1>),
     opsig::attach<nn::matmul>(product),       opsig::attach<nn::dense>(product),
     opsig::attach<nn::relu>(passes<1>),       opsig::attach<nn::softmax>(passes<3>),
-    opsig::attach<blas::gemm>(product), opsig::attach<blas::clamp>(passes<1>),
-    opsig::attach<blas::row_exp>(passes<2>), opsig::attach<blas::row_share>(passes<1>),
+    opsig::attach<blas::gemm>(product),       opsig::attach<blas::clamp>(passes<1>),
+    opsig::attach<blas::row_exp>(passes<2>),  opsig::attach<blas::row_share>(passes<1>),
 };
 
 }  // namespace tiny::costs

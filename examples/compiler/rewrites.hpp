@@ -7,7 +7,9 @@
 
 namespace tiny::better {
 
-inline constexpr auto layer = [](auto& rule) { rule.input("x", "f32[B, K]").input("w", "f32[K, N]").input("bias", "f32[N]"); };
+inline constexpr auto layer = [](auto& rule) {
+  rule.input("x", "f32[B, K]").input("w", "f32[K, N]").input("bias", "f32[N]");
+};
 
 OPSIG_REWRITE(bias, "fuse.bias").with(layer).from("core.add(nn.matmul(x, w), bias)").to("nn.dense(x, w, bias)");
 OPSIG_REWRITE(activation, "fuse.relu")

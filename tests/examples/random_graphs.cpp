@@ -8,8 +8,8 @@
 
 namespace {
 
-constexpr std::array<std::string_view, 7> all_rules{"fold",          "fuse.bias",          "fuse.relu",   "simplify.relu",
-                                                    "simplify.double", "simplify.transpose", "simplify.one"};
+constexpr std::array<std::string_view, 7> all_rules{
+    "fold", "fuse.bias", "fuse.relu", "simplify.relu", "simplify.double", "simplify.transpose", "simplify.one"};
 
 class random_graph {
  public:

@@ -36,7 +36,8 @@ TEST_CASE("halves round to even, and overflow to infinity") {
 }
 
 TEST_CASE("elements go to bytes and back") {
-  for (const opsig::type& known : {"i8[2]{-1, 7}"_t, "u16[]{65535}"_t, "bool[2]{1, 0}"_t, "f16[2]{0.5, -3}"_t, "f64[]{0.1}"_t})
+  for (const opsig::type& known :
+       {"i8[2]{-1, 7}"_t, "u16[]{65535}"_t, "bool[2]{1, 0}"_t, "f16[2]{0.5, -3}"_t, "f64[]{0.1}"_t})
     CHECK(type_with_elements({known.without_values(), bytes_of(known)}) == known);
   CHECK(bytes_of("i16[2]{1, -2}"_t) == std::string_view("\x01\x00\xfe\xff", 4));
 }

@@ -11,7 +11,8 @@ OPSIG_REWRITE(reciprocal, "reciprocal")
     .input("b", "T[*S]")
 #ifdef FAIL_one_of_any_shape
 #define FAULTY reciprocal
-    // expect: the rewrite `reciprocal`: it is wrong for a: f32[1, 2], b: f32[1, 2], one: f32[2, 2]{1.0, 1.0, 1.0, 1.0}: .from gives f32[2, 2] and .to gives f32[1, 2]; narrow its inputs, or add .where_it_holds()
+    // expect: the rewrite `reciprocal`: it is wrong for a: f32[1, 2], b: f32[1, 2], one: f32[2, 2]{1.0, 1.0, 1.0, 1.0}:
+    // .from gives f32[2, 2] and .to gives f32[1, 2]; narrow its inputs, or add .where_it_holds()
     .input("one", "T[*R]")
 #else
     .input("one", "T[]")
@@ -23,7 +24,8 @@ OPSIG_REWRITE(bias, "bias")
     .with(t::layer)
 #ifdef FAIL_bias_of_any_shape
 #define FAULTY bias
-    // expect: it is wrong for x: f32[2, 2], w: f32[2, 2], b: f32[2, 2]: .from gives f32[2, 2] and .to is invalid: t.dense: input `bias`: expected T[N], found f32[2, 2]
+    // expect: it is wrong for x: f32[2, 2], w: f32[2, 2], b: f32[2, 2]: .from gives f32[2, 2] and .to is invalid:
+    // t.dense: input `bias`: expected T[N], found f32[2, 2]
     .input("b", "T[*R]")
 #elif defined(FAIL_bias_that_broadcasts)
 #define FAULTY bias
@@ -130,11 +132,23 @@ OPSIG_REWRITE(unroll, "unroll")
     .from("roll(x, by = n)")
     .to("roll(roll(x, by = n - 1), by = 1)");
 
-OPSIG_REWRITE(any_sum, "any_sum").input("a", "floats[*S]").input("b", "floats[*S]").from("t.sub(a, b)").to("t.add(a, t.neg(b))");
-OPSIG_REWRITE(double_minus, "double_minus").input("a", "f32[*S]").input("b", "f32[*S]").from("t.sub(a, t.neg(b))").to("t.add(a, b)");
+OPSIG_REWRITE(any_sum, "any_sum")
+    .input("a", "floats[*S]")
+    .input("b", "floats[*S]")
+    .from("t.sub(a, b)")
+    .to("t.add(a, t.neg(b))");
+OPSIG_REWRITE(double_minus, "double_minus")
+    .input("a", "f32[*S]")
+    .input("b", "f32[*S]")
+    .from("t.sub(a, t.neg(b))")
+    .to("t.add(a, b)");
 // Neither is shadowed: one takes integers, and the other shapes that differ.
 OPSIG_REWRITE(of_integers, "of_integers").input("a", "i64[*S]").from("t.sub(a, a)").to("t.mul(a, i64(0))");
-OPSIG_REWRITE(of_a_scalar, "of_a_scalar").input("a", "f32[*S]").input("b", "f32[]").from("t.sub(a, b)").to("t.add(a, t.neg(b))");
+OPSIG_REWRITE(of_a_scalar, "of_a_scalar")
+    .input("a", "f32[*S]")
+    .input("b", "f32[]")
+    .from("t.sub(a, b)")
+    .to("t.add(a, t.neg(b))");
 
 #ifdef FAIL_shadowed
 #define FAULTY sums

@@ -66,7 +66,9 @@ struct opsig::adapter<owning::node> {
     return made;
   }
   static void set_operand(node& n, size_t position, value v) { n.operands[position] = v; }
-  static void set_body(region body, array_view<node*> kept, array_view<value> outputs) { set_body(*body, kept, outputs); }
+  static void set_body(region body, array_view<node*> kept, array_view<value> outputs) {
+    set_body(*body, kept, outputs);
+  }
   static void set_body(graph& g, array_view<node*> kept, array_view<value> outputs) {
     std::list<node> all = std::move(g.nodes);
     g.nodes.clear();
@@ -91,8 +93,10 @@ value* input(block& in, const std::string& name, std::string_view type) {
 value* call(block& in, const std::string& name, std::string_view op, const std::vector<value*>& operands,
             const std::vector<opsig::named_attr>& attrs = {}, const std::vector<block*>& regions = {}) {
   const opsig::location where{"model.py", static_cast<std::uint32_t>(in.nodes.size() + 1)};
-  const auto made = opsig::builder<node>(in, all_ops())
-                        .create({.op = *all_ops().find(op), .operands = operands, .attrs = attrs, .regions = regions, .where = where});
+  const auto made =
+      opsig::builder<node>(in, all_ops())
+          .create(
+              {.op = *all_ops().find(op), .operands = operands, .attrs = attrs, .regions = regions, .where = where});
   (*made)->results[0]->name = name;
   return (*made)->results[0];
 }
@@ -123,7 +127,8 @@ TEST_CASE("a user's graph is edited in place, and new nodes keep the name and th
   const node* untouched = &g.nodes.front();
 
   g.outputs.push_back(product);
-  CHECK(simplifier().why_not("fuse.bias", g, *std::next(g.nodes.begin(), 2)) == "fuse.bias: `p` has another use, as an output");
+  CHECK(simplifier().why_not("fuse.bias", g, *std::next(g.nodes.begin(), 2)) ==
+        "fuse.bias: `p` has another use, as an output");
   CHECK(simplifier().apply<node>(g).times() == 0);
   g.outputs.pop_back();
   CHECK(simplifier().apply<node>(g).times() == 1);

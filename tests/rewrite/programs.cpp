@@ -9,7 +9,8 @@ namespace {
 std::string shown(const auto& printable) { return std::string(opsig::to_text(printable).view()); }
 
 opsig::program read(const std::string& parameters, const std::string& body) {
-  opsig::parsed_program parsed = opsig::parse_program("use t\nfunc f(" + parameters + ") {\n" + body + "\n}", all_ops());
+  opsig::parsed_program parsed =
+      opsig::parse_program("use t\nfunc f(" + parameters + ") {\n" + body + "\n}", all_ops());
   INFO(shown(parsed.report));
   REQUIRE(parsed.report);
   return std::move(parsed.program);
@@ -34,10 +35,12 @@ std::string after(const opsig::rewriter_view& rules, const std::string& paramete
   const opsig::rewrite_report report = rules.apply(program, options);
   return report ? body_of(program) : shown(report.error());
 }
-std::string simplified(const std::string& parameters, const std::string& body, const opsig::rewrite_options& options = {}) {
+std::string simplified(const std::string& parameters, const std::string& body,
+                       const opsig::rewrite_options& options = {}) {
   return after(simplifier(), parameters, body, options);
 }
-std::string lowered(const std::string& parameters, const std::string& body, const opsig::rewrite_options& options = {}) {
+std::string lowered(const std::string& parameters, const std::string& body,
+                    const opsig::rewrite_options& options = {}) {
   return after(lowering(), parameters, body, options);
 }
 bool stays(const std::string& parameters, const std::string& body) {
@@ -140,7 +143,8 @@ TEST_CASE("an output is a pattern for a result of the left side") {
 }
 
 TEST_CASE("several calls become one with several results, in front of the first") {
-  CHECK(simplified("x: f32[2]", "c = cos(x); print(c); s = sin(x); return s") == "s, c = sincos(x); print(c); return s");
+  CHECK(simplified("x: f32[2]", "c = cos(x); print(c); s = sin(x); return s") ==
+        "s, c = sincos(x); print(c); return s");
   CHECK(stays("x: f32[2], z: f32[2]", "return sin(x), cos(z)"));
   CHECK(lowered("x: f32[2]", "s, c = sincos(x); return c, s") == "s = sin(x); c = cos(x); return c, s");
 }
@@ -151,7 +155,8 @@ TEST_CASE("rewrites reach into regions, but match within one block") {
 }
 
 TEST_CASE("a function builds the replacement, or folds constants") {
-  CHECK(simplified("x: f32[2]", "n = neg(x); y = t.if(const(false)) { return x } { n = neg(n); return sin(n) }; return y") ==
+  CHECK(simplified("x: f32[2]",
+                   "n = neg(x); y = t.if(const(false)) { return x } { n = neg(n); return sin(n) }; return y") ==
         "return sin(x)");
   CHECK(simplified("x: f32[2]", "y = neg(const(f16[]{0.5})); return y") == "y = const(f16[]{-0.5}); return y");
 }
@@ -159,7 +164,8 @@ TEST_CASE("a function builds the replacement, or folds constants") {
 TEST_CASE("a body depends on attributes, and can come from outside") {
   CHECK(lowered("x: f32[2]", "return act(x)") == "return relu(x)");
   CHECK(lowered("x: f32[2]", R"(return act(x, kind = "wave"))") == "return add(sin(x), cos(x))");
-  CHECK(lowered("x: f16[2]", "y = scale(x, factor = 0.1); return y") == "y = mul(x, const(f16[]{0.0999755859375})); return y");
+  CHECK(lowered("x: f16[2]", "y = scale(x, factor = 0.1); return y") ==
+        "y = mul(x, const(f16[]{0.0999755859375})); return y");
   CHECK(lowered("x: f32[2]", "return square(x)") == "return mul(x, x)");
   CHECK(all_ops().find("t.scale")->body() == "t.mul(x, T(factor))");
 }
@@ -183,8 +189,9 @@ TEST_CASE("a new call has the version that the graph has") {
 }
 
 TEST_CASE("dead and repeated nodes go only on request, and never if they have effects") {
-  const std::string body = "dead = relu(relu(x)); n = noise(x); a = add(x, z); b = add(z, x); "
-                           "return sub(a, b), noise(x), roll(x, by = 1), roll(x, by = 1, wrap = true)";
+  const std::string body =
+      "dead = relu(relu(x)); n = noise(x); a = add(x, z); b = add(z, x); "
+      "return sub(a, b), noise(x), roll(x, by = 1), roll(x, by = 1, wrap = true)";
   CHECK(stays("x: f32[2], z: f32[2]", body));
   CHECK(simplified("x: f32[2], z: f32[2]", body, {.remove_dead_nodes = true, .merge_equal_nodes = true}) ==
         "n = noise(x); a = add(x, z); %0 = sub(a, a); %1 = noise(x); %2 = roll(x, by = 1); return %0, %1, %2, %2");
@@ -251,7 +258,8 @@ TEST_CASE("each rule has a verdict, and the deep search agrees") {
     const std::vector<opsig::rewrite_verdict> deep = rules.search({.instances = 100, .max_run = 5});
     for (size_t i = 0; i != rules.size(); ++i) CHECK(deep[i].outcome == rules.verdict(i).outcome);
   }
-  CHECK(shown(simplifier().search({.instances = 100, .max_run = 5})[2]) == "fuse.sincos: proved up to rank 5, on 100 instances");
+  CHECK(shown(simplifier().search({.instances = 100, .max_run = 5})[2]) ==
+        "fuse.sincos: proved up to rank 5, on 100 instances");
 }
 
 TEST_CASE("the deep search finds what needs a higher rank") {

@@ -10,7 +10,8 @@ using opsig::rule_context;
 namespace simple {
 
 constexpr void is_wide(rule_context& c) {
-  if (c.decide(c.bound_dim("N"), opsig::relation::greater, 100) != opsig::truth::yes) c.fail("it is not known to be wide");
+  if (c.decide(c.bound_dim("N"), opsig::relation::greater, 100) != opsig::truth::yes)
+    c.fail("it is not known to be wide");
 }
 constexpr opsig::attribute doubled(rule_context& c) { return 2 * c.attr("factor").as<double>(); }
 constexpr void take_known_branch(replacement& r) {
@@ -24,7 +25,12 @@ void negate_constant(replacement& r) {
   if (x.rank() == 0) r.give(r.add_constant({x.with_float_values({-x.float_value(0)})}));
 }
 
-OPSIG_REWRITE(bias, "fuse.bias").with(t::layer).input("b", "T[N]").use("t").from("add(matmul(x, w), b)").to("dense(x, w, b)");
+OPSIG_REWRITE(bias, "fuse.bias")
+    .with(t::layer)
+    .input("b", "T[N]")
+    .use("t")
+    .from("add(matmul(x, w), b)")
+    .to("dense(x, w, b)");
 OPSIG_REWRITE(activation, "fuse.relu")
     .with(t::layer)
     .optional_input("b", "T[N]")
@@ -115,7 +121,8 @@ OPSIG_COLLECT_REWRITES(all);
 
 constexpr opsig::rewriter<test_ops, simple::all, opsig::fold<t::neg, simple::negate_constant>> simplify{};
 using bodies = opsig::rewriter<test_ops, opsig::expand<t::scale>, opsig::expand<t::act>>;
-constexpr opsig::rewriter<test_ops, lower::all, bodies, opsig::expand<t::square, "t.mul(x, x)">, lower::zip> lower_all{};
+constexpr opsig::rewriter<test_ops, lower::all, bodies, opsig::expand<t::square, "t.mul(x, x)">, lower::zip>
+    lower_all{};
 
 static_assert(lower_all.size() == 10, "an entry that is listed twice counts once");
 static_assert(simplify.verdict("fuse.bias").outcome == opsig::proof::proved);

@@ -21,7 +21,8 @@ outline_section plain_section(const char* title, const Range& all) {
 outline_section notes_of(const signature& op) {
   outline_section section{"Notes", {}};
   for (const note& next : op.notes())
-    if (next.key != "lint" && next.key != detail::body_key) section.items.push_back({std::string(next.key), std::string(next.value)});
+    if (next.key != "lint" && next.key != detail::body_key)
+      section.items.push_back({std::string(next.key), std::string(next.value)});
   return section;
 }
 
@@ -39,12 +40,17 @@ outline_section body_of(const signature& op) {
 
 std::vector<outline_section> outline_of(const listed_op& listed) {
   const signature& op = listed.op;
-  std::vector<outline_section> sections{
-      section_of("Type variables", op.type_vars()), section_of("Inputs", op.inputs()),
-      section_of("Attributes", op.attrs()),         section_of("Regions", op.regions()),
-      section_of("Successors", op.successors()),    section_of("Outputs", op.outputs()),
-      plain_section("Conditions", op.conditions()), body_of(op), plain_section("Traits", trait_names(op)),
-      plain_section("Aliases", listed.aliases),     notes_of(op)};
+  std::vector<outline_section> sections{section_of("Type variables", op.type_vars()),
+                                        section_of("Inputs", op.inputs()),
+                                        section_of("Attributes", op.attrs()),
+                                        section_of("Regions", op.regions()),
+                                        section_of("Successors", op.successors()),
+                                        section_of("Outputs", op.outputs()),
+                                        plain_section("Conditions", op.conditions()),
+                                        body_of(op),
+                                        plain_section("Traits", trait_names(op)),
+                                        plain_section("Aliases", listed.aliases),
+                                        notes_of(op)};
   std::erase_if(sections, [](const outline_section& section) { return section.items.empty(); });
   return sections;
 }

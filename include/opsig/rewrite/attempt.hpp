@@ -118,7 +118,8 @@ class attempt {
     const bool assumes_nothing_new = maker_.checker.infer(rule_.sig, typed.args, expressions);
     maker_.checker.is_learning = false;
     if (!expressions)
-      maker_.stop(fit::excluded, [&] { return text(expressions.error().message().view().substr(rule_.name().size() + 2)); });
+      maker_.stop(fit::excluded,
+                  [&] { return text(expressions.error().message().view().substr(rule_.name().size() + 2)); });
     else if (!assumes_nothing_new)
       maker_.note(fit::undecided, [&] { return node_maker::would_assume("it", expressions); });
   }
@@ -134,7 +135,8 @@ class attempt {
     if (!found.is_unknown() && !found.is_tensor()) return;
     const bool needs_rank = (rule_.outline->needs_rank >> input & 1U) != 0;
     if (rule_.sig.inputs()[input].pattern().kind() == pattern_kind::any || (found.element() && !needs_rank)) return;
-    maker_.stop(fit::excluded, [&] { return to_text(name_of_value(maker_.graph, member), " is only known as ", found); });
+    maker_.stop(fit::excluded,
+                [&] { return to_text(name_of_value(maker_.graph, member), " is only known as ", found); });
   }
 
   // Under facts the engine may run twice.

@@ -41,15 +41,17 @@ struct searched_rule {
 
   struct apply_again {
     static constexpr bool otherwise = false;
-    static constexpr bool run(size_t number) { return feeds_itself(rule, Ops::view, plan, number, results.at[number].variant); }
+    static constexpr bool run(size_t number) {
+      return feeds_itself(rule, Ops::view, plan, number, results.at[number].variant);
+    }
   };
   static constexpr search_summary summary = [] {
     search_summary sum;
     for (size_t i = 0; i != plan.size; ++i) sum.add(i, results.at[i], rule.outline->is_conditional);
     return sum;
   }();
-  static constexpr search_record record{summary.outcome(rule, plan.takes_examples), static_cast<uint16_t>(summary.instances),
-                                        static_cast<uint16_t>(summary.rank)};
+  static constexpr search_record record{summary.outcome(rule, plan.takes_examples),
+                                        static_cast<uint16_t>(summary.instances), static_cast<uint16_t>(summary.rank)};
   static constexpr size_t first_that_holds = [] {
     size_t number = 0;
     while (number != plan.size && !results.at[number].holds_somewhere) ++number;
@@ -61,7 +63,8 @@ struct searched_rule {
     if constexpr (record.outcome == proof::refuted) {
       const text fault = rule_search(rule, Ops::view, plan).explain(summary.culprit, summary.fault);
       const bool is_example = summary.fault.found == finding::bad_example;
-      return sentence(subject.view(), ": ", fault.view(), is_example ? "" : "; narrow its inputs, or add .where_it_holds()");
+      return sentence(subject.view(), ": ", fault.view(),
+                      is_example ? "" : "; narrow its inputs, or add .where_it_holds()");
     } else if constexpr (first_that_holds != plan.size && may_feed_itself(rule)) {
       if (evaluate_step<apply_again, first_that_holds>(0))
         return sentence(subject.view(), ": it feeds itself for ever, as .from matches again within what .to makes");
@@ -75,7 +78,8 @@ struct apply_both {
   using later = searched_rule<Ops, Later>;
   static constexpr overlap otherwise = overlap::only_later_applies;
   static constexpr overlap run(size_t number) {
-    return overlap_of(Rules.at[Earlier], later::rule, Ops::view, later::plan, number, later::results.at[number].variant);
+    return overlap_of(Rules.at[Earlier], later::rule, Ops::view, later::plan, number,
+                      later::results.at[number].variant);
   }
   static consteval bool always_applies() {
     bool found = false;

@@ -195,8 +195,9 @@ template <class Ops, class Rewrite>
 struct OPSIG_DETAIL_HIDDEN compiled_rule {
   static constexpr staged_rule staged = stage_rule(Rewrite::def, Ops::view);
   static constexpr bool is_sound = staged.record_size != 0;
-  static constexpr auto stored = store_rule<stored_rule<staged.draft.outline.term_count, staged.draft.char_count,
-                                                        staged.record_size, staged.function_count>>(staged);
+  static constexpr auto stored = store_rule<
+      stored_rule<staged.draft.outline.term_count, staged.draft.char_count, staged.record_size, staged.function_count>>(
+      staged);
 };
 
 }  // namespace opsig::detail::rewriting

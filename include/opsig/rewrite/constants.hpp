@@ -45,8 +45,10 @@ constexpr double widened(uint64_t bits, float_format from) {
   const uint64_t all_ones = (uint64_t{1} << from.exponent_bits) - 1;
   const uint64_t exponent = bits >> from.fraction_bits & all_ones;
   const uint64_t sign = bits >> (from.fraction_bits + from.exponent_bits) << 63U;
-  if (exponent == all_ones) return double_of(sign | uint64_t{0x7ff} << 52U | (bits % unit) << (52 - from.fraction_bits));
-  const uint64_t scale = 1023 + (exponent == 0 ? 1 : exponent) - all_ones / 2 - static_cast<uint64_t>(from.fraction_bits);
+  if (exponent == all_ones)
+    return double_of(sign | uint64_t{0x7ff} << 52U | (bits % unit) << (52 - from.fraction_bits));
+  const uint64_t scale =
+      1023 + (exponent == 0 ? 1 : exponent) - all_ones / 2 - static_cast<uint64_t>(from.fraction_bits);
   return static_cast<double>(bits % unit + (exponent == 0 ? 0 : unit)) * double_of(sign | scale << 52U);
 }
 
@@ -55,7 +57,9 @@ constexpr bool can_spell(const dtype& element) {
   return element == dsl::boolean || (element.is_integer() && element.bits() >= 8);
 }
 
-constexpr size_t width_of(const dtype& element) { return element == dsl::boolean ? 1 : static_cast<size_t>(element.bits()) / 8; }
+constexpr size_t width_of(const dtype& element) {
+  return element == dsl::boolean ? 1 : static_cast<size_t>(element.bits()) / 8;
+}
 
 // Whether the type has every element, as a number.
 constexpr bool has_all_numbers(const type& t) {
@@ -120,7 +124,8 @@ constexpr type rounded_to_element(const type& known) {
 // A float that is a whole number serves an integer type.
 constexpr attribute as_whole_number(attr_view value) {
   const double number = value.as<double>();
-  const bool is_whole = number > -0x1p53 && number < 0x1p53 && number == static_cast<double>(static_cast<int64_t>(number));
+  const bool is_whole =
+      number > -0x1p53 && number < 0x1p53 && number == static_cast<double>(static_cast<int64_t>(number));
   return value.kind() == attr_kind::floating && is_whole ? attribute(static_cast<int64_t>(number)) : attribute(value);
 }
 
@@ -138,7 +143,8 @@ constexpr double number_at(const type& known, size_t i) {
   return known.element().is_float() ? known.float_value(i) : static_cast<double>(known.value(i).value());
 }
 
-// A fraction stands for its nearest float of that type, or of f32. An exporter may be off by one place in the last digit.
+// A fraction stands for its nearest float of that type, or of f32. An exporter may be off by one place in the last
+// digit.
 constexpr bool stands_for(double literal, double found, const dtype& element) {
   if (literal == found) return true;
   if (!element.is_float() || as_whole_number(attribute(literal)).kind() == attr_kind::integer) return false;

@@ -1,7 +1,7 @@
 // Applies rules to a work graph until none matches.
 //
-// Nodes are visited in order, a region's before its owner. What an edit makes or touches is visited next. Passes over
-// the whole graph repeat until one changes nothing, which as a rule is the second.
+// Nodes are visited in order, a region's before its owner. What an edit makes or touches is visited next. If that was
+// a node that had been visited, a rule may now match further down from it, so the whole graph gets another pass.
 #pragma once
 
 #include <opsig/rewrite/equal_nodes.hpp>
@@ -13,7 +13,8 @@
 namespace opsig::detail::rewriting {
 
 inline bool is_named_by(std::string_view rule, const std::vector<std::string_view>& names) {
-  return std::any_of(names.begin(), names.end(), [&](std::string_view name) { return rule == name || lies_under(rule, name); });
+  return std::any_of(names.begin(), names.end(),
+                     [&](std::string_view name) { return rule == name || lies_under(rule, name); });
 }
 
 class rewrite_driver final : match_receiver {
@@ -27,17 +28,21 @@ class rewrite_driver final : match_receiver {
         known_(options.known),
         index_(rules, ops.size(), [&](const rule_view& rule) { return is_chosen(rule.name()); }),
         equal_(graph),
+        earlier_(graph),
         times_(rules.size()),
         budget_(options.budget != 0 ? options.budget : base_budget + budget_for_each_node * graph.nodes.size()) {
-    for (const rule_view& rule : rules) found_.make_room_for(rule);
+    for (const rule_view& rule : rules) {
+      found_.make_room_for(rule);
+      looks_ahead_ = looks_ahead_ || rule[rule.outline->from].kind == term_kind::group;
+    }
   }
 
   rewrite_report run() {
     if (options_.remove_dead_nodes) remove_dead_nodes();
     do {
-      has_changed_ = false;
+      needs_another_pass_ = false;
       run_pass();
-    } while (has_changed_ && !is_exhausted());
+    } while (needs_another_pass_ && !is_exhausted());
     if (is_exhausted()) return exhaustion();
     for (size_t i = 0; i != rules_.size(); ++i)
       if (times_[i] != 0) report_.fired.push_back({rules_[i].name(), times_[i]});
@@ -57,7 +62,7 @@ class rewrite_driver final : match_receiver {
   static constexpr size_t base_budget = 1000;
   static constexpr size_t budget_for_each_node = 16;
   static constexpr size_t remembered_rules = 32;
-  static constexpr uint32_t max_uses_in_a_match = 4;  // with more than this, losing one use seldom lets a rule match
+  static constexpr uint32_t max_uses_in_a_match = 16;
 
   [[nodiscard]] bool is_chosen(std::string_view rule) const {
     return (options_.only.empty() || is_named_by(rule, options_.only)) && !is_named_by(rule, options_.skip);
@@ -72,9 +77,7 @@ class rewrite_driver final : match_receiver {
   }
 
   void run_pass() {
-    pending_.clear();
     list_backwards(0);
-    for (const node_id id : pending_) graph_.nodes[id].is_pending = true;
     while (!pending_.empty() && !is_exhausted()) {
       const node_id id = pending_.back();
       pending_.pop_back();
@@ -84,13 +87,19 @@ class rewrite_driver final : match_receiver {
   }
   void list_backwards(work_block_id block) {
     for (node_id id = graph_.blocks[block].last; id != no_index; id = graph_.nodes[id].previous) {
-      pending_.push_back(id);
+      add_pending(id);
       const id_range regions = graph_.nodes[id].regions;
       for (uint32_t i = regions.size; i != 0; --i) list_backwards(regions.first + i - 1);
     }
   }
   void visit_soon(node_id id) {
-    if (!std::exchange(graph_.nodes[id].is_pending, true)) pending_.push_back(id);
+    if (graph_.nodes[id].is_pending) return;
+    add_pending(id);
+    needs_another_pass_ = true;
+  }
+  void add_pending(node_id id) {
+    pending_.push_back(id);
+    graph_.nodes[id].is_pending = true;
   }
   void visit_users_soon(value_id value) {
     for (use_id use = graph_.values[value.index].first_use; use != no_index; use = graph_.uses[use].next)
@@ -116,7 +125,8 @@ class rewrite_driver final : match_receiver {
     const bool shares_facts = graph_.blocks[graph_.nodes[found.nodes[0]].block].shares_facts;
     const work_graph::mark before = graph_.here();
     accepted_edit edit;
-    if (!guard(graph_, setting_, facts_access::of(shares_facts ? known_ : no_facts_), *rule_, found, why_).admits(edit))
+    if (!guard(graph_, setting_, facts_access::of(shares_facts ? known_ : no_facts_), *rule_, found, why_)
+             .admits(edit, earlier_))
       return false;
     if (is_asking_)
       graph_.undo_to(before);
@@ -126,18 +136,20 @@ class rewrite_driver final : match_receiver {
   }
 
   void apply(const accepted_edit& edit, const match& found) {
-    has_changed_ = true;
+    needs_another_pass_ = needs_another_pass_ || looks_ahead_ || edit.inlined != no_index;
     const auto end = static_cast<node_id>(graph_.nodes.size());
     if (edit.inlined != no_index) move_out(edit.inlined, edit.before);
     for (node_id id = edit.first_node; id != end; ++id) {
       graph_.insert_before(edit.before, id);
-      for (uint32_t i = 0; i != graph_.nodes[id].regions.size; ++i) graph_.blocks[graph_.nodes[id].regions.first + i].owner = id;
+      graph_.nodes[id].is_pending = true;
+      for (uint32_t i = 0; i != graph_.nodes[id].regions.size; ++i)
+        graph_.blocks[graph_.nodes[id].regions.first + i].owner = id;
     }
     for (size_t i = 0; i != found.results.size(); ++i)
       if (edit.results[i]) replace(found.results[i], edit.results[i], edit.first_node);
     if (graph_.is_unused(graph_.nodes[found.nodes[0]])) erase(found.nodes[0]);
     for (const value_id result : found.results) erase_if_dead(graph_.producer(result));
-    for (node_id id = end; id != edit.first_node; --id) visit_soon(id - 1);
+    for (node_id id = end; id != edit.first_node; --id) add_pending(id - 1);
   }
   void move_out(work_block_id region, node_id before) {
     graph_.each_node(region, [&](node_id id) {
@@ -166,13 +178,12 @@ class rewrite_driver final : match_receiver {
     erase(dropped);
     visit_soon(kept);
     ++report_.merged_nodes;
-    has_changed_ = true;
     return true;
   }
 
   void remove_dead_nodes() {
     list_backwards(0);
-    const std::vector<node_id> all = pending_;
+    const std::vector<node_id> all = std::exchange(pending_, {});
     for (const node_id id : all) erase_if_dead(id);
     report_.removed_nodes = erased_;
   }
@@ -210,7 +221,8 @@ class rewrite_driver final : match_receiver {
       if (graph_.blocks[block].owner == id) graph_.each_node(block, [&](node_id inner) { erase_with_regions(inner); });
     graph_.erase(id);
     if (graph_.nodes[id].role != node_role::yield) ++erased_;
-    for (uint32_t i = 0; i != graph_.nodes[id].operands.size; ++i) released_.push_back(graph_.operand(graph_.nodes[id], i));
+    for (uint32_t i = 0; i != graph_.nodes[id].operands.size; ++i)
+      released_.push_back(graph_.operand(graph_.nodes[id], i));
   }
 
   work_graph& graph_;
@@ -221,12 +233,14 @@ class rewrite_driver final : match_receiver {
   facts no_facts_;
   rule_index index_;
   equal_nodes equal_;
+  earlier_matches earlier_;
   std::vector<size_t> times_;  // by rule
   size_t budget_;
 
   size_t total_ = 0;
   size_t erased_ = 0;
-  bool has_changed_ = false;
+  bool needs_another_pass_ = false;
+  bool looks_ahead_ = false;  // a rule with several results may match once a later node has changed
   bool is_asking_ = false;
   std::vector<uint32_t> latest_;  // the rules that fired as the budget ran out
   std::vector<node_id> pending_;  // the next is the last
@@ -240,13 +254,13 @@ class rewrite_driver final : match_receiver {
 
 // A template, so that a program can compile it once, as it can the engine.
 template <class = void>
-OPSIG_DETAIL_NOINLINE rewrite_report run_rules_on(work_graph& graph, const registry_view& ops, array_view<rule_view> rules,
-                                                  const rewrite_options& options) {
+OPSIG_DETAIL_NOINLINE rewrite_report run_rules_on(work_graph& graph, const registry_view& ops,
+                                                  array_view<rule_view> rules, const rewrite_options& options) {
   return rewrite_driver(graph, ops, rules, options).run();
 }
 template <class = void>
-OPSIG_DETAIL_NOINLINE text why_rule_fails(work_graph& graph, const registry_view& ops, array_view<rule_view> rules, std::string_view name, node_id node,
-                                          const rewrite_options& options) {
+OPSIG_DETAIL_NOINLINE text why_rule_fails(work_graph& graph, const registry_view& ops, array_view<rule_view> rules,
+                                          std::string_view name, node_id node, const rewrite_options& options) {
   return rewrite_driver(graph, ops, rules, options).why_not(node, name);
 }
 

@@ -2,8 +2,8 @@
 //
 //   nodes(graph), yields(graph)            its nodes in order, or pointers to them; the values that it gives
 //   set_operand(node&, position, value)
-//   set_body(graph&, nodes, yields)        its nodes from now on, as an array_view of pointers or handles, and its yields
-//   nodes(region), set_body(region, ...)   the same for a region, if it has regions
+//   set_body(graph&, nodes, yields)        its nodes from now on, as an array_view of pointers or handles, and its
+//   yields nodes(region), set_body(region, ...)   the same for a region, if it has regions
 //
 // Where the IR has them:
 //
@@ -38,13 +38,15 @@ concept lasts_in_place = std::is_convertible_v<Attrs, array_view<named_attr>> &&
 template <class Node>
 concept lends_attrs = gives_attrs<Node> && lasts_in_place<Node>;
 template <class Node>
-concept creates_constants =
-    requires(graph_of<Node>& graph, const tensor& content) { adapter<Node>::create_constant(graph, content, location()); };
+concept creates_constants = requires(graph_of<Node>& graph, const tensor& content) {
+  adapter<Node>::create_constant(graph, content, location());
+};
 
 template <class Node>
 constexpr std::string_view missing_for_rewrites() {
   if (!edits_block<Node, graph_of<Node>&>)
-    return "'nodes(graph&)', 'yields(graph&)' and 'set_body(graph&, opsig::array_view<node*>, opsig::array_view<value>)'";
+    return "'nodes(graph&)', 'yields(graph&)' and 'set_body(graph&, opsig::array_view<node*>, "
+           "opsig::array_view<value>)'";
   if (has_regions<Node> && !edits_block<Node, region_of<Node>>)
     return "'nodes(region)' and 'set_body(region, opsig::array_view<node*>, opsig::array_view<value>)'";
   if (!sets_operands<Node>) return "'static void set_operand(node&, size_t position, value)'";

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <opsig/infer/with_facts.hpp>
 #include <opsig/rewrite/attempt.hpp>
+#include <opsig/rewrite/earlier_matches.hpp>
 #include <vector>
 
 namespace opsig::detail::rewriting {
@@ -32,14 +33,6 @@ class facts_checker final : public call_checker {
   reasoning::knowledge::mark start_;
 };
 
-// A replacement that has been accepted. Its nodes are those from `first_node` on.
-struct accepted_edit {
-  node_id first_node = no_index;
-  node_id before = no_index;  // where they go
-  work_block_id inlined = no_index;
-  value_list results;
-};
-
 class guard {
  public:
   guard(work_graph& graph OPSIG_DETAIL_VIEWED, const rewrite_setting& setting OPSIG_DETAIL_VIEWED,
@@ -48,8 +41,18 @@ class guard {
       : graph_(graph), setting_(setting), known_(known), rule_(rule), found_(found), why_(why) {}
 
   // A refusal leaves nothing behind.
-  bool admits(accepted_edit& edit) {
+  bool admits(accepted_edit& edit, earlier_matches& earlier) {
     if (!are_inner_results_private()) return false;
+    const work_graph::mark start = graph_.here();
+    const auto check = [&] { return have_same_types(edit); };
+    if (!(why_.is_wanted() ? check() : earlier.recall_or(rule_, found_, edit, check))) return false;
+    if (can_be_placed(edit) && keeps_effects(edit)) return true;
+    graph_.undo_nodes_to(start);
+    return false;
+  }
+
+ private:
+  OPSIG_DETAIL_NOINLINE bool have_same_types(accepted_edit& edit) {
     const work_graph::mark start = graph_.here();
     fit outcome = fit::undecided;
     // A function may refuse what only the facts can show.
@@ -58,13 +61,11 @@ class guard {
       graph_.undo_to(start);
       outcome = try_thoroughly(edit);
     }
-    const bool has_same_types = outcome == fit::same || (outcome == fit::same_but_open && !rule_.outline->is_conditional);
-    if (has_same_types && can_be_placed(edit) && keeps_effects(edit)) return true;
+    if (outcome == fit::same || (outcome == fit::same_but_open && !rule_.outline->is_conditional)) return true;
     graph_.undo_to(start);
     return false;
   }
 
- private:
   template <class Say>
   bool refuse(size_t progress, const Say& say) {
     if (progress == refusal::at_types) why_.forget();
@@ -78,7 +79,8 @@ class guard {
 
   bool are_inner_results_private() {
     for (const value_id result : found_.results)
-      if (!result) return refuse(refusal::after_matching, [] { return text("a call lacks a result that .from returns"); });
+      if (!result)
+        return refuse(refusal::after_matching, [] { return text("a call lacks a result that .from returns"); });
     for (const node_id node : found_.nodes) {
       if (rule_.outline->allows_other_uses && !is_root(node)) continue;
       for (const value_id result : work_graph::results(graph_.nodes[node]))
@@ -113,7 +115,7 @@ class guard {
     node_maker maker(graph_, setting_, checker, why_, found_.nodes[0]);
     attempt tried(maker, rule_, found_);
     tried.build();
-    edit = {static_cast<node_id>(maker.start.nodes), found_.nodes[0], maker.inlined, tried.results};
+    edit = {static_cast<node_id>(maker.start.nodes), no_index, maker.inlined, tried.results};
     return judge(tried);
   }
   fit try_plainly(accepted_edit& edit) {
@@ -141,13 +143,16 @@ class guard {
     const size_t first_value = graph_.values.size();
     infer_left_side(checker);
     const auto compare = [&](value_id old, value_id made) {
-      const auto settled = [&](value_id value) { return without_fresh_symbols(checker.resolved(graph_.type_of(value)), input_symbols); };
+      const auto settled = [&](value_id value) {
+        return without_fresh_symbols(checker.resolved(graph_.type_of(value)), input_symbols);
+      };
       if (compare_types(type_in_graph(old), graph_.type_of(made), checker) == fit::same) return fit::same;
       return compare_types(settled(old), settled(made), checker);
     };
     const fit outcome = try_with(checker, edit, [&](attempt& tried) { return tried.judge(compare); });
     forget_symbols(first_value, graph_symbols);
-    for (; !retyped_.empty(); retyped_.pop_back()) graph_.values[retyped_.back().value.index].type = retyped_.back().before;
+    for (; !retyped_.empty(); retyped_.pop_back())
+      graph_.values[retyped_.back().value.index].type = retyped_.back().before;
     return outcome;
   }
   void infer_left_side(facts_checker& checker) {
@@ -187,17 +192,20 @@ class guard {
   void forget_symbols(size_t first_value, size_t last_kept) {
     for (size_t i = first_value; i != graph_.values.size(); ++i) {
       const type& made = *graph_.values[i].type;
-      graph_.values[i].type = graph_.keep(without_fresh_symbols(has_formulas(made) ? made.without_values() : made, last_kept));
+      graph_.values[i].type =
+          graph_.keep(without_fresh_symbols(has_formulas(made) ? made.without_values() : made, last_kept));
     }
   }
 
   // The new nodes go before the first call that they replace, and all that they use must be there by then.
   bool can_be_placed(accepted_edit& edit) {
+    edit.before = found_.nodes[0];
     for (const value_id result : found_.results)
       if (graph_.comes_before(graph_.producer(result), edit.before)) edit.before = graph_.producer(result);
     const auto is_there = [&](value_id value) {
       const node_id producer = graph_.producer(value);
-      if (producer >= edit.first_node || graph_.nodes[producer].segment != graph_.nodes[edit.before].segment) return true;
+      if (producer >= edit.first_node || graph_.nodes[producer].segment != graph_.nodes[edit.before].segment)
+        return true;
       return graph_.comes_before(producer, edit.before) || refuse(refusal::at_types, [&] {
                return to_text(name_of_value(graph_, value), " is computed only after the replacement is needed");
              });

@@ -61,7 +61,8 @@ class instance {
     return false;
   }
 
-  // Where the outermost call takes a range of versions, both sides are tried at one that all calls of its namespace take.
+  // Where the outermost call takes a range of versions, both sides are tried at one that all calls of its namespace
+  // take.
   constexpr void choose_version() {
     term_id root = no_term;
     rule_.each_call_of(rule_.anchor(), [&](term_id call) { root = call; });
@@ -193,7 +194,8 @@ class instance {
       integers.push_back(one.value(i % one.value_count()));
       floats.push_back(one.float_value(i % one.value_count()));
     }
-    const type filled = declared.element().is_float() ? declared.with_float_values(floats) : declared.with_values(integers);
+    const type filled =
+        declared.element().is_float() ? declared.with_float_values(floats) : declared.with_values(integers);
     graph.values[members[0].index].type = graph.keep(filled);
     return members[0];
   }
@@ -221,8 +223,11 @@ class instance {
     if (!out) fail(out.error());
     if (!is_valid_) return {};
 
-    const work_node made{.op = op, .attrs = graph.keep(attrs), .groups = graph.keep(call_groups{operands.groups}),
-                         .family = rule_[id].family, .is_pure = op.has(trait::pure)};
+    const work_node made{.op = op,
+                         .attrs = graph.keep(attrs),
+                         .groups = graph.keep(call_groups{operands.groups}),
+                         .family = rule_[id].family,
+                         .is_pure = op.has(trait::pure)};
     anchor = graph.add_node(made, operands.values, out.size());
     for (const type& result : out) graph.add_value(graph.keep(result), anchor);
     graph.append(0, anchor, 0);
@@ -238,7 +243,8 @@ class instance {
     const bool takes_rest = rule_.rest_of(call) != no_term;
     for (const attr_field field : op.attrs()) {
       const term_id given = rule_.attr_named(call, field.name());
-      const bool is_free = given == no_term ? takes_rest && field.is_required() : rule_[given].kind == term_kind::any_attr;
+      const bool is_free =
+          given == no_term ? takes_rest && field.is_required() : rule_[given].kind == term_kind::any_attr;
       if (is_free)
         attrs.push_back({field.name(), attr_sampler(rule_.sig.attrs().find(""), field).pick(choose)});
       else if (given != no_term)

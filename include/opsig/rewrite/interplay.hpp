@@ -69,8 +69,10 @@ class covering {
     for (const attr_field field : ops_[narrow_[narrow].index].attrs()) {
       const term_id outer = wide_.attr_named(wide, field.name());
       const term_id inner = narrow_.attr_named(narrow, field.name());
-      const bool takes_any = outer == no_term ? wide_.rest_of(wide) != no_term : wide_[outer].kind != term_kind::literal;
-      const bool meets_any = inner == no_term ? narrow_.rest_of(narrow) != no_term : narrow_[inner].kind != term_kind::literal;
+      const bool takes_any =
+          outer == no_term ? wide_.rest_of(wide) != no_term : wide_[outer].kind != term_kind::literal;
+      const bool meets_any =
+          inner == no_term ? narrow_.rest_of(narrow) != no_term : narrow_[inner].kind != term_kind::literal;
       if (takes_any) continue;
       if (meets_any || !is_same_value(outer == no_term ? field.default_value() : wide_.literal(outer),
                                       inner == no_term ? field.default_value() : narrow_.literal(inner)))
@@ -130,7 +132,8 @@ constexpr text spelling_of_nodes(const work_graph& graph, node_id first, node_id
 
 // It applies within its own replacement, round after round. That never ends if two rounds make the same calls, or if
 // nothing but the form of its sides decides.
-constexpr bool feeds_itself(const rule_view& rule, const registry_view& ops, const search_plan& plan, size_t number, size_t variant) {
+constexpr bool feeds_itself(const rule_view& rule, const registry_view& ops, const search_plan& plan, size_t number,
+                            size_t variant) {
   constexpr size_t rounds = 4;
   const rule_search search(rule, ops, plan);
   instance graph = search.make(number, variant);

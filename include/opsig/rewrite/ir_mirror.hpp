@@ -21,6 +21,8 @@ class ir_mirror final : graph_source {
   ir_mirror(graph_of<Node>& whole OPSIG_DETAIL_VIEWED, const registry_view& ops) : whole_(whole), family_of_(ops) {
     graph.source = this;
     graph.takes_constants = creates_constants<Node>;
+    graph.has_properties = gives_properties<Node>;
+    if constexpr (requires { std::size(ir::nodes(whole)); }) expect_nodes(std::size(ir::nodes(whole)));
     graph.add_blocks(1, no_index);
     regions_.emplace_back();
     read_block(0, ir::nodes(whole), ir::yields(whole));
@@ -45,7 +47,8 @@ class ir_mirror final : graph_source {
 
   void write_back() {
     values_.handles.resize(graph.values.size());
-    make_nodes(0);
+    // With branches, a node may use what a later one gives.
+    if constexpr (has_successors<Node>) make_nodes(0);
     finish_block(0);
   }
 
@@ -69,6 +72,11 @@ class ir_mirror final : graph_source {
  private:
   [[nodiscard]] Node& node_at(uint32_t source) const { return referred<Node>(nodes_[source]); }
 
+  void expect_nodes(size_t count) {
+    graph.expect_nodes(count);
+    nodes_.reserve(2 * count);
+    values_.expect(count);
+  }
   template <class Nodes, class Yields>
   void read_block(work_block_id block, Nodes&& nodes, Yields&& yields) {
     uint32_t segment = segment_count_++;
@@ -185,26 +193,30 @@ class ir_mirror final : graph_source {
   }
 
   // A node that left its region is made anew, since the region may own it.
+  static bool must_be_made(const work_node& node) {
+    return node.source == no_index ? node.role != node_role::yield : node.has_moved && node.role == node_role::call;
+  }
   void make_nodes(work_block_id block) {
     graph.each_node(block, [&](node_id id) {
       work_node& node = graph.nodes[id];
       for (uint32_t i = 0; i != node.regions.size; ++i) make_nodes(node.regions.first + i);
-      const bool is_new = node.source == no_index && node.role != node_role::yield;
-      if (is_new || (node.has_moved && node.role == node_role::call)) make(node);
+      if (must_be_made(node)) make(node);
     });
   }
   void make(work_node& node) {
     const location place = node.place == no_index ? location() : where(node.place);
     node.source = static_cast<uint32_t>(nodes_.size());
     nodes_.push_back(node.role == node_role::constant ? make_constant(node, place) : make_call(node, place));
-    node.has_new_operands = false;
+    node.has_new_operands = has_successors<Node>;
+    node.has_moved = false;
     auto&& results = ir::results(node_at(node.source));
     for (uint32_t i = 0; i != node.results.size; ++i) adopt({node.results.first + i}, results[i]);
   }
   void adopt(value_id id, const value& handle) {
     const value_id original = graph.values[id.index].named_after;
     if constexpr (requires { ir::set_name(handle, std::string_view()); })
-      if (original.index < graph.source_values && !name_of(original).empty()) ir::set_name(handle, name_of(original).view());
+      if (original.index < graph.source_values && !name_of(original).empty())
+        ir::set_name(handle, name_of(original).view());
     values_.handles[id.index] = handle;
     for (use_id use = graph.values[id.index].first_use; use != no_index; use = graph.uses[use].next)
       graph.nodes[graph.uses[use].user].has_new_operands = true;
@@ -223,7 +235,8 @@ class ir_mirror final : graph_source {
     buffer<region, 2> bodies;
     for (uint32_t i = 0; i != node.regions.size; ++i) bodies.push_back(regions_[node.regions.first + i]);
     const call_groups groups = graph.groups(node);
-    const node_parts<Node> parts{node.op, operands, node.attrs, types, bodies, groups.inputs, groups.outputs, groups.regions, place};
+    const node_parts<Node> parts{node.op,       operands,       node.attrs,     types, bodies,
+                                 groups.inputs, groups.outputs, groups.regions, place};
     return as_reference(ir::create(home_of(node.block), parts));
   }
   node_ref<Node> make_constant([[maybe_unused]] const work_node& node, [[maybe_unused]] const location& place) {
@@ -239,9 +252,10 @@ class ir_mirror final : graph_source {
   void finish_block(work_block_id block) {
     std::vector<node_ref<Node>> body;
     graph.each_node(block, [&](node_id id) {
-      const work_node& node = graph.nodes[id];
+      work_node& node = graph.nodes[id];
       if (node.role == node_role::yield) return;
       for (uint32_t i = 0; i != node.regions.size; ++i) finish_block(node.regions.first + i);
+      if (must_be_made(node)) make(node);
       for (uint32_t i = 0; i != node.operands.size && node.has_new_operands; ++i)
         ir::set_operand(node_at(node.source), i, handle_of(graph.operand(node, i)));
       body.push_back(nodes_[node.source]);
@@ -252,7 +266,8 @@ class ir_mirror final : graph_source {
     if (!graph.blocks[block].has_changed && !yield.has_new_operands && !may_hold_strays) return;
     const buffer<value, 8> yields = handles_of(yield);
     if (block == 0) return ir::set_body(whole_, array_view<node_ref<Node>>(body), array_view<value>(yields));
-    if constexpr (has_regions<Node>) ir::set_body(regions_[block], array_view<node_ref<Node>>(body), array_view<value>(yields));
+    if constexpr (has_regions<Node>)
+      ir::set_body(regions_[block], array_view<node_ref<Node>>(body), array_view<value>(yields));
   }
 
   graph_of<Node>& whole_;

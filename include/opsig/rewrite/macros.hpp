@@ -13,32 +13,32 @@ using collected_rewrites = typename collector<Slot, Last, "">::as_included;
 }  // namespace opsig::detail::rewriting
 
 // Declares the rewrite `id` and starts its definition; clauses and a semicolon follow.
-#define OPSIG_REWRITE(id, name)                                                                              \
-  struct id {                                                                                                \
-    static const ::opsig::rewrite_def def;                                                                   \
-  };                                                                                                         \
-  namespace {                                                                                                \
-  template <int>                                                                                             \
-  struct opsig_rewrite_slot;                                                                                 \
-  OPSIG_DETAIL_BEGIN_SLOTS template <>                                                                       \
-  struct opsig_rewrite_slot<__COUNTER__> {                                                                   \
-    using opsig_op = struct id;                                                                              \
-  };                                                                                                         \
-  OPSIG_DETAIL_END_SLOTS                                                                                     \
-  static_assert(!::opsig::detail::filled<opsig_rewrite_slot<-1>, struct id>,                                 \
-                "opsig: the rewrite " #id                                                                    \
-                " is declared after its namespace was collected; move it above OPSIG_COLLECT_REWRITES");     \
-  }                                                                                                          \
+#define OPSIG_REWRITE(id, name)                                                                          \
+  struct id {                                                                                            \
+    static const ::opsig::rewrite_def def;                                                               \
+  };                                                                                                     \
+  namespace {                                                                                            \
+  template <int>                                                                                         \
+  struct opsig_rewrite_slot;                                                                             \
+  OPSIG_DETAIL_BEGIN_SLOTS template <>                                                                   \
+  struct opsig_rewrite_slot<__COUNTER__> {                                                               \
+    using opsig_op = struct id;                                                                          \
+  };                                                                                                     \
+  OPSIG_DETAIL_END_SLOTS                                                                                 \
+  static_assert(!::opsig::detail::filled<opsig_rewrite_slot<-1>, struct id>,                             \
+                "opsig: the rewrite " #id                                                                \
+                " is declared after its namespace was collected; move it above OPSIG_COLLECT_REWRITES"); \
+  }                                                                                                      \
   inline constexpr ::opsig::rewrite_def id::def = ::opsig::rewrite_def(name)
 
 // Declares `list` as the list of every OPSIG_REWRITE of this namespace. A rewriter checks them. Once in a namespace.
-#define OPSIG_COLLECT_REWRITES(list)                                                                           \
-  namespace {                                                                                                  \
-  template <int>                                                                                               \
-  struct opsig_rewrite_slot;                                                                                   \
-  OPSIG_DETAIL_BEGIN_SLOTS template <>                                                                         \
-  struct opsig_rewrite_slot<-1> {};                                                                            \
+#define OPSIG_COLLECT_REWRITES(list)                                                                              \
+  namespace {                                                                                                     \
+  template <int>                                                                                                  \
+  struct opsig_rewrite_slot;                                                                                      \
+  OPSIG_DETAIL_BEGIN_SLOTS template <>                                                                            \
+  struct opsig_rewrite_slot<-1> {};                                                                               \
   using opsig_collected_##list = ::opsig::detail::rewriting::collected_rewrites<opsig_rewrite_slot, __COUNTER__>; \
-  OPSIG_DETAIL_END_SLOTS                                                                                       \
-  }                                                                                                            \
+  OPSIG_DETAIL_END_SLOTS                                                                                          \
+  }                                                                                                               \
   using list = opsig_collected_##list

@@ -62,6 +62,7 @@ class refusal {
     return false;
   }
   [[nodiscard]] constexpr const text& reason() const OPSIG_DETAIL_VIEWED { return reason_; }
+  [[nodiscard]] constexpr bool is_wanted() const { return is_wanted_; }
   constexpr void forget() { reason_.clear(); }
 
  private:

@@ -253,7 +253,8 @@ class matcher {
     if (m_.attrs[variable].is_bound) {
       if (is_same_value(m_.attrs[variable].value, value)) return go_on();
       return refuse([&] {
-        return to_text(named(rule_.sig.attrs()[variable].name()), " is both ", m_.attrs[variable].value, " and ", value);
+        return to_text(named(rule_.sig.attrs()[variable].name()), " is both ", m_.attrs[variable].value, " and ",
+                       value);
       });
     }
     m_.attrs[variable] = {value, true};

@@ -75,7 +75,8 @@ class work_call {
       for (const value_id argument : value_range(block.arguments.first, block.arguments.size))
         types_.push_back(&graph_.type_of(argument));
       starts.push_back(types_.size());
-      for (const value_id yielded : graph_.operands(graph_.nodes[block.last])) types_.push_back(&graph_.type_of(yielded));
+      for (const value_id yielded : graph_.operands(graph_.nodes[block.last]))
+        types_.push_back(&graph_.type_of(yielded));
     }
     starts.push_back(types_.size());
     const type_range all(types_.data(), types_.size());

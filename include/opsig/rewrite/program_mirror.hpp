@@ -14,6 +14,7 @@ class program_mirror final : graph_source {
   program_mirror(const program& source OPSIG_DETAIL_VIEWED, const registry_view& ops, facts& known)
       : source_(source), inferred_(infer_program(source, known)), entry_(entry_of(source)), family_of_(ops) {
     graph.source = this;
+    graph.expect_nodes(source.values().size());
     graph.source_values = static_cast<uint32_t>(source.values().size());
     for (const type& next : inferred_.types) graph.add_value(&next);
     graph.add_blocks(1, no_index);
@@ -51,7 +52,8 @@ class program_mirror final : graph_source {
  private:
   void read_block(work_block_id block, block_id id) {
     const value_range parameters = source_.parameters(id);
-    if (!parameters.empty()) graph.blocks[block].arguments = {parameters[0].index, static_cast<uint32_t>(parameters.size())};
+    if (!parameters.empty())
+      graph.blocks[block].arguments = {parameters[0].index, static_cast<uint32_t>(parameters.size())};
     work_node yield{.role = node_role::yield};
     for (const statement& next : source_.statements(id)) {
       const auto source = static_cast<uint32_t>(statements_.size());
@@ -60,7 +62,8 @@ class program_mirror final : graph_source {
       read_statement(next, source, block);
     }
     const value_list results = block == 0 ? results_of_file() : value_list();
-    graph.append(block, graph.add_node(yield, block == 0 ? array_view<value_id>(results) : source_.returned(id), 0), block);
+    graph.append(block, graph.add_node(yield, block == 0 ? array_view<value_id>(results) : source_.returned(id), 0),
+                 block);
   }
   // The file returns nothing, so what nothing else uses is what it is for.
   [[nodiscard]] value_list results_of_file() const {
@@ -81,8 +84,10 @@ class program_mirror final : graph_source {
       made.groups = graph.keep(call_groups{next.input_groups, next.output_groups, next.region_groups});
     }
     made.is_pure = made.role == node_role::constant || next.op.has(trait::pure);
-    const bool is_other_function = next.kind == statement_kind::function && (!entry_ || entry_->results[0] != next.results[0]);
-    made.regions = graph.add_blocks(next.regions.size(), no_index, graph.blocks[block].shares_facts && !is_other_function);
+    const bool is_other_function =
+        next.kind == statement_kind::function && (!entry_ || entry_->results[0] != next.results[0]);
+    made.regions =
+        graph.add_blocks(next.regions.size(), no_index, graph.blocks[block].shares_facts && !is_other_function);
     for (uint32_t i = 0; i != made.regions.size; ++i) read_block(made.regions.first + i, next.regions[i]);
 
     value_list operands;
@@ -104,7 +109,8 @@ class program_mirror final : graph_source {
   // One that is new gets its type later.
   [[nodiscard]] variable variable_of(value_id value) const {
     const value_id original = graph.values[value.index].named_after;
-    if (original.index >= graph.source_values) return {.type = without_fresh_symbols(graph.type_of(value), inferred_.own_symbols)};
+    if (original.index >= graph.source_values)
+      return {.type = without_fresh_symbols(graph.type_of(value), inferred_.own_symbols)};
     return {source_.name_of(original), source_.type_of(original), source_.where(original)};
   }
 
@@ -134,7 +140,8 @@ class program_mirror final : graph_source {
     for (variable& result : results) result.name = node.has_moved ? "" : result.name;
     if (node.role == node_role::constant) {
       if (is_new) results[0].type = graph.type_of({node.results.first});
-      new_ids_[node.results.first] = out.add_constant(is_new ? content_of(node) : old.attrs[0].value, results[0], old.where);
+      new_ids_[node.results.first] =
+          out.add_constant(is_new ? content_of(node) : old.attrs[0].value, results[0], old.where);
       return;
     }
     for (uint32_t i = 0; i != node.regions.size; ++i) {
@@ -149,12 +156,14 @@ class program_mirror final : graph_source {
     if (!constant.attrs.empty()) return constant.attrs[0].value;
     return graph.type_of({constant.results.first});
   }
-  value_range add_call(const work_node& node, const statement& old, std::vector<variable>& results, program& out) const {
+  value_range add_call(const work_node& node, const statement& old, std::vector<variable>& results,
+                       program& out) const {
     value_list operands = new_operands(node);
     const value_id callee = old.callee ? operands.back() : value_id();
     if (callee) operands.truncate(operands.size() - 1);
     const bool is_op = node.role == node_role::call;
-    const call_groups groups = is_op ? graph.groups(node) : call_groups{old.input_groups, old.output_groups, old.region_groups};
+    const call_groups groups =
+        is_op ? graph.groups(node) : call_groups{old.input_groups, old.output_groups, old.region_groups};
     if (is_op && node.regions.size == 0 && (node.source == no_index || node.has_new_operands))
       refine(node, operands, results, out);
     return out.add_call({is_op ? node.op.name() : old.name, is_op ? node.op.since() : old.version, node.op,
@@ -162,24 +171,28 @@ class program_mirror final : graph_source {
                          node.regions.size, groups.inputs, groups.outputs, groups.regions, old.where});
   }
   // Gives the results all that the call on its own says of them, as the parser would.
-  void refine(const work_node& node, const value_list& operands, std::vector<variable>& results, const program& out) const {
+  void refine(const work_node& node, const value_list& operands, std::vector<variable>& results,
+              const program& out) const {
     std::vector<type> inputs;
     for (const value_id operand : operands) inputs.push_back(out.type_of(operand));
     std::vector<type> declared;
     for (uint32_t i = 0; i != results.size(); ++i) {
       const bool is_new = graph.values[node.results.first + i].named_after.index >= graph.source_values;
       const bool is_supplied = i < node.op.outputs().size() && node.op.outputs()[i].origin() >= origin::supplied;
-      declared.push_back(is_new && !is_supplied && !results[i].type.is_none() ? type() : results[i].type.without_values());
+      declared.push_back(is_new && !is_supplied && !results[i].type.is_none() ? type()
+                                                                              : results[i].type.without_values());
     }
     const call_groups groups = graph.groups(node);
-    const inference alone = node.op.infer(call{inputs, node.attrs, {}, declared, results.size(), groups.inputs, groups.outputs});
+    const inference alone =
+        node.op.infer(call{inputs, node.attrs, {}, declared, results.size(), groups.inputs, groups.outputs});
     for (size_t i = 0; i != alone.size(); ++i) results[i].type = alone[i];
   }
 
   void write_other(const work_node& node, program& out) {
     const statement& old = statements_[node.source];
     const variable defined = old.results.empty() ? variable() : variable_of(old.results[0]);
-    const declaration declared{defined.name, defined.type, old.has_signature, old.parameter_types, old.result_types, old.where};
+    const declaration declared{defined.name,        defined.type,     old.has_signature,
+                               old.parameter_types, old.result_types, old.where};
     if (old.kind == statement_kind::external) new_ids_[old.results[0].index] = out.add_extern(declared);
     if (old.kind == statement_kind::host) new_ids_[old.results[0].index] = out.add_host(declared);
     if (old.kind == statement_kind::use) out.add_use(old.name, old.version, old.where);

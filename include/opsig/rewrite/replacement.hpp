@@ -65,7 +65,8 @@ class replacement {
     if (producer != no_index && graph.nodes[producer].role == node_role::constant && value.index >= graph.source_values)
       return tensor_of_constant(graph, graph.nodes[producer]);
     const type& known = type_of(value);
-    return has_all_numbers(known) && can_spell(known.element()) ? attribute(tensor{known, bytes_of(known)}) : attribute();
+    return has_all_numbers(known) && can_spell(known.element()) ? attribute(tensor{known, bytes_of(known)})
+                                                                : attribute();
   }
 
   // A call of an op, by its full name or under a `.use`, at the version that the graph has or else the newest.
@@ -138,10 +139,9 @@ class replacement {
       if (attr.value) lasting.push_back({field ? field.name() : attr.name, attr.value});
     }
     const bool keeps_groups = is_like_root && op.inputs().size() == root().op.inputs().size();
-    const value_range made =
-        maker_.add({op, detail::rewriting::family_of(ops(), op.name()), operands, lasting, count,
-                    keeps_groups ? maker_.graph.groups(root()) : detail::rewriting::call_groups(), is_like_root,
-                    is_like_root});
+    const value_range made = maker_.add({op, detail::rewriting::family_of(ops(), op.name()), operands, lasting, count,
+                                         keeps_groups ? maker_.graph.groups(root()) : detail::rewriting::call_groups(),
+                                         is_like_root, is_like_root});
     values all;
     for (size_t i = 0; i != count; ++i) all.push_back(i < made.size() ? made[i] : value_id());
     return all;

@@ -86,7 +86,8 @@ class rewrite_def : public op_def {
   }
   // As a `use` statement at the start of both sides, such as "onnx@13..".
   constexpr rewrite_def& use(const chars& path) {
-    sides_.uses = clauses().keep(to_text(clauses().view(sides_.uses), "use ", std::string_view(path.at, path.size), ';'));
+    sides_.uses =
+        clauses().keep(to_text(clauses().view(sides_.uses), "use ", std::string_view(path.at, path.size), ';'));
     return *this;
   }
   // A value that `to` can use by this name, as an attribute or for a constant.

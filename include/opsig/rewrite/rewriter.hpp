@@ -49,7 +49,9 @@ struct ops_of {
   static constexpr registry_view view = Registry();
 };
 
-constexpr bool are_all_true(array_view<bool> flags) { return std::find(flags.begin(), flags.end(), false) == flags.end(); }
+constexpr bool are_all_true(array_view<bool> flags) {
+  return std::find(flags.begin(), flags.end(), false) == flags.end();
+}
 
 template <size_t N>
 struct rule_views {
@@ -80,7 +82,8 @@ struct OPSIG_DETAIL_HIDDEN rewriter_tables<Ops, op_list<Rewrites...>, std::index
 
 }  // namespace detail::rewriting
 
-// Entries are rewrites, lists of them, the types of other rewriters, `expand` and `fold`. An earlier one is tried first.
+// Entries are rewrites, lists of them, the types of other rewriters, `expand` and `fold`. An earlier one is tried
+// first.
 template <const auto& Registry, class... Entries>
 class rewriter : public rewriter_view {
  public:

@@ -50,7 +50,8 @@ class rewriter_view {
     text names;
     size_t count = 0;
     for (const op_view op : demanded) {
-      const bool is_in_force = version == 0 || (ops_.contains(op.name(), version) && *ops_.find(op.name(), version) == op);
+      const bool is_in_force =
+          version == 0 || (ops_.contains(op.name(), version) && *ops_.find(op.name(), version) == op);
       if (!is_in_force || lowers(op)) continue;
       names << (count++ == 0 ? "" : ", ") << op.name();
       if (op.since() != 1) names << '@' << op.since();
@@ -96,7 +97,8 @@ class rewriter_view {
   }
   // The same at the call that gives a value of a program.
   template <std::same_as<program> Program>
-  [[nodiscard]] text why_not(std::string_view name, const Program& source, value_id result, rewrite_options options = {}) const {
+  [[nodiscard]] text why_not(std::string_view name, const Program& source, value_id result,
+                             rewrite_options options = {}) const {
     detail::rewriting::program_mirror mirror(source, ops_, options.known);
     const bool is_value = result.index < mirror.graph.values.size();
     return explain(name, mirror.graph, is_value ? mirror.graph.producer(result) : detail::rewriting::no_index, options);
@@ -124,8 +126,10 @@ class rewriter_view {
     for (const rule_view& rule : rules_) {
       rule.each_call_of(rule.anchor(), [&](term_id root) {
         const term& call = rule[root];
-        if (call.kind != term_kind::call || call.family != family || rule[rule.outline->from].kind == term_kind::group) return;
-        found = found || (op.since() >= call.versions.least && op.since() <= call.versions.most && rule.takes_any_operands(root));
+        if (call.kind != term_kind::call || call.family != family || rule[rule.outline->from].kind == term_kind::group)
+          return;
+        found = found || (op.since() >= call.versions.least && op.since() <= call.versions.most &&
+                          rule.takes_any_operands(root));
       });
     }
     return found;
@@ -135,7 +139,8 @@ class rewriter_view {
   rewrite_report run(detail::rewriting::work_graph& graph, const rewrite_options& options) const {
     for (const auto* const names : {&options.only, &options.skip})
       for (const std::string_view name : *names)
-        if (std::none_of(rules_.begin(), rules_.end(), [&](const rule_view& rule) { return detail::rewriting::is_named_by(rule.name(), {name}); }))
+        if (std::none_of(rules_.begin(), rules_.end(),
+                         [&](const rule_view& rule) { return detail::rewriting::is_named_by(rule.name(), {name}); }))
           return diagnostic(errc::unknown_name, unknown_rewrite(name));
     return detail::rewriting::run_rules_on(graph, ops_, rules_, options);
   }

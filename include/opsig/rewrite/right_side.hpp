@@ -109,7 +109,8 @@ class right_side {
   }
   constexpr value_id value_of(term_id id, uint32_t position = 0) {
     const term& next = rule_[id];
-    if (next.kind == term_kind::input) return found_.input(next.index).empty() ? value_id() : found_.input(next.index)[0];
+    if (next.kind == term_kind::input)
+      return found_.input(next.index).empty() ? value_id() : found_.input(next.index)[0];
     if (next.kind == term_kind::result) return value_of(next.first, next.index);
     if (next.kind == term_kind::choice) return value_of(chosen_branch(id));
     if (next.kind == term_kind::absent) return {};
@@ -135,7 +136,8 @@ class right_side {
     }
     const type made = constant_type(content, element);
     if (made.is_unknown())
-      maker_.stop(fit::invalid, [&] { return to_text(".to is invalid: ", content, " is no constant of type ", element); });
+      maker_.stop(fit::invalid,
+                  [&] { return to_text(".to is invalid: ", content, " is no constant of type ", element); });
     return {maker_.add_constant(made).index, 1};
   }
   constexpr id_range build_call(term_id id) {
@@ -158,8 +160,8 @@ class right_side {
     if (takes_regions) groups.regions = of_root.regions;
     if (takes_regions && has_results_of_root) groups.outputs = of_root.outputs;
     if (result_count == call::any_count) result_count = least_result_count(op);
-    return maker_.add({op, rule_[id].family, operands.values, attrs, result_count, groups, has_results_of_root,
-                       takes_regions});
+    return maker_.add(
+        {op, rule_[id].family, operands.values, attrs, result_count, groups, has_results_of_root, takes_regions});
   }
 
   // A range stands for the version that the graph has; without one, for that of the same op on the left, or the newest.

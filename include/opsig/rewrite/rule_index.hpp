@@ -27,7 +27,8 @@ class rule_index {
     out.clear();
     for (const uint32_t rule : for_any_op_) out.push_back(rule);
     if (node.family == no_family || starts_[node.family] == starts_[node.family + 1]) return;
-    const std::span<const entry> own(entries_.data() + starts_[node.family], entries_.data() + starts_[node.family + 1]);
+    const std::span<const entry> own(entries_.data() + starts_[node.family],
+                                     entries_.data() + starts_[node.family + 1]);
     add_those_with(own, no_family, out);
     for (uint32_t i = 0; i != node.operands.size; ++i) {
       const node_id producer = graph.producer(graph.operand(node, i));
@@ -52,7 +53,8 @@ class rule_index {
     if (rule[root].kind == term_kind::any_call) return for_any_op_.push_back(position);
     uint32_t inner = no_family;
     for (const term_id operand : rule.parts(root))
-      if (inner == no_family && rule[rule.target(operand)].kind == term_kind::call) inner = rule[rule.target(operand)].family;
+      if (inner == no_family && rule[rule.target(operand)].kind == term_kind::call)
+        inner = rule[rule.target(operand)].family;
     entries_.push_back({rule[root].family, inner, position});
   }
   static void add_those_with(std::span<const entry> own, uint32_t inner, rule_list& out) {

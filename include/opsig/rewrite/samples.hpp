@@ -31,12 +31,12 @@ constexpr uint64_t elements_in(const pattern& root) {
 
 // The same for an input, with those of its type variables.
 constexpr uint64_t allowed_elements(const signature& op, size_t input) {
-    uint64_t mask = elements_in(op.inputs()[input].pattern());
-    each_node_of(op.inputs()[input].pattern(), [&](const pattern& next) {
-      if (next.kind() == pattern_kind::type_var) mask |= elements_in(op.type_vars().find(next.name()).pattern());
-    });
-    return mask;
-  }
+  uint64_t mask = elements_in(op.inputs()[input].pattern());
+  each_node_of(op.inputs()[input].pattern(), [&](const pattern& next) {
+    if (next.kind() == pattern_kind::type_var) mask |= elements_in(op.type_vars().find(next.name()).pattern());
+  });
+  return mask;
+}
 
 // Which instances the search tries. Each run is long in one, and each element type is in one unless every op of both
 // sides treats it like an earlier one.
@@ -65,7 +65,8 @@ class search_planner {
     plan_.takes_examples = !rule_.outline->is_of_one_op || rule_.outline->build == nullptr;
     plan_.examples = rule_.outline->example_count;
     const size_t runs = count_runs();
-    plan_.shapes = runs < 2 ? 1 + 2 * runs : 2 + (runs < search_plan::max_long_runs ? runs : search_plan::max_long_runs);
+    plan_.shapes =
+        runs < 2 ? 1 + 2 * runs : 2 + (runs < search_plan::max_long_runs ? runs : search_plan::max_long_runs);
     choose_elements();
     const size_t mixed = plan_.element_sets > 1 && plan_.element_count > 1 ? 1 : 0;
     const size_t own = plan_.shapes + (plan_.element_count == 0 ? 0 : plan_.element_count - 1) + mixed;
@@ -78,7 +79,8 @@ class search_planner {
     buffer<std::string_view, 8> runs;
     for (size_t i = 0; i != rule_.outline->input_count; ++i) {
       each_node_of(rule_.sig.inputs()[i].pattern(), [&](const pattern& next) {
-        const bool is_any_shape = next.kind() == pattern_kind::any || (next.kind() == pattern_kind::tensor && !next.has_shape());
+        const bool is_any_shape =
+            next.kind() == pattern_kind::any || (next.kind() == pattern_kind::tensor && !next.has_shape());
         bool is_new = next.is_run() || is_any_shape || is_whole_variable(next);
         for (const std::string_view earlier : runs) is_new = is_new && (next.name().empty() || earlier != next.name());
         if (is_new) runs.push_back(next.name());
@@ -151,15 +153,22 @@ inline constexpr size_t symbolic_round = 0;
 // The planned instances vary one thing at a time. Those after them are drawn at random, from their number.
 class chooser {
  public:
-  constexpr chooser(const search_plan& plan OPSIG_DETAIL_VIEWED, size_t instance, size_t variant, size_t round, size_t max_run)
-      : plan_(plan), turn_(instance < plan.examples ? 0 : instance - plan.examples), variant_(variant), round_(round), max_run_(max_run),
+  constexpr chooser(const search_plan& plan OPSIG_DETAIL_VIEWED, size_t instance, size_t variant, size_t round,
+                    size_t max_run)
+      : plan_(plan),
+        turn_(instance < plan.examples ? 0 : instance - plan.examples),
+        variant_(variant),
+        round_(round),
+        max_run_(max_run),
         is_random_(instance >= plan.size) {}
 
   [[nodiscard]] constexpr bool is_random() const { return is_random_; }
   [[nodiscard]] constexpr size_t size_count() const { return sizes_; }
 
   // One of `count`. The first instance takes the first; `offset` makes neighbours differ.
-  constexpr size_t pick(size_t count, size_t offset = 0) { return (is_random_ ? draw() : turn_ + variant_ + offset) % count; }
+  constexpr size_t pick(size_t count, size_t offset = 0) {
+    return (is_random_ ? draw() : turn_ + variant_ + offset) % count;
+  }
 
   constexpr size_t run_length() {
     const size_t run = runs_++;
@@ -197,7 +206,8 @@ class chooser {
 
  private:
   [[nodiscard]] constexpr size_t mixed(size_t salt) const {
-    return static_cast<size_t>(folded_product(folded_product(turn_ + 1, 0x9e3779b97f4a7c15) + salt, 0xd1342543de82ef95) >> 8U);
+    return static_cast<size_t>(
+        folded_product(folded_product(turn_ + 1, 0x9e3779b97f4a7c15) + salt, 0xd1342543de82ef95) >> 8U);
   }
   constexpr size_t draw() { return mixed(~++draws_); }
   // Mostly the same for all sets, since few ops take a mixture.

@@ -118,8 +118,8 @@ class rule_search {
     trial tried(graph, rule_, true);
     if (is_valid) tried.at(graph.anchor);
     if (result.found == finding::bad_example)
-      return to_text("its example ", named(example(number)), " is no instance of it: ",
-                     is_valid ? tried.why.reason().view() : graph.error.message().view());
+      return to_text("its example ", named(example(number)),
+                     " is no instance of it: ", is_valid ? tried.why.reason().view() : graph.error.message().view());
     text sentence = to_text("it is wrong for ", graph, ": ");
     if (tried.why.reason().view().starts_with(".to"))
       for (const value_id left : work_graph::results(graph.graph.nodes[graph.anchor]))
@@ -155,7 +155,8 @@ class rule_search {
     if (symbolic.outcome == fit::excluded && number < plan_.examples) result.found = finding::bad_example;
     // A function may refuse what is not a number.
     const bool may_need_numbers = symbolic.is_valid && rule_.has_functions();
-    if (result.found == finding::agrees || result.found == finding::bad_example || symbolic.size_count == 0) return result;
+    if (result.found == finding::agrees || result.found == finding::bad_example || symbolic.size_count == 0)
+      return result;
     if (result.found == finding::nothing && !may_need_numbers) return result;
 
     if (result.found == finding::disagrees) result.found = finding::undecided;
@@ -182,7 +183,8 @@ class rule_search {
     const bool is_valid = graph.build(example(number));
     trial tried(graph, rule_, false);
     const fit outcome = is_valid ? tried.at(graph.anchor) : fit::excluded;
-    return {is_valid, outcome, graph.rank, graph.choose.size_count(), graph.choose.planned_rounds(), tried.has_open_result};
+    return {
+        is_valid, outcome, graph.rank, graph.choose.size_count(), graph.choose.planned_rounds(), tried.has_open_result};
   }
 
   rule_view rule_;
@@ -231,7 +233,8 @@ struct search_summary {
   }
 };
 
-constexpr rewrite_verdict search_deeply(const rule_view& rule, const registry_view& ops, const search_options& options) {
+constexpr rewrite_verdict search_deeply(const rule_view& rule, const registry_view& ops,
+                                        const search_options& options) {
   constexpr size_t random_rounds = 12;
   const search_plan plan = search_planner(rule, ops).plan();
   const rule_search search(rule, ops, plan, options.max_run, random_rounds);

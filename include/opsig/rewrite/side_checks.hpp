@@ -27,7 +27,9 @@ class side_checks {
     if (mistake_.empty()) mistake_ = to_text(parts...);
   }
   [[nodiscard]] constexpr bool is_left(term_id id) const { return id < outline_.left_end; }
-  [[nodiscard]] constexpr std::string_view clause_of(term_id id) const { return is_left(id) ? "in .from: " : "in .to: "; }
+  [[nodiscard]] constexpr std::string_view clause_of(term_id id) const {
+    return is_left(id) ? "in .from: " : "in .to: ";
+  }
   [[nodiscard]] constexpr op_view op_of(term_id call) const { return ops_[rule_[call].index]; }
 
   // Of the newest version in the call's range that has it.
@@ -139,8 +141,8 @@ class side_checks {
         fail(".from does not use the input ", named(rule_.sig.inputs()[i].name()));
     for (const attr_field field : rule_.sig.attrs())
       if (!field.has_default() && !binds(term_kind::variable, field.index()))
-        fail(".from does not bind the attribute ", named(field.name()), "; write it in a call, as in op(x, name = ",
-             field.name(), ')');
+        fail(".from does not bind the attribute ", named(field.name()),
+             "; write it in a call, as in op(x, name = ", field.name(), ')');
   }
 
   // An op that is not pure may be lowered to another such op, but never dropped or moved.

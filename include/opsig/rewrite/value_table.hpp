@@ -2,6 +2,7 @@
 // value would cost more than matching does.
 #pragma once
 
+#include <bit>
 #include <functional>
 #include <opsig/rewrite/work_graph.hpp>
 #include <vector>
@@ -14,6 +15,11 @@ class value_table {
   // By value_id.
   std::vector<Value> handles;
 
+  // Before any is added.
+  void expect(size_t count) {
+    handles.reserve(2 * count);
+    cells_.resize(std::bit_ceil(3 * count + cells_.size()));
+  }
   // Absent if it is not there.
   [[nodiscard]] value_id find(const Value& value) const { return cells_[cell_of(value)]; }
   // The value becomes the next id, in place of any that it had.
@@ -24,9 +30,17 @@ class value_table {
   }
 
  private:
+  // Values that lie near each other get cells that do, since a miss of the cache for each would cost a fifth of the
+  // time.
+  static size_t first_cell(const Value& value) {
+    constexpr size_t spacing = std::is_pointer_v<Value> ? 32 : 1;
+    constexpr size_t neighbours = 32;
+    const size_t position = std::hash<Value>()(value) / spacing;
+    return folded_product(position / neighbours, 0x9e3779b97f4a7c15) + position % neighbours;
+  }
   [[nodiscard]] size_t cell_of(const Value& value) const {
     const size_t mask = cells_.size() - 1;
-    size_t cell = folded_product(std::hash<Value>()(value), 0x9e3779b97f4a7c15) & mask;
+    size_t cell = first_cell(value) & mask;
     while (cells_[cell] && !(handles[cells_[cell].index] == value)) cell = (cell + 1) & mask;
     return cell;
   }

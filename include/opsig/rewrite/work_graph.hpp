@@ -5,6 +5,7 @@
 #include <opsig/rewrite/rule.hpp>
 #include <opsig/rewrite/stable_pool.hpp>
 #include <opsig/text/statement.hpp>
+#include <vector>
 
 namespace opsig::detail::rewriting {
 
@@ -105,13 +106,21 @@ class work_graph {
 
   constexpr work_graph() { groups_.push_back({}); }
 
-  buffer<work_node, 1> nodes;
-  buffer<work_value, 1> values;
-  buffer<work_use, 1> uses;
+  std::vector<work_node> nodes;
+  std::vector<work_value> values;
+  std::vector<work_use> uses;
   buffer<work_block, 1> blocks;
   const graph_source* source = nullptr;
   uint32_t source_values = 0;  // those before this one are the IR's
   bool takes_constants = true;
+  bool has_properties = false;
+
+  // Room that is never used costs nothing, and growing copies everything.
+  void expect_nodes(size_t count) {
+    nodes.reserve(2 * count);
+    values.reserve(2 * count);
+    uses.reserve(4 * count);
+  }
 
   [[nodiscard]] constexpr const type& type_of(value_id v) const { return v ? *values[v.index].type : none_type; }
   [[nodiscard]] constexpr node_id producer(value_id v) const { return v ? values[v.index].producer : no_index; }
@@ -133,7 +142,7 @@ class work_graph {
   }
   // Of two nodes of one block.
   [[nodiscard]] constexpr bool comes_before(node_id a, node_id b) const {
-    if (nodes[a].order != nodes[b].order) return nodes[a].order < nodes[b].order;
+    if (a == b || nodes[a].order != nodes[b].order) return nodes[a].order < nodes[b].order;
     for (node_id at = nodes[a].next; at != no_index && nodes[at].order == nodes[a].order; at = nodes[at].next)
       if (at == b) return true;
     return false;
@@ -183,10 +192,14 @@ class work_graph {
     return {nodes.size(), values.size(), uses.size(), groups_.size(), types_.here(), attrs_.here()};
   }
   // Only nodes that are in no block may have been added since.
+  constexpr void undo_nodes_to(const mark& earlier) {
+    nodes.resize(earlier.nodes);
+    values.resize(earlier.values);
+    uses.resize(earlier.uses);
+  }
+  // With their types and attributes, which nothing else may refer to.
   constexpr void undo_to(const mark& earlier) {
-    nodes.truncate(earlier.nodes);
-    values.truncate(earlier.values);
-    uses.truncate(earlier.uses);
+    undo_nodes_to(earlier);
     groups_.truncate(earlier.groups);
     types_.undo_to(earlier.types);
     attrs_.undo_to(earlier.attrs);
