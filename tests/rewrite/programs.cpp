@@ -251,7 +251,7 @@ TEST_CASE("each rule has a verdict, and the deep search agrees") {
   CHECK(shown(simplifier().verdict("simplify.scale")) == "simplify.scale: proved up to rank 3, on 4 instances");
   CHECK(shown(simplifier().verdict("simplify.zero")) == "simplify.zero: holds for some types; each match is checked");
   CHECK(shown(lowering().verdict("lower.nonzero")) == "lower.nonzero: open after 3 instances; each match is checked");
-  CHECK(shown(lowering().verdict("lower.if")) == "lower.if: open, as the search cannot try it; each match is checked");
+  CHECK(shown(lowering().verdict("lower.if")) == "lower.if: open, as the search has not tried it; each match is checked");
   CHECK(shown(simplifier().verdict("simplify.wide_copy")) ==
         "simplify.wide_copy: untested, as no valid instance was found; give one with .example");
   for (const opsig::rewriter_view& rules : {simplifier(), lowering()}) {

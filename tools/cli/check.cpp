@@ -11,13 +11,6 @@
 namespace opsig::cli {
 namespace {
 
-// A model starts with its IR version, whose tag is a character that no program can start with.
-bool is_model(const input& file) {
-  std::string name = file.name();
-  for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return name.ends_with(".onnx") || file.bytes().starts_with('\x08');
-}
-
 // A file that does not even parse may be a model in a form that opsig does not read.
 void name_other_format(const input& file, verdict& found) {
   const auto is_unparsed = [](const problem& next) {
@@ -34,14 +27,8 @@ void name_other_format(const input& file, verdict& found) {
 verdict examine(const std::string& path, const loaded_ops& ops, const examination& asked) {
   const input file(path);
   if (is_model(file)) return examine_model(file, path, ops.beyond_onnx(), asked);
-  if (file.bytes().starts_with("\177ELF")) throw unreadable(file.name(), "it is no program; name a plugin with --ops");
-  verdict found = examine_program(file, ops.all(), asked);
-  name_other_format(file, found);
-  const auto unknown = std::ranges::find(found.problems, code_name(errc::unknown_op), &problem::code);
-  if (ops.plugins().empty() && unknown != found.problems.end() &&
-      unknown->message.find("did you mean") == std::string::npos)
-    unknown->message += "; for ops of your own, name their plugin with --ops";
-  return found;
+  if (!asked.options.save.empty()) throw unusable("--save is for ONNX models, and " + file.name() + " is none");
+  return examine_text(file, ops, asked);
 }
 
 void add_setting(std::string_view setting, tools::stated_facts& stated) {
@@ -52,17 +39,6 @@ void add_setting(std::string_view setting, tools::stated_facts& stated) {
   if (sign == std::string_view::npos || sign == 0 || !is_number || size < 0)
     throw unusable(spelt("--set takes a symbol and a size, such as B=1, but got ", detail::named(setting)));
   stated.set(setting.substr(0, sign), size, "--set");
-}
-
-tools::stated_facts facts_of(const check_options& options) {
-  tools::stated_facts stated;
-  try {
-    for (const std::string& setting : options.settings) add_setting(setting, stated);
-    for (const std::string& claim : options.assumptions) stated.assume(claim, "--assume");
-  } catch (const std::invalid_argument& error) {
-    throw unusable(error.what());
-  }
-  return stated;
 }
 
 void print_json(const verdict& found) {
@@ -83,11 +59,6 @@ void print_json(const verdict& found) {
   print_line("]}");
 }
 
-void report_problems(const verdict& found) {
-  for (const problem& next : found.problems)
-    report(next.where, next.message + " [" + next.code + ']', next.is_error, next.excerpt);
-}
-
 void print_plainly(const verdict& found, const std::string& file) {
   for (const auto& [name, type] : found.values) print_line(visible(name) + ": " + visible(type));
   for (const requirement& next : found.requirements) print_line(visible(spelt("requires ", next)));
@@ -101,7 +72,43 @@ void print_plainly(const verdict& found, const std::string& file) {
 
 }  // namespace
 
+// A model starts with its IR version, whose tag is a character that no program can start with.
+bool is_model(const input& file) {
+  std::string name = file.name();
+  for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return name.ends_with(".onnx") || file.bytes().starts_with('\x08');
+}
+
+verdict examine_text(const input& file, const loaded_ops& ops, const examination& asked) {
+  if (file.bytes().starts_with("\177ELF")) throw unreadable(file.name(), "it is no program; name a plugin with --ops");
+  verdict found = examine_program(file, ops.all(), asked);
+  name_other_format(file, found);
+  const auto unknown = std::ranges::find(found.problems, code_name(errc::unknown_op), &problem::code);
+  if (ops.plugins().empty() && unknown != found.problems.end() &&
+      unknown->message.find("did you mean") == std::string::npos)
+    unknown->message += "; for ops of your own, name their plugin with --ops";
+  return found;
+}
+
+tools::stated_facts facts_of(const check_options& options) {
+  tools::stated_facts stated;
+  try {
+    for (const std::string& setting : options.settings) add_setting(setting, stated);
+    for (const std::string& claim : options.assumptions) stated.assume(claim, "--assume");
+  } catch (const std::invalid_argument& error) {
+    throw unusable(error.what());
+  }
+  return stated;
+}
+
+void report_problems(const verdict& found) {
+  for (const problem& next : found.problems)
+    report(next.where, next.message + " [" + next.code + ']', next.is_error, next.excerpt);
+}
+
 status check(const paths& plugins, const paths& files, const check_options& options) {
+  if (!options.save.empty() && files.size() != 1) throw unusable("--save takes one model");
+  if (options.save == "-") throw unusable("--save needs a file, since the verdict goes to standard output");
   const examination asked{options.quiet ? wanted::problems : wanted::values, options, facts_of(options)};
   const loaded_ops ops(plugins);
   status worst = status::fine;

@@ -24,11 +24,24 @@ struct check_options {
   bool fresh_symbols = false;
   std::vector<std::string> assumptions{};
   std::vector<std::string> settings{};
+  std::string save{};
+};
+
+struct rewrite_arguments {
+  std::string output;
+  std::vector<std::string> only;
+  std::vector<std::string> skip;
+  std::vector<std::string> expand;
+  std::vector<std::string> explain;
+  int opset = 0;
+  bool lists_rules = false;
 };
 
 status list(const paths& plugins, const std::string& prefix, const std::vector<std::string>& traits);
 status show(const paths& plugins, const std::string& name);
 status check(const paths& plugins, const paths& files, const check_options& options);
+// `stated` has --assume, --set and --allow-unknown-ops.
+status rewrite(const paths& plugins, const std::string& file, const rewrite_arguments& asked, const check_options& stated);
 status format(const paths& plugins, const std::string& file);
 status export_ops(const paths& plugins, const std::string& format, const std::string& prefix,
                   const std::vector<std::string>& traits);

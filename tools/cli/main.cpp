@@ -17,6 +17,7 @@ struct arguments {
   std::string format = "json";
   std::vector<std::string> traits;
   check_options checking;
+  rewrite_arguments rewriting;
 };
 
 void accept_plugins(CLI::App& command, paths& plugins) {
@@ -31,6 +32,28 @@ void accept_filters(CLI::App& command, arguments& args) {
   command.add_option("--trait", args.traits, "Only the ops that have this trait; may repeat")
       ->allow_extra_args(false)
       ->option_text("NAME");
+}
+
+void accept_list(CLI::App& command, const char* flag, std::vector<std::string>& into, const char* item, const char* help) {
+  command.add_option(flag, into, std::string(help) + "; may repeat")->allow_extra_args(false)->option_text(item);
+}
+
+void accept_facts(CLI::App& command, check_options& stated) {
+  accept_list(command, "--assume", stated.assumptions, "CONDITION", "Take this as true, such as \"H % 32 == 0\"");
+  accept_list(command, "--set", stated.settings, "SYMBOL=SIZE", "Give a symbol a size, such as B=1");
+}
+
+void describe_rewrite(CLI::App& command, arguments& args) {
+  rewrite_arguments& asked = args.rewriting;
+  command.add_option("FILE", args.name, "- is standard input");
+  command.add_option("-o,--output", asked.output, "Where the result goes; - is standard output")->option_text("OUT");
+  accept_list(command, "--only", asked.only, "PREFIX", "Use these rules, in place of simplify and fuse");
+  accept_list(command, "--skip", asked.skip, "PREFIX", "Leave these rules out");
+  accept_list(command, "--expand", asked.expand, "OP", "Replace each call of this op by its body");
+  command.add_option("--opset", asked.opset, "Upgrade to this opset")->check(CLI::PositiveNumber)->option_text("VERSION");
+  accept_facts(command, args.checking);
+  accept_list(command, "--explain", asked.explain, "RULE", "Say at each node that is left why this rule does not apply");
+  command.add_flag("--list-rules", asked.lists_rules, "Print the names of the rules");
 }
 
 void describe(CLI::App& app, arguments& args) {
@@ -51,15 +74,13 @@ void describe(CLI::App& app, arguments& args) {
   check->add_flag("--json", args.checking.as_json, "Print one line of JSON for each file");
   check->add_flag("-q,--quiet", args.checking.quiet, "Leave out the types of the values");
   check->add_flag("--strict", args.checking.strict, "Reject an ONNX model that departs from the specification");
-  check->add_option("--assume", args.checking.assumptions, "Take this as true, such as \"H % 32 == 0\"; may repeat")
-      ->allow_extra_args(false)
-      ->option_text("CONDITION");
-  check->add_option("--set", args.checking.settings, "Give a symbol a size, such as B=1; may repeat")
-      ->allow_extra_args(false)
-      ->option_text("SYMBOL=SIZE");
+  accept_facts(*check, args.checking);
+  check->add_option("--save", args.checking.save, "Write the model with its inferred types to this file")->option_text("OUT");
   check->add_flag("--fresh-symbols", args.checking.fresh_symbols, "Name the sizes that depend on data, in place of ?");
   check->add_flag("--allow-unknown-ops", args.checking.allow_unknown_ops,
                   "Accept raw calls of ops that nothing declares");
+  describe_rewrite(*command("rewrite", "Simplify, expand or upgrade an ONNX model or a program of ONNX's ops"), args);
+
   command("fmt", "Print the canonical text of a program or an ONNX model")
       ->add_option("FILE", args.name, "- is standard input")
       ->required();
@@ -79,6 +100,7 @@ status dispatch(const std::string& command, const arguments& args) {
   if (command == "list") return list(args.plugins, args.name, args.traits);
   if (command == "show") return show(args.plugins, args.name);
   if (command == "check") return check(args.plugins, args.files, args.checking);
+  if (command == "rewrite") return rewrite(args.plugins, args.name, args.rewriting, args.checking);
   if (command == "fmt") return format(args.plugins, args.name);
   if (command == "export") return export_ops(args.plugins, args.format, args.name, args.traits);
   if (command == "lint") return lint(args.plugins);

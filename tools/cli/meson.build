@@ -1,4 +1,4 @@
-# Compiled as two units of 14 files at most, so that the large headers are read once. Only the second uses nlohmann/json.
+# Compiled as two units of 15 files at most, so that the large headers are read once. Only the second uses nlohmann/json.
 cli_sources = files(
   'browse.cpp',
   'check.cpp',
@@ -12,6 +12,7 @@ cli_sources = files(
   'ops.cpp',
   'outline.cpp',
   'programs.cpp',
+  'rewrite.cpp',
   'schema_patterns.cpp',
   'traits.cpp',
 
@@ -33,7 +34,7 @@ opsig_cli = executable(
   'opsig',
   cli_sources,
   dependencies: [opsig_onnx_tool_dep, engine_dep, cli11_dep, json_dep, dl_dep, threads_dep, dependency('iconv')],
-  override_options: ['unity=on', 'unity_size=14'],
+  override_options: ['unity=on', 'unity_size=15'],
   install: true,
 )
 meson.override_find_program('opsig', opsig_cli)

@@ -3,10 +3,10 @@
 
 #include "../onnx/tool.hpp"
 #include "ops.hpp"
+#include "../onnx/rewrite.hpp"
 #include "verdict.hpp"
 
 namespace opsig::cli {
-namespace {
 
 verdict verdict_on(std::span<const onnx::finding> findings, const input& file) {
   verdict found;
@@ -22,8 +22,6 @@ std::optional<std::string> folder_of(const std::string& path) {
   return path.substr(0, path.rfind('/') + 1);
 }
 
-}  // namespace
-
 verdict examine_model(const input& file, const std::string& path, registry_view other_ops, const examination& asked) {
   if (asked.what == wanted::canonical_text) {
     onnx_tool::formatted_model formatted = onnx_tool::format_model(file.bytes(), other_ops);
@@ -37,6 +35,8 @@ verdict examine_model(const input& file, const std::string& path, registry_view 
   found.size = spelt(detail::counted{model.node_count(), "node"});
   found.requirements.assign(model.requirements().begin(), model.requirements().end());
   if (found.ok) asked.check_symbols(model.main_graph().notes.stated_inputs, file, found);
+  if (found.ok && !asked.options.save.empty())
+    onnx_tool::save_typed(file.bytes(), model, asked.options.fresh_symbols, {folder_of(path), asked.options.save});
   if (asked.what != wanted::values) return found;
   for (const onnx::value& next : model.main_graph().values) {
     if (next.name.empty()) continue;

@@ -1,6 +1,8 @@
 // What `check` and `fmt` find in one file, be it program text or an ONNX model.
 #pragma once
 
+#include <opsig/onnx/finding.hpp>
+#include <optional>
 #include <opsig/registry_view.hpp>
 #include <string>
 #include <vector>
@@ -8,6 +10,7 @@
 #include "../support/stated_facts.hpp"
 #include "commands.hpp"
 #include "input.hpp"
+#include "ops.hpp"
 
 namespace opsig::cli {
 
@@ -49,6 +52,16 @@ struct examination {
   }
 };
 
+[[nodiscard]] bool is_model(const input& file);
+// Throws `unusable` for a statement that is malformed, or contradicts another.
+[[nodiscard]] tools::stated_facts facts_of(const check_options& options);
+[[nodiscard]] verdict verdict_on(std::span<const onnx::finding> findings, const input& file);
+// Of a model's external data; none for standard input.
+[[nodiscard]] std::optional<std::string> folder_of(const std::string& path);
+void report_problems(const verdict& found);
+
+// As examine_program, with advice for a file that is no program.
+[[nodiscard]] verdict examine_text(const input& file, const loaded_ops& ops, const examination& asked);
 [[nodiscard]] verdict examine_program(const input& file, registry_view ops, const examination& asked);
 [[nodiscard]] verdict examine_model(const input& file, const std::string& path, registry_view other_ops,
                                     const examination& asked);

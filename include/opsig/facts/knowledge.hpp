@@ -146,6 +146,9 @@ class knowledge {
     ++last_fresh_;
     return fresh_symbol(last_fresh_);
   }
+  // From now on rules assume only what a call needs in order to run, and nothing that would just simplify its types.
+  constexpr void become_cautious() { is_cautious_ = true; }
+  [[nodiscard]] constexpr bool is_cautious() const { return is_cautious_; }
   // From now on a size that only the data decides stays `?`.
   constexpr void stop_naming_sizes() { last_fresh_ = max_fresh_number; }
   [[nodiscard]] constexpr size_t last_fresh() const { return last_fresh_; }
@@ -240,6 +243,7 @@ class knowledge {
   buffer<char, 32> origin_chars_;
   buffer<size_t, 4> origin_ends_;
   size_t last_fresh_ = 0;
+  bool is_cautious_ = false;
   memo answers_;
   formula_table formulas_;
 };

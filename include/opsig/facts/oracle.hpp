@@ -11,6 +11,7 @@ class fact_oracle {
   [[nodiscard]] virtual truth decide(const dim& left, relation how, const dim& right) const = 0;
   [[nodiscard]] virtual dim simplify(const dim& size) const = 0;
   virtual dim fresh_size(const dim& least, const dim& most) = 0;
+  [[nodiscard]] virtual bool is_cautious() const = 0;
   virtual formula_id add_formula(const shape& parts) = 0;
   [[nodiscard]] virtual shape formula(formula_id id) const = 0;
 

@@ -39,6 +39,7 @@ class call_under_facts final : public fact_oracle {
   constexpr dim fresh_size(const dim& least, const dim& most) override {
     return known_.fresh_size(least, most, name_origin_);
   }
+  [[nodiscard]] constexpr bool is_cautious() const override { return known_.is_cautious(); }
   constexpr formula_id add_formula(const shape& parts) override { return known_.formulas().add(parts); }
   [[nodiscard]] constexpr shape formula(formula_id id) const override { return known_.formulas()[id]; }
 

@@ -36,7 +36,24 @@ struct analysis {
   [[nodiscard]] bool is_valid() const { return std::ranges::none_of(found, &finding::is_error); }
 };
 
-enum class reasoning_with : bool { each_call_alone, facts };
+enum class reasoning_with : std::uint8_t {
+  each_call_alone,
+  facts,
+  certain_facts,  ///< the types hold for every input that the model runs on, whatever the file declares
+};
+
+/// Forgets what the file only claims: declared types, and the defaults of inputs that a caller may override.
+inline void trust_nothing(resolved_model& model) {
+  for (auto& [source, each] : model.graphs) {
+    for (value& next : each.values) {
+      next.notes.declared = nullptr;
+    }
+  }
+  for (std::size_t i = 0; i != model.main->inputs.size() && model.ir_version >= 4; ++i) {
+    model.main->inputs[i]->type = model.main->notes.stated_inputs[i];
+    model.main->inputs[i]->notes.has_default = false;
+  }
+}
 
 /// The result points into `bytes`.
 inline analysis analyse(std::string_view bytes, registry_view ops, const model_options& options, reasoning_with how) {
@@ -50,7 +67,11 @@ inline analysis analyse(std::string_view bytes, registry_view ops, const model_o
     result.source = decode(bytes);
     check_conformance(result.source, {find_op, options.folder}, log);
     result.resolved = resolve(result.source, ops, options.other_ops, log);
-    model_inference inferring(result.resolved, ops, how == reasoning_with::facts ? &result.known : nullptr, log);
+    if (how == reasoning_with::certain_facts) {
+      trust_nothing(result.resolved);
+      opsig::detail::facts_access::of(result.known).become_cautious();
+    }
+    model_inference inferring(result.resolved, ops, how == reasoning_with::each_call_alone ? nullptr : &result.known, log);
     result.own_symbols = inferring.own_symbols();
     inferring.run();
     result.requirements = inferring.requirements();

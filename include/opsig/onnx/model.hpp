@@ -10,6 +10,10 @@
 
 namespace opsig::inline v2::onnx {
 
+namespace detail::models {
+struct model_access;
+}
+
 // It owns its graphs, whose nodes and values stay where they are when it is moved. `onnx_ops` has ONNX's ops, and must
 // outlive it, as must the other ops of the options.
 class model {
@@ -56,6 +60,8 @@ class model {
   }
 
  private:
+  friend struct detail::models::model_access;
+
   model() = default;
   void analyse(std::string_view bytes, registry_view onnx_ops, const model_options& options) {
     state_ = detail::models::analyse(bytes, onnx_ops, options, detail::models::reasoning_with::facts);
@@ -63,6 +69,10 @@ class model {
 
   std::unique_ptr<detail::models::mapped_file> file_;
   detail::models::analysis state_;
+};
+
+struct detail::models::model_access {
+  static const analysis& of(const model& checked OPSIG_DETAIL_VIEWED) { return checked.state_; }
 };
 
 }  // namespace opsig::inline v2::onnx

@@ -38,6 +38,13 @@ constexpr fit compare_types(const type& old, const type& made, const call_checke
   return found;
 }
 
+// Whether it says nothing that the other does not.
+constexpr bool is_vaguer(const type& made, const type& old) {
+  type refined = old.without_values();
+  assumptions assumed;
+  return unify(refined, made.without_values(), assumed) && assumed.empty() && refined == old.without_values();
+}
+
 class attempt {
  public:
   constexpr attempt(node_maker& maker OPSIG_DETAIL_VIEWED, const rule_view& rule OPSIG_DETAIL_VIEWED,

@@ -121,6 +121,8 @@ class rule_compiler {
     outline_.is_of_one_op = sides_.is_of_one_op;
     outline_.is_conditional = sides_.is_conditional;
     outline_.allows_other_uses = sides_.allows_other_uses;
+    outline_.allows_vaguer_types = sides_.allows_vaguer_types;
+    outline_.assumes_purity = sides_.assumes_purity;
     const signature sig = out_.view().sig;
     for (const input_field input : sig.inputs())
       if (needs_rank(sig, input)) outline_.needs_rank |= uint64_t{1} << input.index();

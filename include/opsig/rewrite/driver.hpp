@@ -146,10 +146,18 @@ class rewrite_driver final : match_receiver {
         graph_.blocks[graph_.nodes[id].regions.first + i].owner = id;
     }
     for (size_t i = 0; i != found.results.size(); ++i)
-      if (edit.results[i]) replace(found.results[i], edit.results[i], edit.first_node);
+      if (!graph_.type_of(found.results[i]).is_none()) replace(found.results[i], edit.results[i], edit.first_node);
     if (graph_.is_unused(graph_.nodes[found.nodes[0]])) erase(found.nodes[0]);
     for (const value_id result : found.results) erase_if_dead(graph_.producer(result));
-    for (node_id id = end; id != edit.first_node; --id) add_pending(id - 1);
+    for (node_id id = end; id != edit.first_node; --id) {
+      if (!has_heir(id - 1)) erase_if_dead(id - 1);
+      add_pending(id - 1);
+    }
+  }
+  [[nodiscard]] bool has_heir(node_id id) const {
+    for (const value_id result : work_graph::results(graph_.nodes[id]))
+      if (graph_.values[result.index].named_after != result) return true;
+    return false;
   }
   void move_out(work_block_id region, node_id before) {
     graph_.each_node(region, [&](node_id id) {

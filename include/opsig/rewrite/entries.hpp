@@ -33,6 +33,9 @@ constexpr void fold_if_constant(replacement& right) {
 
 }  // namespace detail::rewriting
 
+// The rewriter does not run the search while it compiles, and its verdicts are `open`. For rules that a test searches.
+struct without_search {};
+
 // Replaces each call of `Op` by its body, or by the one given here. The rewrite is named "expand." and the op's name.
 template <op_type Op, fixed_string Body = "">
 struct expand {

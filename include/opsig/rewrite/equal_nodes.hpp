@@ -1,6 +1,7 @@
 // Finds a pure node that makes the same call as another.
 #pragma once
 
+#include <opsig/facts/fresh_types.hpp>
 #include <opsig/facts/recall.hpp>
 #include <opsig/rewrite/node_maker.hpp>
 #include <unordered_map>
@@ -14,8 +15,8 @@ class equal_nodes {
   // Another node like this one, or no_index; then it remembers this one.
   node_id find_or_add(node_id id) {
     const work_node& node = graph_.nodes[id];
-    if (!node.is_pure || node.regions.size != 0 || node.results.size == 0) return no_index;
-    if (node.role == node_role::constant && !has_all_numbers(first_type(node))) return no_index;
+    if (!node.is_pure || node.regions.size != 0 || node.results.size == 0 || node.is_unique) return no_index;
+    if (node.role == node_role::constant && !is_told_by_type(node)) return no_index;
     const uint64_t hash = hash_of(node);
     bool is_listed = false;
     for (auto [at, end] = seen_.equal_range(hash); at != end; ++at) {
@@ -29,11 +30,18 @@ class equal_nodes {
  private:
   [[nodiscard]] const type& first_type(const work_node& node) const { return graph_.type_of({node.results.first}); }
 
+  // Whether its type says all about its one result, as that of a constant or of a shape does, however it is computed.
+  [[nodiscard]] bool is_told_by_type(const work_node& node) const {
+    const type& result = first_type(node);
+    if (node.results.size != 1 || !result.has_values()) return false;
+    return result.element().is_float() ? has_all_numbers(result) : !has_unknown_dim(result);
+  }
+
   // Neither the order of attributes counts, nor that of a commutative op's operands.
   [[nodiscard]] uint64_t hash_of(const work_node& node) const {
     const auto mixed = [](uint64_t number) { return folded_product(number + 1, 0x9e3779b97f4a7c15); };
+    if (is_told_by_type(node)) return reasoning::hash_of(reasoning::words_of(first_type(node)), mixed(node.segment));
     uint64_t hash = mixed(uint64_t{node.family} << 32U | node.segment);
-    if (node.role == node_role::constant) return reasoning::hash_of(reasoning::words_of(first_type(node)), hash);
     for (const value_id operand : graph_.operands(node)) hash += mixed(operand.index);
     for (const named_attr& attr : node.attrs) {
       const attr_field field = node.op.attrs().find(attr.name);
@@ -46,7 +54,7 @@ class equal_nodes {
 
   [[nodiscard]] bool are_equal(const work_node& a, const work_node& b) const {
     if (b.is_erased || a.role != b.role || a.segment != b.segment || a.results.size != b.results.size) return false;
-    if (a.role == node_role::constant) return first_type(a) == first_type(b);
+    if (is_told_by_type(a) || is_told_by_type(b)) return first_type(a) == first_type(b);
     if (a.op != b.op || a.groups != b.groups || !have_same_operands(a, b)) return false;
     for (const attr_field field : a.op.attrs())
       if (!is_same_attr(attr_of(a, field.name()), attr_of(b, field.name()))) return false;

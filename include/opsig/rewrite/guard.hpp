@@ -147,6 +147,7 @@ class guard {
         return without_fresh_symbols(checker.resolved(graph_.type_of(value)), input_symbols);
       };
       if (compare_types(type_in_graph(old), graph_.type_of(made), checker) == fit::same) return fit::same;
+      if (rule_.outline->allows_vaguer_types && is_vaguer(settled(made), settled(old))) return fit::same_but_open;
       return compare_types(settled(old), settled(made), checker);
     };
     const fit outcome = try_with(checker, edit, [&](attempt& tried) { return tried.judge(compare); });
@@ -217,7 +218,7 @@ class guard {
   }
   bool keeps_effects(const accepted_edit& edit) {
     const work_node& root = graph_.nodes[found_.nodes[0]];
-    if (root.is_pure || edit.inlined != no_index) return true;
+    if (root.is_pure || rule_.outline->assumes_purity || edit.inlined != no_index) return true;
     for (auto id = edit.first_node; id != graph_.nodes.size(); ++id)
       if (!graph_.nodes[id].is_pure) return true;
     return refuse(refusal::at_types, [&] { return to_text("it would erase ", root.op.name(), ", which is not pure"); });

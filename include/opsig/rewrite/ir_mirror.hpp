@@ -21,6 +21,7 @@ class ir_mirror final : graph_source {
   ir_mirror(graph_of<Node>& whole OPSIG_DETAIL_VIEWED, const registry_view& ops) : whole_(whole), family_of_(ops) {
     graph.source = this;
     graph.takes_constants = creates_constants<Node>;
+    graph.takes_regions = false;
     graph.has_properties = gives_properties<Node>;
     if constexpr (requires { std::size(ir::nodes(whole)); }) expect_nodes(std::size(ir::nodes(whole)));
     graph.add_blocks(1, no_index);

@@ -5,6 +5,7 @@
 #include <opsig/rewrite/call_checker.hpp>
 #include <opsig/rewrite/constants.hpp>
 #include <opsig/rewrite/match.hpp>
+#include <utility>
 
 namespace opsig::detail::rewriting {
 
@@ -137,12 +138,32 @@ class node_maker {
     graph.undo_to(start);
     inlined = no_index;
     has_taken_regions_ = false;
+    open_region_ = no_index;
+    ended_region_ = {};
+  }
+
+  // The nodes that follow lie in a new region, which the first call after its end takes. Gives its arguments.
+  constexpr value_range begin_region(type_range arguments) {
+    if (!graph.takes_regions) stop(fit::excluded, [] { return text("it makes a region, which an adapter cannot"); });
+    if (open_region_ != no_index) stop(fit::invalid, [] { return text(".to is invalid: its new regions nest"); });
+    if (has_stopped_) return {};
+    open_region_ = graph.add_blocks(1, no_index, graph.blocks[graph.nodes[root].block].shares_facts).first;
+    const value_range made(static_cast<uint32_t>(graph.values.size()), static_cast<uint32_t>(arguments.size()));
+    graph.blocks[open_region_].arguments = {static_cast<uint32_t>(graph.values.size()), static_cast<uint32_t>(made.size())};
+    for (const type& argument : arguments) graph.add_value(graph.keep(argument));
+    return made;
+  }
+  constexpr void end_region(array_view<value_id> yields) {
+    if (open_region_ == no_index) stop(fit::invalid, [] { return text(".to is invalid: it ends a region that it did not begin"); });
+    if (has_stopped_) return;
+    graph.blocks[open_region_].last = graph.add_node({.block = open_region_, .role = node_role::yield}, yields, 0);
+    ended_region_ = {std::exchange(open_region_, no_index), 1};
   }
 
   // Empty after a failure.
   constexpr value_range add(const new_call& wanted) {
     if (has_stopped_) return {};
-    const id_range regions = wanted.has_regions_of_root ? take_regions() : id_range();
+    const id_range regions = wanted.has_regions_of_root ? take_regions() : std::exchange(ended_region_, {});
     work_call typed(graph, wanted.operands, regions);
     typed.args.attrs = wanted.attrs;
     typed.args.result_count = wanted.result_count;
@@ -167,7 +188,7 @@ class node_maker {
     if (!t.is_static() || (data.empty() ? !is_spelt && t.element_count() != 0 : !data_fits({t, data})))
       stop(fit::invalid, [&] { return to_text(".to is invalid: a constant of type ", t, " lacks its elements"); });
     if (has_stopped_) return {};
-    work_node made{.place = graph.nodes[root].place, .role = node_role::constant, .is_pure = true};
+    work_node made{.place = graph.nodes[root].place, .block = open_region_, .role = node_role::constant, .is_pure = true};
     if (!is_spelt) made.attrs = graph.keep({named_attr{"", tensor{t, data}}});
     const node_id id = graph.add_node(made, {}, 1);
     return graph.add_value(graph.keep(type_with_elements({t, data})), id);
@@ -199,6 +220,7 @@ class node_maker {
                          .groups = graph.keep(groups),
                          .family = wanted.family,
                          .place = graph.nodes[root].place,
+                         .block = open_region_,
                          .is_pure = wanted.op.has(trait::pure)};
     const node_id id = graph.add_node(made, wanted.operands, out.size());
     for (const type& result : out) graph.add_value(graph.keep(result), id);
@@ -208,6 +230,8 @@ class node_maker {
   fit worst_ = fit::same;
   bool has_stopped_ = false;
   bool has_taken_regions_ = false;
+  work_block_id open_region_ = no_index;
+  id_range ended_region_;
 };
 
 // So that rules can match the IR's small constants by value.
@@ -222,6 +246,18 @@ constexpr attribute tensor_of_constant(const work_graph& graph, const work_node&
   if (!constant.attrs.empty()) return constant.attrs[0].value;
   const type& known = graph.type_of({constant.results.first});
   return tensor{known, bytes_of(known)};
+}
+
+// A tensor with its data, or unset unless the value is known to be a constant.
+constexpr attribute content_of(const work_graph& graph, value_id value) {
+  const node_id producer = graph.producer(value);
+  if (value.index < graph.source_values) {
+    if (attribute stored = graph.source->constant_of(value)) return stored;
+  } else if (producer != no_index && graph.nodes[producer].role == node_role::constant) {
+    return tensor_of_constant(graph, graph.nodes[producer]);
+  }
+  const type& known = graph.type_of(value);
+  return has_all_numbers(known) && can_spell(known.element()) ? attribute(tensor{known, bytes_of(known)}) : attribute();
 }
 
 }  // namespace opsig::detail::rewriting

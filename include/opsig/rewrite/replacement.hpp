@@ -1,7 +1,7 @@
 // What a function given to `.to` builds the right side of a rewrite with.
 #pragma once
 
-#include <opsig/rewrite/node_maker.hpp>
+#include <opsig/rewrite/region_copy.hpp>
 
 namespace opsig::inline v2 {
 
@@ -48,6 +48,13 @@ class replacement {
   [[nodiscard]] constexpr array_view<named_attr> attrs() const { return root().attrs; }
   // What it gives, else the default, else unset.
   [[nodiscard]] constexpr attr_view attr(std::string_view name) const { return attr_of(root(), name); }
+  // How many regions it has for the op's region of that name.
+  [[nodiscard]] constexpr size_t region_count(std::string_view name) const {
+    const region_field field = op().regions().find(name);
+    const array_view<uint32_t> groups = maker_.graph.groups(root()).regions;
+    if (!field) return 0;
+    return groups.empty() ? (field.index() < root().regions.size ? 1 : 0) : groups[field.index()];
+  }
   // What the rewrite must give values for.
   [[nodiscard]] constexpr array_view<value_id> results() const { return found_.results; }
 
@@ -56,18 +63,7 @@ class replacement {
     return value && maker_.graph.values[value.index].use_count != 0;
   }
   // A tensor with its data, or unset unless the value is known to be a constant.
-  [[nodiscard]] constexpr attribute constant_of(value_id value) const {
-    using namespace detail::rewriting;
-    const work_graph& graph = maker_.graph;
-    if (value.index < graph.source_values)
-      if (attribute stored = graph.source->constant_of(value)) return stored;
-    const node_id producer = graph.producer(value);
-    if (producer != no_index && graph.nodes[producer].role == node_role::constant && value.index >= graph.source_values)
-      return tensor_of_constant(graph, graph.nodes[producer]);
-    const type& known = type_of(value);
-    return has_all_numbers(known) && can_spell(known.element()) ? attribute(tensor{known, bytes_of(known)})
-                                                                : attribute();
-  }
+  [[nodiscard]] constexpr attribute constant_of(value_id value) const { return content_of(maker_.graph, value); }
 
   // A call of an op, by its full name or under a `.use`, at the version that the graph has or else the newest.
   constexpr values add_call(std::string_view name, array_view<value_id> operands, array_view<named_attr> attrs,
@@ -80,6 +76,21 @@ class replacement {
   }
   // From its data, or from the elements of its type if it has no data.
   constexpr value_id add_constant(const tensor& content) { return maker_.add_constant(content.type, content.data); }
+  // A scalar or a vector, as `T(0.5)` is in a side's text.
+  constexpr value_id add_constant(const dtype& element, const attribute& numbers) {
+    return maker_.add_constant(detail::rewriting::constant_type(numbers, element));
+  }
+  // What is added until `end_region` lies in a new region, which the next call takes. Gives the region's arguments.
+  constexpr values begin_region(type_range arguments) { return padded(maker_.begin_region(arguments), arguments.size()); }
+  constexpr void end_region(array_view<value_id> yields) { maker_.end_region(yields); }
+  // Adds a copy of the calls of a region of the outermost call, on these arguments, and gives what the copy yields.
+  constexpr values copy_region(size_t position, array_view<value_id> arguments) {
+    const detail::rewriting::id_range regions = root().regions;
+    if (position < regions.size && maker_.graph.blocks[regions.first + position].arguments.size == arguments.size())
+      return detail::rewriting::region_copy(maker_, regions.first + static_cast<uint32_t>(position), arguments).yields();
+    invalid("there is no region ", position, " with ", detail::counted{arguments.size(), "argument"}, " to copy");
+    return {};
+  }
   // Moves the nodes of a region of the outermost call in front of it, and gives what the region yields.
   constexpr values inline_region(size_t position) {
     const detail::rewriting::id_range regions = root().regions;
@@ -142,6 +153,9 @@ class replacement {
     const value_range made = maker_.add({op, detail::rewriting::family_of(ops(), op.name()), operands, lasting, count,
                                          keeps_groups ? maker_.graph.groups(root()) : detail::rewriting::call_groups(),
                                          is_like_root, is_like_root});
+    return padded(made, count);
+  }
+  static constexpr values padded(value_range made, size_t count) {
     values all;
     for (size_t i = 0; i != count; ++i) all.push_back(i < made.size() ? made[i] : value_id());
     return all;

@@ -22,6 +22,8 @@ struct rewrite_clauses {
   bool is_of_one_op = false;  // its inputs and attributes are that op's
   bool is_conditional = false;
   bool allows_other_uses = false;
+  bool allows_vaguer_types = false;
+  bool assumes_purity = false;
 };
 
 // Whether a call must say which operands each input takes.
@@ -111,6 +113,16 @@ class rewrite_def : public op_def {
   // It also applies where other nodes use an inner result of `from`, whose node then stays.
   constexpr rewrite_def& allow_other_uses() {
     sides_.allows_other_uses = true;
+    return *this;
+  }
+  // Inference may know less of the right side's results than of the left side's, whose types they keep.
+  constexpr rewrite_def& allow_vaguer_types() {
+    sides_.allows_vaguer_types = true;
+    return *this;
+  }
+  // The outermost call has no effect where the rewrite matches, although its op is not pure.
+  constexpr rewrite_def& assume_pure() {
+    sides_.assumes_purity = true;
     return *this;
   }
 

@@ -15,6 +15,10 @@ struct rewrites_in {
                                "their lists, the types of other rewriters, opsig::expand or opsig::fold")>());
   using type = op_list<>;
 };
+template <>
+struct rewrites_in<without_search> {
+  using type = op_list<>;
+};
 template <rewrite_type Entry>
 struct rewrites_in<Entry> {
   using type = op_list<Entry>;
@@ -58,11 +62,11 @@ struct rule_views {
   rule_view at[N + 1];
 };
 
-template <class Ops, class List, class Positions = std::make_index_sequence<List::size>>
+template <class Ops, bool Searches, class List, class Positions = std::make_index_sequence<List::size>>
 struct rewriter_tables;
 
-template <class Ops, class... Rewrites, size_t... Position>
-struct OPSIG_DETAIL_HIDDEN rewriter_tables<Ops, op_list<Rewrites...>, std::index_sequence<Position...>> {
+template <class Ops, bool Searches, class... Rewrites, size_t... Position>
+struct OPSIG_DETAIL_HIDDEN rewriter_tables<Ops, Searches, op_list<Rewrites...>, std::index_sequence<Position...>> {
   static constexpr size_t size = sizeof...(Rewrites);
   static constexpr rule_views<size> rules{{compiled_rule<Ops, Rewrites>::stored.view()..., {}}};
 
@@ -70,11 +74,11 @@ struct OPSIG_DETAIL_HIDDEN rewriter_tables<Ops, op_list<Rewrites...>, std::index
 
   template <class Rewrite, size_t At>
   static consteval search_record searched() {
-    if constexpr (are_sound) {
+    if constexpr (are_sound && Searches) {
       static_assert(check_meaning_of<Ops, Rewrite, rules, At>());
       return searched_rule<Ops, Rewrite>::record;
     } else {
-      return {};
+      return {proof::open};
     }
   }
   static constexpr search_record records[] = {searched<Rewrites, Position>()..., {}};
@@ -94,7 +98,7 @@ class rewriter : public rewriter_view {
 
  private:
   using ops = detail::rewriting::ops_of<std::remove_cvref_t<decltype(Registry)>>;
-  using tables = detail::rewriting::rewriter_tables<ops, rewrites>;
+  using tables = detail::rewriting::rewriter_tables<ops, !(std::is_same_v<Entries, without_search> || ...), rewrites>;
 };
 
 }  // namespace opsig::inline v2

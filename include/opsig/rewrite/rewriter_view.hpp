@@ -157,4 +157,21 @@ class rewriter_view {
   const detail::rewriting::search_record* records_ = nullptr;
 };
 
+namespace detail::rewriting {
+
+// For those who have a work graph of their own.
+struct rewriter_access {
+  static constexpr array_view<rule_view> rules(const rewriter_view& rewriter) { return rewriter.rules_; }
+  template <class = void>
+  static rewrite_report run(const rewriter_view& rewriter, work_graph& graph, const rewrite_options& options) {
+    return rewriter.run(graph, options);
+  }
+  template <class = void>
+  static text explain(const rewriter_view& rewriter, std::string_view name, work_graph& graph, node_id node,
+                      const rewrite_options& options) {
+    return rewriter.explain(name, graph, node, options);
+  }
+};
+
+}  // namespace detail::rewriting
 }  // namespace opsig::inline v2

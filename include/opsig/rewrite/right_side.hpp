@@ -124,11 +124,17 @@ class right_side {
   constexpr term_id chosen_branch(term_id choice) {
     const term_id condition = rule_[choice].first;
     const term_id yes = rule_[condition].next;
-    return attr_value(condition).as<int64_t>() != 0 ? yes : rule_[yes].next;
+    return holds(condition) ? yes : rule_[yes].next;
+  }
+  constexpr bool holds(term_id condition) {
+    if (rule_[condition].kind == term_kind::input) return !found_.input(rule_[condition].index).empty();
+    const attribute value = attr_value(condition);
+    return rule_[condition].kind == term_kind::variable ? static_cast<bool>(value) : value.as<int64_t>() != 0;
   }
 
   constexpr id_range build_constant(term_id id) {
     const attribute content = attr_value(rule_[id].first);
+    if (!content) return {};
     const dtype element = rule_[id].attrs == no_term ? dtype() : attr_value(rule_[id].attrs).as<dtype>();
     if (content.kind() == attr_kind::tensor) {
       const auto stored = content.as<tensor>();

@@ -100,6 +100,8 @@ struct rule_outline {
   bool is_of_one_op = false;
   bool is_conditional = false;
   bool allows_other_uses = false;
+  bool allows_vaguer_types = false;
+  bool assumes_purity = false;
   bool has_verifier = false;
 };
 

@@ -29,7 +29,7 @@ struct rewrite_verdict {
     out << name << ": ";
     if (outcome == proof::refuted) out << counterexample.view();
     if (outcome == proof::untested) out << "untested, as no valid instance was found; give one with .example";
-    if (outcome == proof::open && instances == 0) out << "open, as the search cannot try it; each match is checked";
+    if (outcome == proof::open && instances == 0) out << "open, as the search has not tried it; each match is checked";
     if (outcome == proof::open && instances != 0) out << "open after " << tried << "; each match is checked";
     if (outcome == proof::conditional) out << "holds for some types; each match is checked";
     if (outcome == proof::proved) out << "proved up to rank " << rank << ", on " << tried;

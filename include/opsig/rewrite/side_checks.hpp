@@ -147,12 +147,13 @@ class side_checks {
 
   // An op that is not pure may be lowered to another such op, but never dropped or moved.
   constexpr void check_purity() {
-    bool keeps_effect = outline_.build != nullptr;
+    bool keeps_effect = outline_.build != nullptr || outline_.assumes_purity;
     for (term_id id = outline_.left_end; id != outline_.term_count; ++id)
       keeps_effect = keeps_effect || (rule_[id].kind == term_kind::call && !op_of(id).has(trait::pure));
-    size_t root_calls = 0;
-    each_root([&](term_id root) { root_calls += root == rule_.anchor() ? 0U : 1U; });
-    const bool has_one_root = root_calls == 0 || rule_[outline_.from].kind != term_kind::group;
+    bool has_one_root = true;
+    if (rule_[outline_.from].kind == term_kind::group)
+      for (const term_id returned : rule_.parts(outline_.from))
+        has_one_root = has_one_root && rule_.target(returned) == rule_.anchor();
     for (term_id id = 1; id != outline_.left_end; ++id) {
       if (rule_[id].kind != term_kind::call || op_of(id).has(trait::pure)) continue;
       bool is_root = false;

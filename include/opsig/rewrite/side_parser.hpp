@@ -161,10 +161,18 @@ class side_parser {
     if (is_left()) return p_.fail(errc::syntax, "only .to has 'if'; write alternatives as a | b");
     in_.expect('(');
     sibling_list parts;
-    parts.add(rule_, rule_.add_expression(to_text('(', take_argument(p_), ')')));
+    parts.add(rule_, add_condition(take_argument(p_)));
     for (int branch = 0; branch != 2 && in_.expect(','); ++branch) parts.add(rule_, parse_value());
     in_.expect(')');
     return wrap(term_kind::choice, parts.first());
+  }
+  // The name of an input, or of an attribute that may be unset, asks whether it is there.
+  constexpr term_id add_condition(std::string_view written) {
+    if (const uint32_t input = p_.scope.field(field_kind::input, written); input != no_field)
+      return rule_.add({.kind = term_kind::input, .index = input});
+    if (p_.scope.may_be_unset(written))
+      return rule_.add({.kind = term_kind::variable, .index = p_.scope.field(field_kind::attribute, written)});
+    return rule_.add_expression(to_text('(', written, ')'));
   }
 
   // no_term if the name is no element type.

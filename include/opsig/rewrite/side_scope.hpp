@@ -38,6 +38,10 @@ class side_scope {
   [[nodiscard]] constexpr uint32_t field(field_kind kind, std::string_view name) const {
     return field_index(clauses_, kind, name);
   }
+  [[nodiscard]] constexpr bool may_be_unset(std::string_view attr) const {
+    const size_t at = clauses_.find(field_kind::attribute, attr);
+    return at != clauses_.count && clauses_.items[at].arity() == arity::optional && clauses_.items[at].body.size == 0;
+  }
   [[nodiscard]] constexpr uint32_t computed(std::string_view name) const {
     for (uint32_t i = 0; i != sides_.computed_count; ++i)
       if (clauses_.view(sides_.computed_names[i]) == name) return i;

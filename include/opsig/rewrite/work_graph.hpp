@@ -67,6 +67,7 @@ struct work_node {
   bool is_pure = false;
   bool is_erased = false;
   bool is_pending = false;  // the driver is yet to visit it
+  bool is_unique = false;  // never merged with an equal node
   bool has_new_operands = false;
   bool has_moved = false;  // out of a region
 };
@@ -99,7 +100,7 @@ class graph_source {
 class work_graph {
  public:
   struct mark {
-    size_t nodes, values, uses, groups;
+    size_t nodes, values, uses, blocks, groups;
     stable_pool<type>::mark types;
     stable_pool<named_attr>::mark attrs;
   };
@@ -113,6 +114,7 @@ class work_graph {
   const graph_source* source = nullptr;
   uint32_t source_values = 0;  // those before this one are the IR's
   bool takes_constants = true;
+  bool takes_regions = true;
   bool has_properties = false;
 
   // Room that is never used costs nothing, and growing copies everything.
@@ -189,13 +191,14 @@ class work_graph {
     return {static_cast<uint32_t>(blocks.size() - count), static_cast<uint32_t>(count)};
   }
   [[nodiscard]] constexpr mark here() const {
-    return {nodes.size(), values.size(), uses.size(), groups_.size(), types_.here(), attrs_.here()};
+    return {nodes.size(), values.size(), uses.size(), blocks.size(), groups_.size(), types_.here(), attrs_.here()};
   }
   // Only nodes that are in no block may have been added since.
   constexpr void undo_nodes_to(const mark& earlier) {
     nodes.resize(earlier.nodes);
     values.resize(earlier.values);
     uses.resize(earlier.uses);
+    blocks.truncate(earlier.blocks);
   }
   // With their types and attributes, which nothing else may refer to.
   constexpr void undo_to(const mark& earlier) {
@@ -211,9 +214,15 @@ class work_graph {
     link(id, block, blocks[block].last, no_index);
     add_uses(id);
   }
+  // A node of a new region goes to the end of that.
   constexpr void insert_before(node_id anchor, node_id id) {
-    link_before(anchor, id);
-    add_uses(id);
+    const work_block_id region = nodes[id].block;
+    if (region == no_index) {
+      link_before(anchor, id);
+      return add_uses(id);
+    }
+    if (blocks[region].first == no_index) blocks[region].last = no_index;
+    append(region, id, no_index - region);
   }
   constexpr void move_before(node_id anchor, node_id id) {
     unlink(id);

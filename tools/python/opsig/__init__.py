@@ -10,7 +10,7 @@ from ._context import Context
 from ._errors import ClashError, Diagnostic, Error, LoadError, NearMissWarning, UnknownOpError
 from ._host import Host, Implementation, Metadata
 from ._model import Call, Op, Operand, Registry, Result, Value
-from ._onnx import ModelReport, check_onnx
+from ._onnx import ModelReport, RewriteReport, check_onnx, rewrite_onnx
 from ._registry import load
 from ._signature import Field, Signature
 from ._types import DType, Region, Tensor, Type, TypeLike
@@ -46,6 +46,8 @@ __all__ = [
     "Value",
     "builds",
     "check_onnx",
+    "rewrite_onnx",
+    "RewriteReport",
     "load",
 ]
 

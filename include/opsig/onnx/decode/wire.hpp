@@ -27,6 +27,7 @@ class reader {
   explicit reader(std::string_view bytes) : at_(bytes.data()), end_(bytes.data() + bytes.size()) {}
 
   [[nodiscard]] bool empty() const { return at_ == end_; }
+  [[nodiscard]] const char* position() const { return at_; }
 
   /// Moves to the next field, whose value must then be read or skipped.
   bool next() {

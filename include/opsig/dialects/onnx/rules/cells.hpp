@@ -56,7 +56,7 @@ constexpr dim integer_cell(rule_context& c, const dim& number, const dtype& elem
   const truth below = element == u64 ? truth::yes : c.decide(number, relation::less_equal, most);
   const truth above = c.decide(number, relation::greater_equal, least);
   if (below == truth::yes && above == truth::yes) return number;
-  if (element != i32 || below == truth::no || above == truth::no) return {};
+  if (element != i32 || below == truth::no || above == truth::no || is_cautious(c)) return {};
   c.require(number, relation::less_equal, most, "an element");
   c.require(number, relation::greater_equal, least, "an element");
   return number;

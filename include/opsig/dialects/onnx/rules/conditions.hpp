@@ -45,11 +45,21 @@ constexpr dim selected(const rule_context& c, const dim& condition, const dim& c
   return formula.is_valid() ? formula : dim();
 }
 
-// For what only odd sizes break. Under facts it becomes a requirement, unless they refute it. True if it may be used.
-constexpr bool assumes(rule_context& c, const dim& left, relation how, const dim& right) {
+// Under facts it becomes a requirement, unless they refute it. True if it may be used.
+constexpr bool needs(rule_context& c, const dim& left, relation how, const dim& right) {
   if (!c.has_facts() || !left.is_known() || !right.is_known()) return false;
   const truth verdict = c.decide(left, how, right);
   return verdict == truth::yes || (verdict == truth::maybe && c.require(left, how, right, "a size"));
+}
+
+// Whether the types must hold for every input that the model runs on, as they must for rewriting it.
+constexpr bool is_cautious(rule_context& c) {
+  return c.has_facts() && opsig::detail::rule_access::state(c).known()->is_cautious();
+}
+
+// As `needs`, for what only odd sizes break, although the call runs on those too.
+constexpr bool assumes(rule_context& c, const dim& left, relation how, const dim& right) {
+  return is_cautious(c) ? surely(c, left, how, right) : needs(c, left, how, right);
 }
 
 // Under facts, a fresh symbol in the place of a size that is unknown.

@@ -21,11 +21,27 @@ constexpr void infer_size(rule_context& c) {
   set_cells(c, 0, [&](size_t /*index*/) { return c.input(0).element_count(); });
 }
 
+// Whether that entry of a valid call can be 0 only where the dimension that it would copy is 0 too.
+constexpr bool copies_only_zero(rule_context& c, const type& data, const shape& entries, size_t position) {
+  const dim entry = entries[position];
+  const dim copied = data.dim(position);
+  if (data.has_rank() && position >= data.rank()) return true;
+  if (copied.is_known() && (copied / entry * entry == copied || (entry / copied).value_or(0) * copied == entry)) return true;
+  // With no other entry to be 0, the result would have elements and the data none.
+  for (size_t i = 0; i < entries.size(); ++i)
+    if (i != position && !surely(c, entries[i], relation::greater, 0)) return false;
+  return entries.product() == data.element_count();
+}
+
 // What a symbolic entry of Reshape's target means. At run time it could be the 0 that copies, or -1.
-constexpr dim symbolic_entry(rule_context& c, const dim& entry, const dim& copied, bool allow_zero) {
+constexpr dim symbolic_entry(rule_context& c, const type& data, const shape& entries, size_t position, bool allow_zero) {
   const int64_t least = allow_zero ? 0 : 1;
-  if (!entry.is_known() || entry == copied) return entry;
-  if (c.decide(entry, relation::greater_equal, least) == truth::no) return {};
+  const dim entry = entries[position];
+  if (!entry.is_known() || entry == data.dim(position)) return entry;
+  const truth is_plain = c.decide(entry, relation::greater_equal, least);
+  if (is_plain == truth::no) return {};
+  if (is_plain == truth::maybe && is_cautious(c))
+    return surely(c, entry, relation::greater_equal, 0) && copies_only_zero(c, data, entries, position) ? entry : dim();
   c.require(entry, relation::greater_equal, least, "an entry of shape");
   return entry;
 }
@@ -77,7 +93,7 @@ constexpr void infer_reshape(rule_context& c) {
     const dim entry = dims[i];
     if (entry.value_or(0) > 0) continue;
     if (!entry.is_constant()) {
-      dims.set(i, symbolic_entry(c, entry, data.dim(i), allow_zero));
+      dims.set(i, symbolic_entry(c, data, dims, i, allow_zero));
     } else if (entry == -1 && wildcard == SIZE_MAX) {
       wildcard = i;
     } else if (entry != 0) {

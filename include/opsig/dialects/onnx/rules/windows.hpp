@@ -113,7 +113,7 @@ constexpr size_t spatial_axes(rule_context& c, const type& data, const type& wei
 
 // Runtimes refuse a convolution whose result is empty along a spatial axis, and a pool whose input is.
 constexpr void assume_some_area(rule_context& c, const type& image) {
-  for (size_t i = 2; c.has_facts() && i < image.rank(); ++i) assumes(c, image.dim(i), relation::greater, 0);
+  for (size_t i = 2; c.has_facts() && i < image.rank(); ++i) needs(c, image.dim(i), relation::greater, 0);
 }
 
 constexpr void convolve(rule_context& c, const type& data, const type& weights, const type& bias) {
