@@ -1,6 +1,7 @@
 """Whole-model inference, through the shared library."""
 
 import os
+import tempfile
 import unittest
 from pathlib import Path
 from unittest import mock
@@ -68,3 +69,38 @@ class CheckOnnx(unittest.TestCase):
             self.assertRaisesRegex(opsig.LoadError, "meson install.*OPSIG_ONNX_LIBRARY"),
         ):
             opsig.check_onnx(MODEL)
+
+    def test_the_types_can_be_saved(self):
+        typed = Path(self.enterContext(tempfile.TemporaryDirectory()), "typed.onnx")
+        self.assertEqual(opsig.check_onnx(MODEL, save=typed), opsig.check_onnx(typed))
+        self.assertGreater(typed.stat().st_size, MODEL.stat().st_size)
+
+
+class RewriteOnnx(unittest.TestCase):
+    def test_the_report_has_the_model_unless_it_is_written(self):
+        report = opsig.rewrite_onnx(MODEL.read_bytes(), sizes={"N": 2})
+        self.assertEqual((report.nodes_before, report.nodes_after), (4, 2))
+        self.assertIn("simplify.known", report.fired)
+        self.assertEqual(opsig.check_onnx(report.model).values["y"], "f32[2, 64]")
+        output = Path(self.enterContext(tempfile.TemporaryDirectory()), "out.onnx")
+        self.assertIsNone(opsig.rewrite_onnx(MODEL, output, sizes={"N": 2}).model)
+        self.assertEqual(output.read_bytes(), report.model)
+
+    def test_with_no_rule_the_bytes_stay(self):
+        self.assertEqual(opsig.rewrite_onnx(MODEL, skip=["simplify", "fuse"]).model, MODEL.read_bytes())
+
+    def test_an_upgrade_and_an_explanation(self):
+        report = opsig.rewrite_onnx(MODEL, opset=23, explain="fuse.Conv")
+        self.assertIn("upgrade.unchanged", report.fired)
+        self.assertRegex(report.explanations[0], "^node for 'c': fuse.Conv.pad: ")
+
+    def test_a_faulty_model_gives_errors_and_no_result(self):
+        report = opsig.rewrite_onnx(CORPUS / "mismatch.onnx")
+        self.assertFalse(report)
+        self.assertIsNone(report.model)
+
+    def test_a_wrong_argument_raises(self):
+        with self.assertRaisesRegex(ValueError, "there is no rule"):
+            opsig.rewrite_onnx(MODEL, only="fuze")
+        with self.assertRaisesRegex(OSError, "cannot write"):
+            opsig.rewrite_onnx(MODEL, "/absent/out.onnx")

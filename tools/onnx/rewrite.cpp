@@ -114,7 +114,7 @@ int opset_of(const models::proto::model& source) {
   std::int64_t highest = 0;
   for (const models::proto::opset& next : source.opsets)
     if (models::plain_domain(next.domain).empty()) highest = std::max(highest, next.version);
-  return static_cast<int>(std::min<std::int64_t>(highest, limits::version));
+  return static_cast<int>(std::min<std::int64_t>(highest, opsig::limits::version));
 }
 int opset_of(const program& source) {
   int version = 0;
@@ -169,10 +169,11 @@ rewriting_done rewrite_program(const program& source, const rule_choice& rules, 
   rewriting::program_mirror mirror(source, builtin_ops(), known);
   rewriting_done done{.nodes_before = calls_in(source)};
   const auto describe = [&](const rewriting::work_node& node) { return spelt(mirror.where(node.place)); };
-  session(mirror.graph, rules, known, opset_after(opset_of(source), rules.asked.opset), describe, done).run();
+  const int opset = opset_after(opset_of(source), rules.asked.opset);
+  session(mirror.graph, rules, known, opset, describe, done).run();
   if (!done.is_fine()) return done;
 
-  const program rewritten = mirror.rewritten();
+  const program rewritten = mirror.rewritten(rules.options(opset, known).versions);
   const text printed = print_program(rewritten);
   const std::string_view whole = printed;
   write_output(models::writing::copy_of({&whole, 1}), to);

@@ -14,9 +14,9 @@ class program;
 namespace opsig::onnx_tool {
 
 struct rewriting_done {
-  std::vector<onnx::finding> findings;  ///< after an error nothing has been written
-  std::vector<std::pair<std::string, std::size_t>> fired;
-  std::vector<onnx::finding> explanations;
+  std::vector<onnx::finding> findings{};  ///< after an error nothing has been written
+  std::vector<std::pair<std::string, std::size_t>> fired{};
+  std::vector<onnx::finding> explanations{};
   std::size_t nodes_before = 0;
   std::size_t nodes_after = 0;
 

@@ -10,8 +10,7 @@
 
 namespace opsig::onnx_tool {
 
-/// onnx::model::from_file and from_bytes with the built-in ops, compiled once.
-[[nodiscard]] onnx::model check_file(const std::string& path, const onnx::model_options& options = {});
+/// onnx::model::from_bytes with the built-in ops, compiled once.
 [[nodiscard]] onnx::model check_model(std::string_view bytes, const onnx::model_options& options = {});
 
 struct formatted_model {

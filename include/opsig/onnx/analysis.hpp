@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <memory>
 #include <opsig/onnx/conformance.hpp>
 #include <opsig/onnx/decode.hpp>
 #include <opsig/onnx/infer.hpp>
@@ -26,7 +27,8 @@ struct model_options {
 namespace detail::models {
 
 struct analysis {
-  proto::model source;
+  std::unique_ptr<proto::model> stable_source = std::make_unique<proto::model>();  ///< `resolved` points into it
+  proto::model& source = *stable_source;
   resolved_model resolved;  ///< has no main graph if the file could not be read as far as that
   facts known;
   std::size_t own_symbols = 0;  ///< fresh symbols up to this number are names that the file uses

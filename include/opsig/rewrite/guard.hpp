@@ -21,16 +21,25 @@ class facts_checker final : public call_checker {
     const reasoning::knowledge::mark before = known_.here();
     const auto name_origin = [] { return text(".from"); };
     call_under_facts(op, args, known_, name_origin).run(out);
-    return is_learning || !known_.has_requirement_since(before);
+    return is_learning || !known_.has_requirement_since(before) || is_taken_on_trust(out);
   }
+  // From now on a call is let through if what it needs depends on a later symbol, which only the data decides.
+  void trust_symbols_after(size_t last_checked) { last_checked_ = last_checked; }
   [[nodiscard]] type resolved(const type& t) const override { return known_.resolve(t); }
   [[nodiscard]] bool are_equal(const dim& a, const dim& b) const override {
     return known_.decide(a, relation::equal, b) == truth::yes;
   }
 
  private:
+  [[nodiscard]] bool is_taken_on_trust(const inference& out) const {
+    return std::ranges::any_of(out.assumptions(), [&](const assumption& next) {
+      return has_fresh_symbol(next.left, last_checked_) || has_fresh_symbol(next.right, last_checked_);
+    });
+  }
+
   reasoning::knowledge& known_;
   reasoning::knowledge::mark start_;
+  size_t last_checked_ = SIZE_MAX;
 };
 
 class guard {
@@ -142,6 +151,7 @@ class guard {
     const size_t input_symbols = known_.last_fresh();
     const size_t first_value = graph_.values.size();
     infer_left_side(checker);
+    if (rule_.outline->allows_vaguer_types) checker.trust_symbols_after(input_symbols);
     const auto compare = [&](value_id old, value_id made) {
       const auto settled = [&](value_id value) {
         return without_fresh_symbols(checker.resolved(graph_.type_of(value)), input_symbols);

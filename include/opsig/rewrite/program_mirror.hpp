@@ -30,7 +30,9 @@ class program_mirror final : graph_source {
     return nullptr;
   }
 
-  [[nodiscard]] program rewritten() {
+  // A `use` that names a version takes the one that `versions` has for its namespace.
+  [[nodiscard]] program rewritten(array_view<namespace_version> versions) {
+    versions_ = versions;
     program out(source_.ops());
     new_ids_.resize(graph.values.size());
     write_block(0, out);
@@ -188,6 +190,11 @@ class program_mirror final : graph_source {
     for (size_t i = 0; i != alone.size(); ++i) results[i].type = alone[i];
   }
 
+  [[nodiscard]] int version_of_use(const statement& use) const {
+    for (const namespace_version& next : versions_)
+      if (next.prefix == use.name && use.version != 0) return next.version;
+    return use.version;
+  }
   void write_other(const work_node& node, program& out) {
     const statement& old = statements_[node.source];
     const variable defined = old.results.empty() ? variable() : variable_of(old.results[0]);
@@ -195,7 +202,7 @@ class program_mirror final : graph_source {
                                old.parameter_types, old.result_types, old.where};
     if (old.kind == statement_kind::external) new_ids_[old.results[0].index] = out.add_extern(declared);
     if (old.kind == statement_kind::host) new_ids_[old.results[0].index] = out.add_host(declared);
-    if (old.kind == statement_kind::use) out.add_use(old.name, old.version, old.where);
+    if (old.kind == statement_kind::use) out.add_use(old.name, version_of_use(old), old.where);
     if (old.kind == statement_kind::blank_line) out.add_blank_line();
     if (old.kind == statement_kind::comment || old.kind == statement_kind::trailing_comment)
       out.add_comment(old.name, old.kind == statement_kind::trailing_comment);
@@ -211,6 +218,7 @@ class program_mirror final : graph_source {
   family_cache family_of_;
   std::vector<statement> statements_;  // by source
   std::vector<value_id> new_ids_;
+  array_view<namespace_version> versions_;
 };
 
 }  // namespace opsig::detail::rewriting

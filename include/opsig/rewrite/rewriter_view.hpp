@@ -80,7 +80,7 @@ class rewriter_view {
     detail::rewriting::program_mirror mirror(source, ops_, options.known);
     if (mirror.error() != nullptr) return *mirror.error();
     rewrite_report report = run(mirror.graph, options);
-    if (report) source = mirror.rewritten();
+    if (report) source = mirror.rewritten(options.versions);
     return report;
   }
 

@@ -121,9 +121,13 @@ class rule_search {
       return to_text("its example ", named(example(number)),
                      " is no instance of it: ", is_valid ? tried.why.reason().view() : graph.error.message().view());
     text sentence = to_text("it is wrong for ", graph, ": ");
-    if (tried.why.reason().view().starts_with(".to"))
-      for (const value_id left : work_graph::results(graph.graph.nodes[graph.anchor]))
-        sentence << ".from gives " << graph.graph.type_of(left).without_values() << " and ";
+    const value_range left = work_graph::results(graph.graph.nodes[graph.anchor]);
+    if (tried.why.reason().view().starts_with(".to") && left.size() != 0) {
+      separator comma(", ");
+      sentence << ".from gives ";
+      for (const value_id result : left) sentence << comma() << graph.graph.type_of(result).without_values();
+      sentence << " and ";
+    }
     return sentence << tried.why.reason().view();
   }
 

@@ -23,7 +23,7 @@ BINDINGS = 4
 onnxruntime.set_default_logger_severity(4)
 
 
-def _onnxruntime(model: onnx.ModelProto) -> Any:
+def open_in_onnxruntime(model: onnx.ModelProto) -> Any:
     options = onnxruntime.SessionOptions()
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.intra_op_num_threads = 1
@@ -87,7 +87,7 @@ def _compare(case: Case, report: Report) -> Comparison:
     """Each engine strays from the specification somewhere, so the second is heard when the first disagrees."""
     shown = " ".join(onnx.printer.to_text(case.model.graph).split())
     found: list[Outcome] = []
-    for engine in (_onnxruntime, ReferenceEvaluator):
+    for engine in (open_in_onnxruntime, ReferenceEvaluator):
         if runs := _execute(engine, case.draft, case.bindings):
             found.append(outcome(Trial(f"opset {case.draft.opset} {shown}", case.model, runs), report))
             if found[-1].verdict != Verdict.WRONG:

@@ -3,6 +3,7 @@ onnx_model_tests = executable(
   'onnx_model_tests',
   'families.cpp',
   'files.cpp',
+  'rewrites.cpp',
   dependencies: [test_dep, opsig_onnx_tool_dep],
 )
 test('onnx families and files', onnx_model_tests, env: {'OPSIG_CORPUS': onnx_corpus}, suite: 'dialects')
@@ -15,7 +16,9 @@ test('onnx corpus', fuzz_onnx, args: [fuzz_args, onnx_corpus], suite: 'dialects'
 if is_variable('opsig_cli')
   acme_plugin = shared_module('acme_ops', 'plugin.cpp', dependencies: opsig_dep)
   onnx_tests = ['signatures', 'recorded_models', 'networks', 'differential', 'known_pitfalls']
-  foreach name : onnx_tests + ['graphs', 'facts', 'sizes', 'strict', 'bad_files', 'text_form']
+  onnx_tests += ['graphs', 'facts', 'sizes', 'strict', 'bad_files', 'text_form']
+  onnx_tests += ['rewrite_rules', 'rewrite_options', 'rewritten_recordings', 'rewritten_drafts', 'writing']
+  foreach name : onnx_tests
     test(
       'onnx ' + name.replace('_', ' '),
       python,

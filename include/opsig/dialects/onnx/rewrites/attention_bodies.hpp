@@ -43,6 +43,8 @@ class attention_body {
     for (const std::string_view input : {"Q", "K", "V"})
       if (right_.type_of(right_.input(input)).rank() != (is_packed() ? 3 : 4))
         return right_.refuse("Q, K and V are not known to have one rank");
+    if (!floats.contains(right_.attr("softmax_precision").value_or(f32)))
+      return right_.refuse("its softmax_precision is no float");
     const value_id queries = by_heads("Q", "q_num_heads");
     const value_id keys = after_past("past_key", by_heads("K", "kv_num_heads"));
     const value_id values = after_past("past_value", by_heads("V", "kv_num_heads"));
@@ -137,6 +139,7 @@ inline void rotate(replacement& right) {
   for (size_t i = 0; i != 2 && !right.input("position_ids"); ++i)
     right.call().require(right.type_of(right.input("cos_cache")).dim(i), relation::broadcasts_into,
                          right.type_of(x).dim(is_packed ? i : 2 * i), "a size of the caches");
+  if (!right.call().ok()) return;
   const auto at_positions = [&](std::string_view cache) {
     const value_id ids = right.input("position_ids");
     return op.unsqueeze(ids ? op("Gather", {right.input(cache), ids}) : right.input(cache), {is_packed ? 2 : 1});
@@ -179,18 +182,19 @@ class linear_attention_body {
     if (decays) operands.push_back(op_.unsqueeze(op_("Exp", {split_heads(op_, wide("decay"), groups_)}), {4}));
     if (corrects) operands.push_back(op_.unsqueeze(wide("beta"), {3, 4}));
 
+    for (size_t i = 1; i != operands.size(); ++i) operands[i] = swap_batch_and_length(operands[i]);
     add_step(operands, decays, corrects);
-    const integers along_length(operands.size() - 1, 1);
-    const replacement::values scanned = right_.add_call(
-        "onnx.Scan", operands,
-        {{"num_scan_inputs", along_length.size()}, {"scan_input_axes", along_length}, {"scan_output_axes", integers{1}}}, 2);
+    const replacement::values scanned = right_.add_call("onnx.Scan", operands, {{"num_scan_inputs", operands.size() - 1}}, 2);
+    const value_id outputs = swap_batch_and_length(scanned[1]);
     const value_id width = op_("Mul", {op_.size(values, 3), op_.integer(heads)});
-    right_.give(op_.cast(op_.reshape(scanned[1], {op_.sizes(values, 0, 2), width}), op_.element(right_.results()[0])));
+    right_.give(op_.cast(op_.reshape(outputs, {op_.sizes(values, 0, 2), width}), op_.element(right_.results()[0])));
     right_.give(op_.cast(scanned[0], op_.element(right_.results()[1])));
   }
 
  private:
   value_id wide(std::string_view input) { return op_.cast(right_.input(input), f32); }
+  // Not every runtime scans along another axis than the first.
+  value_id swap_batch_and_length(value_id x) { return op_.transpose(x, {1, 0, 2, 3, 4}); }
   value_id scaled(value_id queries) {
     const auto scale = right_.attr("scale").as<double>();
     if (scale != 0) return op_("Mul", {queries, op_.number(scale, queries)});
@@ -203,11 +207,8 @@ class linear_attention_body {
 
   void add_step(const std::vector<value_id>& operands, bool decays, bool corrects) {
     std::vector<type> types{right_.type_of(operands[0])};
-    for (size_t i = 1; i != operands.size(); ++i) {
-      shape sizes = right_.type_of(operands[i]).shape().slice(0, 1);
-      sizes.append(right_.type_of(operands[i]).shape().slice(2));
-      types.push_back(type::tensor(f32, sizes));
-    }
+    for (size_t i = 1; i != operands.size(); ++i)
+      types.push_back(type::tensor(f32, right_.type_of(operands[i]).shape().slice(1)));
     const replacement::values step = right_.begin_region(types);
     const value_id key = step[2];
     value_id state = decays ? op_("Mul", {step[0], step[4]}) : step[0];
@@ -231,7 +232,7 @@ OPSIG_DETAIL_ONNX_BODY(attention, Attention, 23, 24)
     .to(attend)
     .allow_vaguer_types()
     .example("Q: f32[B, 4, L, 8], K: f32[B, 2, S, 8], V: f32[B, 2, S, 6], is_causal = 1");
-OPSIG_DETAIL_ONNX_BODY(flexible, FlexAttention, 1, 1).to(attend_flexibly).allow_vaguer_types();
+OPSIG_DETAIL_ONNX_BODY(flexible, FlexAttention, 1, 1).to(attend_flexibly).allow_vaguer_types().assume_pure();
 OPSIG_DETAIL_ONNX_BODY(rotary, RotaryEmbedding, 23, 23)
     .to(rotate)
     .allow_vaguer_types()

@@ -73,7 +73,7 @@ inline constexpr auto with_constant = [](rewrite_def& rule) {
 OPSIG_REWRITE(known, "simplify.known").from("_").to(give_known_elements);
 OPSIG_REWRITE(branch, "simplify.if").from<If_v25>(1).to(take_known_branch).allow_vaguer_types();
 
-OPSIG_REWRITE(identity, "simplify.identity").with(on_any).from("Identity(x)").to("x");
+OPSIG_REWRITE(identity, "simplify.identity").with(on_any).from("Identity(x)").to("x").allow_vaguer_types();
 OPSIG_REWRITE(dropout, "simplify.dropout")
     .with(on_any)
     .optional_input("ratio", "any")

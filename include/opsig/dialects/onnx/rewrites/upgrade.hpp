@@ -109,7 +109,7 @@ OPSIG_REWRITE(resize, "upgrade.Resize")
 OPSIG_REWRITE(squeeze, "upgrade.Squeeze").from<Squeeze_v11>().to("onnx.Squeeze@13(data, i64(axes))");
 OPSIG_REWRITE(unsqueeze, "upgrade.Unsqueeze").from<Unsqueeze_v11>().to("onnx.Unsqueeze@13(data, i64(axes))");
 OPSIG_REWRITE(split, "upgrade.Split").from<Split_v11>().to("onnx.Split@13(input, i64(split), ...)");
-OPSIG_REWRITE(even_split, "upgrade.Split").from<Split_v13>().to(count_parts);
+OPSIG_REWRITE(even_split, "upgrade.Split").from<Split_v13>().to(count_parts).allow_vaguer_types();
 OPSIG_REWRITE(batch_norm, "upgrade.BatchNormalization").from<BatchNormalization_v9>().to(keep_inference_mode);
 OPSIG_REWRITE(roi_align, "upgrade.RoiAlign")
     .from<RoiAlign_v10>()
@@ -143,7 +143,7 @@ using reductions = op_list<axes_as_input<Old, 18>...>;
 OPSIG_COLLECT_REWRITES(of_changed_ops);
 
 struct unchanged {
-  static constexpr rewrite_def def = rewrite_def("upgrade.unchanged").from("_").to(renumber);
+  static constexpr rewrite_def def = rewrite_def("upgrade.unchanged").from("_").to(renumber).allow_vaguer_types();
 };
 
 using rules = op_list<of_changed_ops, axes_as_input<ReduceSum_v11, 13>,
