@@ -118,6 +118,7 @@ inline constexpr opsig::dtype q4 = opsig::dtype::named("acme.q4", 144, 32);
 OPSIG_REG_OP(channels, "t.mine.channels")
     .attr("format", layout::nchw)
     .attr("rate", 0.5)
+    .body("t.mine.copy(x)")
     .input("x", "if(format == 'nchw', f32[?, C, ?, ?], f32[?, ?, ?, C])")
     .where("rate < 1.5 && (C & 1) == 0")
     .output("y", "f32[C]")

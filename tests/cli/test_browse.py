@@ -60,6 +60,7 @@ class Browse(CommandTest):
     def test_show_has_a_compilers_own_vocabulary(self):
         for name, part in [
             ("channels", "\nTraits\n  pure\n  acme.slides\n"),
+            ("channels", "\nBody\n  t.mine.copy(x)\n"),
             ("dot", "\n  rows(A, B, C; f16, f16, f32; i8|acme.q4(144, 32), i8, i32)\n"),
             ("copy", "\n  to...: f32[N] needs contiguous needs acme.aligned reads writes\n"),
             ("copy", " view of from\n\nTraits\n  reads\n  writes\n"),

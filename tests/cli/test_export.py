@@ -19,6 +19,10 @@ class Json(CommandTest):
         self.assertEqual((schema["format"], schema["version"], len(schema["ops"])), ("opsig-ops", 1, 21))
         self.assertEqual(named(schema["ops"], "t.old.trunc")["aliases"], ["legacy.trunc"])
 
+    def test_a_body_is_its_text(self):
+        self.assertEqual(named(sample_schema()["ops"], "t.mine.channels")["body"], "t.mine.copy(x)")
+        self.assertEqual(named(sample_schema()["ops"], "t.reference")["body"], "")
+
     def test_fields_keep_their_order(self):
         op = named(sample_schema()["ops"], "t.reference")
         self.assertEqual([field["kind"] for field in op["inputs"]], ["required", "optional", "variadic"])

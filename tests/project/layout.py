@@ -10,7 +10,8 @@ from checks import report, require
 from toolchain import HEADERS
 
 FOLDERS = (
-    "base type signature facts infer declare registry runtime ir graph reflect text rewrite abi lint compat dialects onnx"
+    "base type signature facts infer declare registry runtime ir graph reflect text rewrite abi lint"
+    " compat dialects onnx"
 ).split()
 OP_SETS = ["compat", "dialects"]
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)

@@ -84,6 +84,7 @@ OPSIG_REG_OP(small_relu, "low.small_relu").with(t::unary).where("len(S) <= 3");
 OPSIG_REG_OP(zip, "low.zip").extends<t::zip>();
 OPSIG_REG_OP(nonzero, "low.nonzero").extends<t::nonzero>();
 OPSIG_REG_OP(branch, "low.if").extends<t::branch>();
+OPSIG_REG_OP(gather, "low.gather").input("x", "f32").output("y", "f32[?]").traits(pure);
 OPSIG_REG_OP(log, "low.log").input("x", "any").required_attr<int>("level");
 OPSIG_COLLECT(ops);
 }  // namespace low

@@ -251,7 +251,8 @@ TEST_CASE("each rule has a verdict, and the deep search agrees") {
   CHECK(shown(simplifier().verdict("simplify.scale")) == "simplify.scale: proved up to rank 3, on 4 instances");
   CHECK(shown(simplifier().verdict("simplify.zero")) == "simplify.zero: holds for some types; each match is checked");
   CHECK(shown(lowering().verdict("lower.nonzero")) == "lower.nonzero: open after 3 instances; each match is checked");
-  CHECK(shown(lowering().verdict("lower.if")) == "lower.if: open, as the search has not tried it; each match is checked");
+  CHECK(shown(lowering().verdict("lower.if")) ==
+        "lower.if: open, as the search has not tried it; each match is checked");
   CHECK(shown(simplifier().verdict("simplify.wide_copy")) ==
         "simplify.wide_copy: untested, as no valid instance was found; give one with .example");
   for (const opsig::rewriter_view& rules : {simplifier(), lowering()}) {
@@ -273,4 +274,17 @@ TEST_CASE("a lowering lists the ops that it leaves uncovered") {
   CHECK_THAT(shown(lowering().covers("t").error().message()),
              StartsWith("no rewrite covers 16 ops under 't': t.add, t.mul, t.sub, t.div"));
   CHECK_THAT(shown(lowering().covers("t").error().message()), !ContainsSubstring("softmax"));
+}
+
+TEST_CASE("a rule can waive the checks of purity and of precision") {
+  CHECK(after(trusting(), "x: f32[3]", "y = neg(noise(x))\nreturn y") == "y = neg(x); return y");
+  CHECK_THAT(after(trusting(), "x: f32[3]", "y = flatten(x)\nreturn y"), ContainsSubstring("low.gather(x)"));
+  CHECK(after(trusting(), "x: f32[3]", "y = copy(x)\nreturn y") == "y = copy(x); return y");
+  CHECK(trusting().verdict("quiet").outcome == opsig::proof::open);
+}
+
+TEST_CASE("a right side can ask whether an optional input is there") {
+  const std::string parameters = "x: f32[2, 3], w: f32[3, 4], b: f32[4]";
+  CHECK(after(trusting(), parameters, "y = dense(x, w)\nreturn y") == "y = matmul(x, w); return y");
+  CHECK_THAT(after(trusting(), parameters, "y = dense(x, w, b)\nreturn y"), ContainsSubstring("y = add("));
 }

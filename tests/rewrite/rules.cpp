@@ -119,6 +119,16 @@ OPSIG_COLLECT_REWRITES(all);
 
 }  // namespace back_and_forth
 
+namespace waiving {
+
+OPSIG_REWRITE(quiet, "quiet").input("x", "f32").from("t.noise(x)").to("x").assume_pure();
+OPSIG_REWRITE(vague, "vague").input("x", "f32[N]").from("t.flatten(x)").to("low.gather(x)").allow_vaguer_types();
+OPSIG_REWRITE(exact, "exact").input("x", "f32[N]").from("t.copy(x)").to("low.gather(x)");
+OPSIG_REWRITE(parts, "parts").from<t::dense>().to("p = t.matmul(x, w)  return if(bias, t.add(p, bias), p)");
+OPSIG_COLLECT_REWRITES(all);
+
+}  // namespace waiving
+
 constexpr opsig::rewriter<test_ops, simple::all, opsig::fold<t::neg, simple::negate_constant>> simplify{};
 using bodies = opsig::rewriter<test_ops, opsig::expand<t::scale>, opsig::expand<t::act>>;
 constexpr opsig::rewriter<test_ops, lower::all, bodies, opsig::expand<t::square, "t.mul(x, x)">, lower::zip>
@@ -132,4 +142,5 @@ static_assert(simplify.verdict("fuse.bias").outcome == opsig::proof::proved);
 opsig::registry_view all_ops() { return test_ops; }
 opsig::rewriter_view simplifier() { return simplify; }
 opsig::rewriter_view lowering() { return lower_all; }
+opsig::rewriter_view trusting() { return opsig::rewriter<test_ops, opsig::without_search, waiving::all>(); }
 opsig::rewriter_view seesaw() { return opsig::rewriter<test_ops, back_and_forth::all>(); }

@@ -8,3 +8,5 @@ opsig::rewriter_view simplifier();
 opsig::rewriter_view lowering();
 // Its rules undo each other.
 opsig::rewriter_view seesaw();
+// Its rules waive checks, and it is not searched.
+opsig::rewriter_view trusting();

@@ -41,7 +41,8 @@ status list(const paths& plugins, const std::string& prefix, const std::vector<s
 status show(const paths& plugins, const std::string& name);
 status check(const paths& plugins, const paths& files, const check_options& options);
 // `stated` has --assume, --set and --allow-unknown-ops.
-status rewrite(const paths& plugins, const std::string& file, const rewrite_arguments& asked, const check_options& stated);
+status rewrite(const paths& plugins, const std::string& file, const rewrite_arguments& asked,
+               const check_options& stated);
 status format(const paths& plugins, const std::string& file);
 status export_ops(const paths& plugins, const std::string& format, const std::string& prefix,
                   const std::vector<std::string>& traits);

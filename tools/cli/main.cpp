@@ -34,7 +34,8 @@ void accept_filters(CLI::App& command, arguments& args) {
       ->option_text("NAME");
 }
 
-void accept_list(CLI::App& command, const char* flag, std::vector<std::string>& into, const char* item, const char* help) {
+void accept_list(CLI::App& command, const char* flag, std::vector<std::string>& into, const char* item,
+                 const char* help) {
   command.add_option(flag, into, std::string(help) + "; may repeat")->allow_extra_args(false)->option_text(item);
 }
 
@@ -50,9 +51,12 @@ void describe_rewrite(CLI::App& command, arguments& args) {
   accept_list(command, "--only", asked.only, "PREFIX", "Use these rules, in place of simplify and fuse");
   accept_list(command, "--skip", asked.skip, "PREFIX", "Leave these rules out");
   accept_list(command, "--expand", asked.expand, "OP", "Replace each call of this op by its body");
-  command.add_option("--opset", asked.opset, "Upgrade to this opset")->check(CLI::PositiveNumber)->option_text("VERSION");
+  command.add_option("--opset", asked.opset, "Upgrade to this opset")
+      ->check(CLI::PositiveNumber)
+      ->option_text("VERSION");
   accept_facts(command, args.checking);
-  accept_list(command, "--explain", asked.explain, "RULE", "Say at each node that is left why this rule does not apply");
+  accept_list(command, "--explain", asked.explain, "RULE",
+              "Say at each node that is left why this rule does not apply");
   command.add_flag("--list-rules", asked.lists_rules, "Print the names of the rules");
 }
 
@@ -75,7 +79,8 @@ void describe(CLI::App& app, arguments& args) {
   check->add_flag("-q,--quiet", args.checking.quiet, "Leave out the types of the values");
   check->add_flag("--strict", args.checking.strict, "Reject an ONNX model that departs from the specification");
   accept_facts(*check, args.checking);
-  check->add_option("--save", args.checking.save, "Write the model with its inferred types to this file")->option_text("OUT");
+  check->add_option("--save", args.checking.save, "Write the model with its inferred types to this file")
+      ->option_text("OUT");
   check->add_flag("--fresh-symbols", args.checking.fresh_symbols, "Name the sizes that depend on data, in place of ?");
   check->add_flag("--allow-unknown-ops", args.checking.allow_unknown_ops,
                   "Accept raw calls of ops that nothing declares");

@@ -1,9 +1,9 @@
 // Checks and prints ONNX models.
 #include <algorithm>
 
+#include "../onnx/rewrite.hpp"
 #include "../onnx/tool.hpp"
 #include "ops.hpp"
-#include "../onnx/rewrite.hpp"
 #include "verdict.hpp"
 
 namespace opsig::cli {

@@ -20,12 +20,14 @@ void print_summary(const onnx_tool::rewriting_done& done, const std::string& out
   };
   for (const auto& [rule, times] : done.fired) say(spelt(rule, ": ", times));
   for (const onnx::finding& next : done.explanations) say(spelt(next.where, ": ", next.message));
-  say(spelt(output == "-" ? "<stdout>" : output, ": ", detail::counted{done.nodes_after, noun}, ", from ", done.nodes_before));
+  say(spelt(output == "-" ? "<stdout>" : output, ": ", detail::counted{done.nodes_after, noun}, ", from ",
+            done.nodes_before));
 }
 
 }  // namespace
 
-status rewrite(const paths& plugins, const std::string& file, const rewrite_arguments& asked, const check_options& stated) {
+status rewrite(const paths& plugins, const std::string& file, const rewrite_arguments& asked,
+               const check_options& stated) {
   if (asked.lists_rules) {
     for (const std::string_view rule : onnx_tool::rule_names()) print_line(rule);
     return status::fine;

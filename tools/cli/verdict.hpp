@@ -2,8 +2,8 @@
 #pragma once
 
 #include <opsig/onnx/finding.hpp>
-#include <optional>
 #include <opsig/registry_view.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 

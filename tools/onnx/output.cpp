@@ -36,7 +36,8 @@ void write_all(const message& content, std::FILE* file, const fs::path& shown) {
 class draft_file {
  public:
   draft_file(const fs::path& target, const fs::path& shown)
-      : path_(target.parent_path() / say(".opsig-", std::random_device()(), ".part")), file_(std::fopen(path_.c_str(), "wbx")) {
+      : path_(target.parent_path() / say(".opsig-", std::random_device()(), ".part")),
+        file_(std::fopen(path_.c_str(), "wbx")) {
     if (!file_) cannot_write(shown);
   }
   draft_file(const draft_file&) = delete;
@@ -53,7 +54,7 @@ class draft_file {
 
 // What is no regular file, such as a pipe, cannot be replaced, and is written directly.
 void write_file(const message& content, const fs::path& path) {
-  struct stat old {};
+  struct stat old{};
   const bool exists = ::stat(path.c_str(), &old) == 0;
   if (exists && !S_ISREG(old.st_mode)) {
     const open_file direct(std::fopen(path.c_str(), "wb"));
@@ -105,7 +106,8 @@ bool is_same_file(const fs::path& a, const fs::path& b) {
 // A model names these files, so one that leads out of its folder is neither read nor written.
 void copy_data(const fs::path& location, const fs::path& from, const fs::path& to) {
   const auto refuse = [&](std::string_view reason) {
-    throw output_error(say("its external data ", quote(location.native()), " would not be found from ", quote(to.native()), ": ", reason));
+    throw output_error(say("its external data ", quote(location.native()), " would not be found from ",
+                           quote(to.native()), ": ", reason));
   };
   const fs::path inside = fs::weakly_canonical(from / location).lexically_relative(fs::weakly_canonical(from));
   const bool goes_up = std::ranges::count(location, "..") != 0 || std::ranges::count(inside, "..") != 0;
@@ -142,7 +144,8 @@ void bring_external_data(const proto::model& source, const destination& to) {
   const fs::path folder = fs::absolute(to.path).parent_path();
   if (!fs::is_directory(folder)) cannot_write(to.path, ENOENT);
   for (const std::string_view location : locations.all) {
-    if (is_same_file(from / location, to.path) || (folder / location).lexically_normal() == fs::absolute(to.path).lexically_normal())
+    if (is_same_file(from / location, to.path) ||
+        (folder / location).lexically_normal() == fs::absolute(to.path).lexically_normal())
       throw output_error(say(quote(to.path), " is where the model's external data lies"));
   }
   if (is_same_file(from, folder)) return;

@@ -1,4 +1,5 @@
-// The shared library behind Python's check_onnx and rewrite_onnx. Its one function is private to tools/python/opsig/_onnx.py.
+// The shared library behind Python's check_onnx and rewrite_onnx. Its one function is private to
+// tools/python/opsig/_onnx.py.
 #include <opsig/abi/load.hpp>
 #include <opsig/runtime/chain.hpp>
 #include <span>
@@ -73,8 +74,8 @@ void send_model(const python_request& asked, const onnx::model& model) {
   }
 }
 
-void check(const python_request& asked, std::string_view bytes, const tools::stated_facts& stated, registry_view other_ops,
-           const destination& to) {
+void check(const python_request& asked, std::string_view bytes, const tools::stated_facts& stated,
+           registry_view other_ops, const destination& to) {
   const onnx::model model = check_model(bytes, {stated.known(), other_ops, asked.is_strict, to.source_folder});
   send_model(asked, model);
   if (!model) return;
@@ -83,10 +84,13 @@ void check(const python_request& asked, std::string_view bytes, const tools::sta
   if (misspelt.empty() && asked.output != nullptr) save_typed(bytes, model, asked.names_fresh_symbols, to);
 }
 
-void rewrite(const python_request& asked, std::string_view bytes, const tools::stated_facts& stated, registry_view other_ops,
-             destination to) {
-  const auto listed = [](const char* const* names) { return std::vector<std::string>(names, names + until_null(names).size()); };
-  const rule_choice rules({listed(asked.only), listed(asked.skip), listed(asked.expand), listed(asked.explain), asked.opset});
+void rewrite(const python_request& asked, std::string_view bytes, const tools::stated_facts& stated,
+             registry_view other_ops, destination to) {
+  const auto listed = [](const char* const* names) {
+    return std::vector<std::string>(names, names + until_null(names).size());
+  };
+  const rule_choice rules(
+      {listed(asked.only), listed(asked.skip), listed(asked.expand), listed(asked.explain), asked.opset});
   std::string in_memory;
   if (asked.output == nullptr) to.bytes = &in_memory;
   const rewriting_done done = rewrite_model(bytes, rules, stated, other_ops, to);

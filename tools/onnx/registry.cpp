@@ -7,7 +7,8 @@ namespace opsig::onnx_tool {
 namespace {
 constexpr registry<onnx::ops, onnx::aliases> dialect{};
 // A test searches these rules, which takes a fraction of the time that the compiler would.
-constexpr rewriter<dialect, without_search, onnx::upgrades, onnx::expansions, onnx::simplifications, onnx::fusions> rules{};
+constexpr rewriter<dialect, without_search, onnx::upgrades, onnx::expansions, onnx::simplifications, onnx::fusions>
+    rules{};
 }  // namespace
 
 registry_view builtin_ops() { return dialect; }

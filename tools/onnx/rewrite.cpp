@@ -25,14 +25,21 @@ class session {
 
   session(rewriting::work_graph& graph, const rule_choice& rules, const facts& known, int opset, describer describe,
           rewriting_done& done)
-      : graph_(graph), rules_(rules), options_(rules.options(opset, known)), opset_(opset), describe_(std::move(describe)), done_(done) {
+      : graph_(graph),
+        rules_(rules),
+        options_(rules.options(opset, known)),
+        opset_(opset),
+        describe_(std::move(describe)),
+        done_(done) {
     // A body has up to a hundred calls, each of which may be upgraded and simplified in turn.
     if (rules.expands()) options_.budget = 1000 * graph.nodes.size();
   }
 
   void run() {
     const rewrite_report report = rewriter_access::run(builtin_rewrites(), graph_, options_);
-    if (!report) return done_.findings.push_back({true, spelt(code_name(report.error().code())), spelt(report.error().message().view()), ""});
+    if (!report)
+      return done_.findings.push_back(
+          {true, spelt(code_name(report.error().code())), spelt(report.error().message().view()), ""});
     count(report);
     for (node_id id = 0; id != graph_.nodes.size(); ++id) {
       if (graph_.nodes[id].is_erased || graph_.nodes[id].op.name().empty()) continue;
@@ -44,7 +51,8 @@ class session {
 
  private:
   void count(const rewrite_report& report) {
-    std::map<std::string_view, std::size_t> times{{dead_nodes_rule, report.removed_nodes}, {repeated_nodes_rule, report.merged_nodes}};
+    std::map<std::string_view, std::size_t> times{{dead_nodes_rule, report.removed_nodes},
+                                                  {repeated_nodes_rule, report.merged_nodes}};
     for (const rewrite_report::count& next : report.fired) times[next.name] += next.times;
     for (const auto& [rule, number] : times)
       if (number != 0) done_.fired.emplace_back(rule, number);
@@ -52,12 +60,15 @@ class session {
 
   std::string why_not(std::string_view rule, node_id id) {
     if (graph_.nodes[id].role != rewriting::node_role::call)
-      return spelt(rule, ": it takes an attribute or a subgraph from its function, or lies in such a subgraph; inline the function first");
+      return spelt(rule,
+                   ": it takes an attribute or a subgraph from its function, or lies in such a subgraph; inline the "
+                   "function first");
     return spelt(rewriter_access::explain(builtin_rewrites(), rule, graph_, id, options_).view());
   }
   void fail(node_id id, errc code, std::string_view what, std::string_view rule) {
     const std::string reason = why_not(rule, id);
-    done_.findings.push_back({true, spelt(code_name(code)), spelt(what, reason.substr(rule.size())), describe_(graph_.nodes[id])});
+    done_.findings.push_back(
+        {true, spelt(code_name(code)), spelt(what, reason.substr(rule.size())), describe_(graph_.nodes[id])});
   }
   static std::string_view short_name(const op_view& op) { return op.name().substr(op.name().rfind('.') + 1); }
 
@@ -74,18 +85,23 @@ class session {
   void require_expanded(node_id id) {
     const op_view op = graph_.nodes[id].op;
     if (op.name().starts_with("onnx.") && std::ranges::count(rules_.asked.expand, short_name(op)) != 0)
-      fail(id, errc::rejected, spelt(op.name(), " cannot be expanded", opset_ != 0 && opset_ < 13 ? " below opset 13, which --opset gives" : ""),
+      fail(id, errc::rejected,
+           spelt(op.name(), " cannot be expanded",
+                 opset_ != 0 && opset_ < 13 ? " below opset 13, which --opset gives" : ""),
            spelt("expand.", short_name(op)));
   }
   // For each rule that starts with this node's op.
   void explain(node_id id) {
     std::vector<std::string_view> explained;
-    for (const rewriting::rule_view& rule : rules_.asked.explain.empty() ? array_view<rewriting::rule_view>() : rewriter_access::rules(builtin_rewrites())) {
+    for (const rewriting::rule_view& rule : rules_.asked.explain.empty() ? array_view<rewriting::rule_view>()
+                                                                         : rewriter_access::rules(builtin_rewrites())) {
       bool starts_here = false;
       rule.each_call_of(rule.anchor(), [&](rewriting::term_id root) {
-        starts_here = starts_here || rule[root].kind == rewriting::term_kind::any_call || rule[root].family == graph_.nodes[id].family;
+        starts_here = starts_here || rule[root].kind == rewriting::term_kind::any_call ||
+                      rule[root].family == graph_.nodes[id].family;
       });
-      const bool is_asked = rewriting::is_named_by(rule.name(), {rules_.asked.explain.begin(), rules_.asked.explain.end()});
+      const bool is_asked =
+          rewriting::is_named_by(rule.name(), {rules_.asked.explain.begin(), rules_.asked.explain.end()});
       if (!starts_here || !is_asked || std::ranges::count(explained, rule.name()) != 0) continue;
       explained.push_back(rule.name());
       done_.explanations.push_back({false, "", why_not(rule.name(), id), describe_(graph_.nodes[id])});
@@ -104,7 +120,8 @@ class session {
 int opset_after(int old, int wanted) {
   if (wanted == 0 || wanted == old) return old;
   if (wanted > newest_opset) throw std::invalid_argument(spelt("the newest opset that opsig knows is ", newest_opset));
-  if (wanted < old) throw std::invalid_argument(spelt("the model has opset ", old, ", and cannot be taken back to ", wanted));
+  if (wanted < old)
+    throw std::invalid_argument(spelt("the model has opset ", old, ", and cannot be taken back to ", wanted));
   if (old != 0 && old < oldest_to_upgrade)
     throw std::invalid_argument(spelt("upgrades start at opset ", oldest_to_upgrade, ", and the model has ", old));
   return wanted;
@@ -143,7 +160,8 @@ void save_model(const models::writing::message& content, const models::proto::mo
 
 rewriting_done rewrite_model(std::string_view bytes, const rule_choice& rules, const tools::stated_facts& stated,
                              registry_view other_ops, const destination& to) {
-  const models::analysis checked = models::analyse(bytes, builtin_ops(), {stated.known(), other_ops}, models::reasoning_with::certain_facts);
+  const models::analysis checked =
+      models::analyse(bytes, builtin_ops(), {stated.known(), other_ops}, models::reasoning_with::certain_facts);
   rewriting_done done{.findings = checked.found, .nodes_before = checked.resolved.node_count};
   if (!done.is_fine()) return done;
   for (std::string& sentence : stated.unknown_symbols(checked.resolved.main->notes.stated_inputs))
@@ -152,7 +170,9 @@ rewriting_done rewrite_model(std::string_view bytes, const rule_choice& rules, c
   const int opset = opset_after(old_opset, rules.asked.opset);
 
   models::model_mirror mirror(checked, builtin_ops());
-  const auto describe = [&](const rewriting::work_node& node) { return models::name_of(*mirror.origins[node.place].node); };
+  const auto describe = [&](const rewriting::work_node& node) {
+    return models::name_of(*mirror.origins[node.place].node);
+  };
   if (done.is_fine()) session(mirror.work, rules, checked.known, opset, describe, done).run();
   if (!done.is_fine()) return done;
 
@@ -163,7 +183,8 @@ rewriting_done rewrite_model(std::string_view bytes, const rule_choice& rules, c
   return done;
 }
 
-rewriting_done rewrite_program(const program& source, const rule_choice& rules, const facts& stated, const destination& to) {
+rewriting_done rewrite_program(const program& source, const rule_choice& rules, const facts& stated,
+                               const destination& to) {
   facts known = stated;
   detail::facts_access::of(known).become_cautious();
   rewriting::program_mirror mirror(source, builtin_ops(), known);

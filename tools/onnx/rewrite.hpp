@@ -24,8 +24,9 @@ struct rewriting_done {
 };
 
 /// These throw output_error, and std::invalid_argument for an opset that the model cannot be given.
-[[nodiscard]] rewriting_done rewrite_model(std::string_view bytes, const rule_choice& rules, const tools::stated_facts& stated,
-                                           registry_view other_ops, const destination& to);
+[[nodiscard]] rewriting_done rewrite_model(std::string_view bytes, const rule_choice& rules,
+                                           const tools::stated_facts& stated, registry_view other_ops,
+                                           const destination& to);
 [[nodiscard]] rewriting_done rewrite_program(const program& source, const rule_choice& rules, const facts& stated,
                                              const destination& to);
 /// `checked` is valid, and was read from `bytes`.

@@ -53,7 +53,8 @@ rule_choice::rule_choice(rule_request given) : asked(std::move(given)) {
   }
   for (const auto* const names : {&asked.only, &asked.skip, &asked.explain})
     for (const std::string& name : *names) require_rule(name, "", "there is no rule ");
-  expands_ = std::ranges::any_of(rule_names(), [&](std::string_view rule) { return rule.starts_with("expand.") && is_named(rule); });
+  expands_ = std::ranges::any_of(rule_names(),
+                                 [&](std::string_view rule) { return rule.starts_with("expand.") && is_named(rule); });
 }
 
 bool rule_choice::is_named(std::string_view rule) const {
@@ -72,7 +73,8 @@ bool rule_choice::has(std::string_view rule) const {
 }
 
 rewrite_options rule_choice::options(int opset, const facts& known) const {
-  rewrite_options chosen{.known = known, .remove_dead_nodes = has(dead_nodes_rule), .merge_equal_nodes = has(repeated_nodes_rule)};
+  rewrite_options chosen{
+      .known = known, .remove_dead_nodes = has(dead_nodes_rule), .merge_equal_nodes = has(repeated_nodes_rule)};
   if (opset != 0) chosen.versions = {{"onnx", opset}};
   for (const std::string_view rule : rule_names())
     if (rule != dead_nodes_rule && rule != repeated_nodes_rule && !has(rule)) chosen.skip.push_back(rule);

@@ -22,7 +22,8 @@ class question_words {
   }
   constexpr void put(std::string_view bytes) {
     put(static_cast<word>(bytes.size()));
-    for (; bytes.size() >= sizeof(word); bytes.remove_prefix(sizeof(word))) put(static_cast<word>(load64(bytes.data())));
+    for (; bytes.size() >= sizeof(word); bytes.remove_prefix(sizeof(word)))
+      put(static_cast<word>(load64(bytes.data())));
     uint64_t tail = 0;
     for (const char next : bytes) tail = tail << 8U | static_cast<uint8_t>(next);
     put(static_cast<word>(tail));

@@ -73,7 +73,8 @@ inline analysis analyse(std::string_view bytes, registry_view ops, const model_o
       trust_nothing(result.resolved);
       opsig::detail::facts_access::of(result.known).become_cautious();
     }
-    model_inference inferring(result.resolved, ops, how == reasoning_with::each_call_alone ? nullptr : &result.known, log);
+    model_inference inferring(result.resolved, ops, how == reasoning_with::each_call_alone ? nullptr : &result.known,
+                              log);
     result.own_symbols = inferring.own_symbols();
     inferring.run();
     result.requirements = inferring.requirements();

@@ -33,7 +33,8 @@ class model_mirror final : rewriting::graph_source {
     for (const proto::function& function : checked.source.functions) {
       const rewriting::id_range body = add_blocks(1, false);
       read_graph(body.first, function.body, {.is_typed = false, .is_in_function = true});
-      work.insert_before(work.blocks[0].last, add_node({.regions = body, .role = rewriting::node_role::opaque}, {}, {}, 0));
+      work.insert_before(work.blocks[0].last,
+                         add_node({.regions = body, .role = rewriting::node_role::opaque}, {}, {}, 0));
     }
     work.source_values = static_cast<std::uint32_t>(work.values.size());
   }
@@ -46,7 +47,9 @@ class model_mirror final : rewriting::graph_source {
 
   [[nodiscard]] location where(std::uint32_t /*node*/) const override { return {}; }
   [[nodiscard]] text name_of(value_id id) const override { return text(names[id.index]); }
-  [[nodiscard]] truth has_property(value_id /*id*/, std::string_view /*property*/) const override { return truth::maybe; }
+  [[nodiscard]] truth has_property(value_id /*id*/, std::string_view /*property*/) const override {
+    return truth::maybe;
+  }
   /// Weights are never read. The types of small constants have their elements.
   [[nodiscard]] attribute constant_of(value_id /*id*/) const override { return {}; }
 
@@ -60,7 +63,8 @@ class model_mirror final : rewriting::graph_source {
     blocks.resize(blocks.size() + count);
     return work.add_blocks(count, rewriting::no_index, shares_facts);
   }
-  rewriting::node_id add_node(rewriting::work_node made, origin from, array_view<value_id> operands, std::size_t results) {
+  rewriting::node_id add_node(rewriting::work_node made, origin from, array_view<value_id> operands,
+                              std::size_t results) {
     made.source = made.place = static_cast<std::uint32_t>(origins.size());
     from.id = work.add_node(made, operands, results);
     origins.push_back(from);
@@ -87,7 +91,8 @@ class model_mirror final : rewriting::graph_source {
     const graph& resolved = model_.graphs.at(&source);
     block_of[&source] = block;
     const auto first = static_cast<std::uint32_t>(work.values.size());
-    work.blocks[block].arguments = {first, size_of(resolved.inputs) - static_cast<std::uint32_t>(resolved.notes.defaulted_inputs)};
+    work.blocks[block].arguments = {
+        first, size_of(resolved.inputs) - static_cast<std::uint32_t>(resolved.notes.defaulted_inputs)};
     for (const value& next : resolved.values) {
       ids_[&next] = work.add_value(within.is_typed ? &next.type : &opsig::detail::unknown_type);
       names.push_back(next.name);

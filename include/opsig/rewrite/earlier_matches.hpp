@@ -26,7 +26,8 @@ class earlier_matches {
   bool recall_or(const rule_view& rule, const match& found, accepted_edit& edit, const Check& check) {
     if (!spell_question(rule, found)) return check();
     const word_range answer = answers_.find(reasoning::question::results, question_.words());
-    if (answer.first != nullptr) return !answer.empty() && replay(recipes_[static_cast<size_t>(*answer.first)], found, edit);
+    if (answer.first != nullptr)
+      return !answer.empty() && replay(recipes_[static_cast<size_t>(*answer.first)], found, edit);
     const work_graph::mark start = graph_.here();
     const bool is_allowed = check();
     const auto number = static_cast<word>(recipes_.size());
@@ -84,7 +85,8 @@ class earlier_matches {
     if (recipes_.size() == max_recipes) return false;
     recipe& made = recipes_.emplace_back();
     for (size_t id = start.nodes; id != graph_.nodes.size(); ++id) made.nodes.push_back(graph_.nodes[id]);
-    for (size_t id = start.uses; id != graph_.uses.size(); ++id) made.operands.push_back(position_of(graph_.uses[id].value));
+    for (size_t id = start.uses; id != graph_.uses.size(); ++id)
+      made.operands.push_back(position_of(graph_.uses[id].value));
     for (size_t id = start.values; id != graph_.values.size(); ++id) made.types.push_back(graph_.values[id].type);
     for (const value_id result : edit.results) made.results.push_back(position_of(result));
     return true;

@@ -149,12 +149,14 @@ class node_maker {
     if (has_stopped_) return {};
     open_region_ = graph.add_blocks(1, no_index, graph.blocks[graph.nodes[root].block].shares_facts).first;
     const value_range made(static_cast<uint32_t>(graph.values.size()), static_cast<uint32_t>(arguments.size()));
-    graph.blocks[open_region_].arguments = {static_cast<uint32_t>(graph.values.size()), static_cast<uint32_t>(made.size())};
+    graph.blocks[open_region_].arguments = {static_cast<uint32_t>(graph.values.size()),
+                                            static_cast<uint32_t>(made.size())};
     for (const type& argument : arguments) graph.add_value(graph.keep(argument));
     return made;
   }
   constexpr void end_region(array_view<value_id> yields) {
-    if (open_region_ == no_index) stop(fit::invalid, [] { return text(".to is invalid: it ends a region that it did not begin"); });
+    if (open_region_ == no_index)
+      stop(fit::invalid, [] { return text(".to is invalid: it ends a region that it did not begin"); });
     if (has_stopped_) return;
     graph.blocks[open_region_].last = graph.add_node({.block = open_region_, .role = node_role::yield}, yields, 0);
     ended_region_ = {std::exchange(open_region_, no_index), 1};
@@ -188,7 +190,8 @@ class node_maker {
     if (!t.is_static() || (data.empty() ? !is_spelt && t.element_count() != 0 : !data_fits({t, data})))
       stop(fit::invalid, [&] { return to_text(".to is invalid: a constant of type ", t, " lacks its elements"); });
     if (has_stopped_) return {};
-    work_node made{.place = graph.nodes[root].place, .block = open_region_, .role = node_role::constant, .is_pure = true};
+    work_node made{
+        .place = graph.nodes[root].place, .block = open_region_, .role = node_role::constant, .is_pure = true};
     if (!is_spelt) made.attrs = graph.keep({named_attr{"", tensor{t, data}}});
     const node_id id = graph.add_node(made, {}, 1);
     return graph.add_value(graph.keep(type_with_elements({t, data})), id);

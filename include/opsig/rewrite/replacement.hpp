@@ -81,13 +81,16 @@ class replacement {
     return maker_.add_constant(detail::rewriting::constant_type(numbers, element));
   }
   // What is added until `end_region` lies in a new region, which the next call takes. Gives the region's arguments.
-  constexpr values begin_region(type_range arguments) { return padded(maker_.begin_region(arguments), arguments.size()); }
+  constexpr values begin_region(type_range arguments) {
+    return padded(maker_.begin_region(arguments), arguments.size());
+  }
   constexpr void end_region(array_view<value_id> yields) { maker_.end_region(yields); }
   // Adds a copy of the calls of a region of the outermost call, on these arguments, and gives what the copy yields.
   constexpr values copy_region(size_t position, array_view<value_id> arguments) {
     const detail::rewriting::id_range regions = root().regions;
     if (position < regions.size && maker_.graph.blocks[regions.first + position].arguments.size == arguments.size())
-      return detail::rewriting::region_copy(maker_, regions.first + static_cast<uint32_t>(position), arguments).yields();
+      return detail::rewriting::region_copy(maker_, regions.first + static_cast<uint32_t>(position), arguments)
+          .yields();
     invalid("there is no region ", position, " with ", detail::counted{arguments.size(), "argument"}, " to copy");
     return {};
   }

@@ -67,7 +67,7 @@ struct work_node {
   bool is_pure = false;
   bool is_erased = false;
   bool is_pending = false;  // the driver is yet to visit it
-  bool is_unique = false;  // never merged with an equal node
+  bool is_unique = false;   // never merged with an equal node
   bool has_new_operands = false;
   bool has_moved = false;  // out of a region
 };

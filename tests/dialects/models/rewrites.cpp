@@ -7,7 +7,8 @@
 
 TEST_CASE("no rewrite of ONNX's ops has a counterexample") {
   size_t proved = 0;
-  for (const opsig::rewrite_verdict& verdict : opsig::onnx_tool::builtin_rewrites().search({.instances = 300, .max_run = 4})) {
+  for (const opsig::rewrite_verdict& verdict :
+       opsig::onnx_tool::builtin_rewrites().search({.instances = 300, .max_run = 4})) {
     INFO(std::string(opsig::to_text(verdict).view()));
     CHECK(verdict.outcome != opsig::proof::refuted);
     CHECK(verdict.outcome != opsig::proof::untested);

@@ -56,7 +56,9 @@ def random_feeds(model: onnx.ModelProto, binding: Binding, seed: int = 0) -> dic
         tensor = value.type.tensor_type
         shape = [binding[dim.dim_param] if dim.dim_param else dim.dim_value for dim in tensor.shape.dim]
         dtype = onnx.helper.tensor_dtype_to_np_dtype(tensor.elem_type)
-        feeds[value.name] = np.asarray(2 * rng.normal(size=shape) if dtype.kind == "f" else rng.integers(0, 2, shape), dtype)
+        feeds[value.name] = np.asarray(
+            2 * rng.normal(size=shape) if dtype.kind == "f" else rng.integers(0, 2, shape), dtype
+        )
     return feeds
 
 

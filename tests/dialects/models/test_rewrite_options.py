@@ -38,7 +38,9 @@ def test_a_wrong_option_names_its_cause(options, reason):
 
 
 def test_it_explains_why_a_rule_did_not_fire():
-    shared = parse("""g (float[N,4] x, float[4,3] w, float[3] b) => (y, p) { p = MatMul (x, w)  [sum] y = Add (p, b) }""")
+    shared = parse(
+        """g (float[N,4] x, float[4,3] w, float[3] b) => (y, p) { p = MatMul (x, w)  [sum] y = Add (p, b) }"""
+    )
     assert "node 'sum': fuse.Gemm.bias: `p` has another use" in rewrite(shared, "--explain", "fuse.Gemm").said
 
 
@@ -96,7 +98,11 @@ def test_subgraphs_and_functions_are_rewritten_too(options):
 
 
 def test_a_text_program():
-    text = b"use onnx@21\nfunc f(x: f32[N, 4], w: f32[4, 3], b: f32[3]) {\n  y = Add(MatMul(Identity(x), w), b)\n  return y\n}\n"
+    text = b"""use onnx@21
+        func f(x: f32[N, 4], w: f32[4, 3], b: f32[3]) {
+          y = Add(MatMul(Identity(x), w), b)
+          return y
+        }"""
     done = run("rewrite", "-", "-o", "-", stdin=text)
     assert b"  y = Gemm(x, w, b)\n  return y\n" in done.stdout
     assert done.stderr.endswith(b"<stdout>: 1 call, from 3\n")

@@ -39,7 +39,10 @@ def spread(of, square="Pow ({0}, two)"):
 
 
 NORM = "int64[1] last = {-1}, float two = {2}, float eps = {1e-5}, " + ONE
-GELU = "float half = {0.5}, float root = {1.4142135}, float a = {0.044715}, float c = {0.7978846}, float three = {3}, " + ONE
+GELU = (
+    "float half = {0.5}, float root = {1.4142135}, float a = {0.044715}, float c = {0.7978846}, float three = {3}, "
+    + ONE
+)
 INDICES = "int64 i0 = {0}, int64 i1 = {1}, int64[1] v0 = {0}, int64[1] v1 = {1}, int64[1] v2 = {2}"
 BOUNDS = "float low = {-1}, float high = {2}"
 SAME_IF = "If (c) <then_branch = t () => (p) { p = Abs (x) }, else_branch = e () => (q) { q = Neg (x) }>"
@@ -52,16 +55,30 @@ FIRING = [
     Example("simplify.lone", "a = Concat <axis = 0> (x)  b = Sum (a)  y = Abs (b)", "Abs"),
     Example("simplify.twice", "a = Neg (x)  b = Neg (a)  y = Abs (b)", "Abs"),
     Example("simplify.relu", "a = Relu (x)  y = Relu (a)", "Relu"),
-    Example("simplify.neutral", "a = Mul (one, x)  b = Sub (a, zero)  y = Abs (b)", "Abs", MATRIX, ONE + ", float[1] zero = {0}"),
+    Example(
+        "simplify.neutral",
+        "a = Mul (one, x)  b = Sub (a, zero)  y = Abs (b)",
+        "Abs",
+        MATRIX,
+        ONE + ", float[1] zero = {0}",
+    ),
     Example("simplify.cast.same", "a = Cast <to = 1> (x)  y = Abs (a)", "Abs"),
     Example("simplify.cast.like", "y = CastLike (x, i0)", "Cast", MATRIX, INDICES),
     Example("simplify.cast.chain", "a = Cast <to = 11> (x)  y = Cast <to = 6> (a)", "Cast"),
     Example("simplify.transpose.same", "a = Transpose <perm = [0, 1]> (x)  y = Abs (a)", "Abs"),
-    Example("simplify.transpose.chain", "a = Transpose <perm = [1, 2, 0, 3]> (x)  y = Transpose (a)", "Transpose", IMAGE),
+    Example(
+        "simplify.transpose.chain", "a = Transpose <perm = [1, 2, 0, 3]> (x)  y = Transpose (a)", "Transpose", IMAGE
+    ),
     Example("simplify.reshape.same", "s = Shape (x)  a = Reshape (x, s)  y = Abs (a)", "Abs"),
-    Example("simplify.reshape.undone", "a = Unsqueeze (x, v1)  b = Squeeze (a, v1)  y = Abs (b)", "Abs", MATRIX, INDICES),
-    Example("simplify.reshape.unsqueezes", "a = Unsqueeze (x, v1)  y = Unsqueeze (a, v0)", "Unsqueeze", MATRIX, INDICES),
-    Example("simplify.reshape.chain", "a = Flatten (x)  y = Reshape (a, to)", "Reshape", IMAGE, "int64[2] to = {-1, 8}"),
+    Example(
+        "simplify.reshape.undone", "a = Unsqueeze (x, v1)  b = Squeeze (a, v1)  y = Abs (b)", "Abs", MATRIX, INDICES
+    ),
+    Example(
+        "simplify.reshape.unsqueezes", "a = Unsqueeze (x, v1)  y = Unsqueeze (a, v0)", "Unsqueeze", MATRIX, INDICES
+    ),
+    Example(
+        "simplify.reshape.chain", "a = Flatten (x)  y = Reshape (a, to)", "Reshape", IMAGE, "int64[2] to = {-1, 8}"
+    ),
     Example(
         "simplify.reshape.constant",
         "n = Shape <end = 1> (x)  s = Concat <axis = 0> (n, rest)  y = Reshape (x, s)",
@@ -77,7 +94,9 @@ FIRING = [
     Example("simplify.dead", "unused = Exp (x)  y = Abs (x)", "Abs"),
     Example("simplify.repeated", "a = Abs (x)  b = Abs (x)  y = Add (a, b)", "Abs Add"),
     Example("fuse.Gemm.bias", "p = MatMul (x, w)  y = Add (b, p)", "Gemm", MATRIX + ", float[M,3] w, float[3] b"),
-    Example("fuse.Gemm.transpose", "t = Transpose (w)  y = Gemm <alpha = 2.0> (x, t)", "Gemm", MATRIX + ", float[3,M] w"),
+    Example(
+        "fuse.Gemm.transpose", "t = Transpose (w)  y = Gemm <alpha = 2.0> (x, t)", "Gemm", MATRIX + ", float[3,M] w"
+    ),
     Example("fuse.Clip", "a = Max (x, low)  y = Min (a, high)", "Clip", MATRIX + ", float low, float high"),
     Example("fuse.Clip", "a = Min (high, x)  y = Max (a, low)", "Clip", MATRIX, BOUNDS),
     Example(
@@ -94,7 +113,9 @@ FIRING = [
         ROWS,
         NORM,
     ),
-    Example("fuse.LayerNormalization.bias", "n = LayerNormalization (x, s)  y = Add (n, b)", "LayerNormalization", ROWS),
+    Example(
+        "fuse.LayerNormalization.bias", "n = LayerNormalization (x, s)  y = Add (n, b)", "LayerNormalization", ROWS
+    ),
     Example(
         "fuse.RMSNormalization",
         f"{spread('x', 'Mul ({0}, {0})')}  i = Div (one, r)  n = Mul (x, i)  y = Mul (s, n)",
@@ -103,7 +124,13 @@ FIRING = [
         NORM,
         23,
     ),
-    Example("fuse.Gelu", "d = Div (x, root)  e = Erf (d)  g = Add (e, one)  p = Mul (x, g)  y = Mul (p, half)", "Gelu", MATRIX, GELU),
+    Example(
+        "fuse.Gelu",
+        "d = Div (x, root)  e = Erf (d)  g = Add (e, one)  p = Mul (x, g)  y = Mul (p, half)",
+        "Gelu",
+        MATRIX,
+        GELU,
+    ),
     Example(
         "fuse.Gelu",
         """p = Pow (x, three)  q = Mul (a, p)  r = Add (x, q)  s = Mul (r, c)  t = Tanh (s)  g = Add (t, one)
@@ -122,22 +149,46 @@ NEAR_MISSES = [
     Example("simplify.cast.chain", "a = Cast <to = 10> (x)  y = Cast <to = 1> (a)", "Cast Cast"),
     Example("simplify.transpose.same", "y = Transpose (x)", "Transpose", "float[N,N] x"),
     Example("simplify.slice", "y = Slice (x, v0, far)", "Slice", MATRIX, INDICES + ", int64[1] far = {3}"),
-    Example("simplify.slice", "y = Slice (x, back, far, v0, back)", "Slice", MATRIX, INDICES + ", int64[1] back = {-1}, int64[1] far = {-99}"),
+    Example(
+        "simplify.slice",
+        "y = Slice (x, back, far, v0, back)",
+        "Slice",
+        MATRIX,
+        INDICES + ", int64[1] back = {-1}, int64[1] far = {-99}",
+    ),
     Example("simplify.pad", "y = Pad (x, shift)", "Pad", ROWS, "int64[4] shift = {0, 1, 0, -1}"),
     Example("simplify.expand", "s = Shape (z)  y = Expand (x, s)", "Shape Expand", "float[N] x, float[M] z"),
     Example("fuse.Gemm.bias", "p = MatMul (x, w)  y = Add (p, b)", "MatMul Add", ROWS.replace("[6] s", "[6,1] w")),
     Example("fuse.Clip", "a = Min (x, low)  y = Max (a, high)", "Min Max", MATRIX, BOUNDS),
-    Example("fuse.Conv.pad", "p = Pad (x, pads, one)  y = Conv (p, w)", "Pad Conv", IMAGE + ", float[2,4,3,3] w", ONE + ", int64[8] pads = {0, 0, 1, 1, 0, 0, 1, 1}"),
-    Example("fuse.Gelu", "d = Div (x, root)  e = Erf (d)  g = Add (e, one)  p = Mul (x, g)  y = Mul (p, half)", "Div Erf Add Mul Mul", MATRIX, GELU, 19),
+    Example(
+        "fuse.Conv.pad",
+        "p = Pad (x, pads, one)  y = Conv (p, w)",
+        "Pad Conv",
+        IMAGE + ", float[2,4,3,3] w",
+        ONE + ", int64[8] pads = {0, 0, 1, 1, 0, 0, 1, 1}",
+    ),
+    Example(
+        "fuse.Gelu",
+        "d = Div (x, root)  e = Erf (d)  g = Add (e, one)  p = Mul (x, g)  y = Mul (p, half)",
+        "Div Erf Add Mul Mul",
+        MATRIX,
+        GELU,
+        19,
+    ),
 ]
 
 REDUCTIONS = "L1 L2 LogSum LogSumExp Max Mean Min Prod Sum SumSquare".split()
 CHANNELS = IMAGE + ", float[4] s, float[4] b"
 UPGRADES = [
-    *(Example(f"upgrade.Reduce{op}", f"a = Abs (x)  y = Reduce{op} <axes = [1, -1]> (a)", "", IMAGE, "", 11) for op in REDUCTIONS),
+    *(
+        Example(f"upgrade.Reduce{op}", f"a = Abs (x)  y = Reduce{op} <axes = [1, -1]> (a)", "", IMAGE, "", 11)
+        for op in REDUCTIONS
+    ),
     *(Example(f"upgrade.{op}", f"y = {op} (x)", "", IMAGE, "", 11) for op in ("Softmax", "LogSoftmax", "Hardmax")),
     Example("upgrade.Dropout", "y = Dropout <ratio = 0.2> (x)", "", MATRIX, "", 11),
-    Example("upgrade.Resize", "y = Resize (x, no, no, to)", "", IMAGE, "float[0] no = {}, int64[4] to = {3, 4, 7, 9}", 11),
+    Example(
+        "upgrade.Resize", "y = Resize (x, no, no, to)", "", IMAGE, "float[0] no = {}, int64[4] to = {3, 4, 7, 9}", 11
+    ),
     Example("upgrade.Squeeze", "y = Squeeze <axes = [1]> (x)", "", "float[N,1,M] x", "", 11),
     Example("upgrade.Unsqueeze", "y = Unsqueeze <axes = [-1, 0]> (x)", "", MATRIX, "", 11),
     Example("upgrade.Split", "a, y = Split <axis = 3, split = [2, 4]> (x)", "", IMAGE, "", 11),
@@ -152,8 +203,17 @@ UPGRADES = [
         11,
     ),
     Example("upgrade.DFT", "y = DFT (x)", "", "float[N,4,3,1] x", "", 17),
-    Example("upgrade.GridSample", 'y = GridSample <mode = "bicubic"> (x, at)', "", IMAGE + ", float[N,2,3,2] at", "", 16),
-    Example("upgrade.GroupNormalization", "y = GroupNormalization <num_groups = 2> (x, s, b)", "", IMAGE + ", float[2] s, float[2] b", "", 18),
+    Example(
+        "upgrade.GridSample", 'y = GridSample <mode = "bicubic"> (x, at)', "", IMAGE + ", float[N,2,3,2] at", "", 16
+    ),
+    Example(
+        "upgrade.GroupNormalization",
+        "y = GroupNormalization <num_groups = 2> (x, s, b)",
+        "",
+        IMAGE + ", float[2] s, float[2] b",
+        "",
+        18,
+    ),
     Example("upgrade.unchanged", "y = Relu (x)", "", MATRIX, "", 11),
 ]
 

@@ -1,11 +1,11 @@
 """ONNX's own test models compute what they did after they are simplified, expanded or upgraded."""
 
 import pytest
+from onnx.reference import ReferenceEvaluator
 from recorded import recordings, with_constants
 from rewriting import all_nodes, checker_s_complaint, difference, execute, fault_of, rewrite
 
 import onnx
-from onnx.reference import ReferenceEvaluator
 
 FUNCTIONS = {s.name for s in onnx.defs.get_all_schemas() if s.has_function or s.has_context_dependent_function}
 RANDOM = ("bernoulli", "random", "training_dropout")

@@ -26,12 +26,22 @@ def small():
 def decorated():
     """With everything that a rewrite has no business with."""
     model = small()
-    model.functions.append(onnx.parser.parse_function('<domain: "local", opset_import: ["" : 21]> F (v) => (w) { w = Abs (v) }'))
+    model.functions.append(
+        onnx.parser.parse_function('<domain: "local", opset_import: ["" : 21]> F (v) => (w) { w = Abs (v) }')
+    )
     model.opset_import.append(helper.make_opsetid("local", 1))
     model.graph.value_info.append(helper.make_tensor_value_info("p", onnx.TensorProto.FLOAT, ["N", 64]))
     model.producer_name = "a producer"
     graph = model.graph
-    for part in (model, graph, graph.node[1], graph.initializer[0], graph.input[0], graph.value_info[0], model.functions[0]):
+    for part in (
+        model,
+        graph,
+        graph.node[1],
+        graph.initializer[0],
+        graph.input[0],
+        graph.value_info[0],
+        model.functions[0],
+    ):
         part.doc_string = "A doc."
         part.metadata_props.add(key="key", value="value")
         part.MergeFromString(UNKNOWN_FIELD)
@@ -126,7 +136,9 @@ def test_external_data_overwrites_nothing(tmp_path):
     source = with_external_data(tmp_path / "old")
     (tmp_path / "weights.bin").write_text("another model's")
     assert b"another file of that name is there" in run("rewrite", source, "-o", tmp_path / "out.onnx").stderr
-    assert b"is where the model's external data lies" in run("rewrite", source, "-o", tmp_path / "old/weights.bin").stderr
+    assert (
+        b"is where the model's external data lies" in run("rewrite", source, "-o", tmp_path / "old/weights.bin").stderr
+    )
     assert sorted(os.listdir(tmp_path)) == ["old", "weights.bin"]
     assert (tmp_path / "weights.bin").read_text() == "another model's"
 

@@ -94,7 +94,9 @@ class message {
     std::string_view borrowed;  ///< follows those
   };
 
-  piece& last_piece() { return pieces_.empty() || !pieces_.back().borrowed.empty() ? pieces_.emplace_back() : pieces_.back(); }
+  piece& last_piece() {
+    return pieces_.empty() || !pieces_.back().borrowed.empty() ? pieces_.emplace_back() : pieces_.back();
+  }
   void append(std::string_view bytes) {
     last_piece().own += bytes;
     size_ += bytes.size();

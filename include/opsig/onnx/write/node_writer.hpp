@@ -13,7 +13,11 @@ class node_writer {
   using block_writer = std::function<message(rewriting::work_block_id)>;
 
   node_writer(const model_mirror& mirror, const value_names& names, block_writer write_block)
-      : mirror_(mirror), work_(mirror.work), names_(names), write_block_(std::move(write_block)), has_heir_(mirror.origins.size()) {
+      : mirror_(mirror),
+        work_(mirror.work),
+        names_(names),
+        write_block_(std::move(write_block)),
+        has_heir_(mirror.origins.size()) {
     for (const model_mirror::origin& next : mirror.origins) {
       if (next.node != nullptr) {
         ++name_counts_[next.node->name];
@@ -51,7 +55,8 @@ class node_writer {
     out.add_text(of_node::output, given.name);
     out.add_text(of_node::op_type, "Identity");
     const rewriting::node_id producer = work_.producer(old_value);
-    if (producer != rewriting::no_index && work_.nodes[producer].is_erased && work_.nodes[producer].op.name() == "onnx.Identity") {
+    if (producer != rewriting::no_index && work_.nodes[producer].is_erased &&
+        work_.nodes[producer].op.name() == "onnx.Identity") {
       keep_other_fields(out, *mirror_.origins[work_.nodes[producer].source].node, false, false);
     }
     return out;
@@ -68,7 +73,9 @@ class node_writer {
   }
 
  private:
-  [[nodiscard]] const work_node& placeholder(const work_node& node) const { return work_.nodes[mirror_.origins[node.place].id]; }
+  [[nodiscard]] const work_node& placeholder(const work_node& node) const {
+    return work_.nodes[mirror_.origins[node.place].id];
+  }
   [[nodiscard]] bool is_elsewhere(const work_node& node) const {
     return node.has_moved || placeholder(node).has_moved || placeholder(node).block != node.block;
   }

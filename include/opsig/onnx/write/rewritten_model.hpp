@@ -79,7 +79,8 @@ class rewritten_model {
     each_field(function.body.encoding, [&](const old_field& field) {
       if (field.is(of_function::opset)) {
         add_opset(out, field);
-      } else if (!field.is(of_function::node) && !(field.is(of_function::value_info) && gone.contains(next_info++->name))) {
+      } else if (!field.is(of_function::node) &&
+                 !(field.is(of_function::value_info) && gone.contains(next_info++->name))) {
         out.keep(field);
       }
     });
@@ -148,12 +149,14 @@ class rewritten_model {
 
   message write_new_block(block_id block) {
     const auto typed = [&](std::string_view name, value_id value) {
-      return value_info_message(name, opsig::detail::without_fresh_symbols(work_.type_of(value).without_values(), checked_.own_symbols));
+      return value_info_message(
+          name, opsig::detail::without_fresh_symbols(work_.type_of(value).without_values(), checked_.own_symbols));
     };
     message out;
     add_nodes(out, block, of_graph::node);
     out.add_text(of_graph::name, "body");
-    for (const value_id argument : value_range(work_.blocks[block].arguments.first, work_.blocks[block].arguments.size)) {
+    for (const value_id argument :
+         value_range(work_.blocks[block].arguments.first, work_.blocks[block].arguments.size)) {
       out.add(of_graph::input, typed(names_[argument], argument));
     }
     for (const value_names::output& next : names_.outputs(block)) {
@@ -190,12 +193,14 @@ class rewritten_model {
       return;
     }
     const value_id value{node.results.first};
-    const proto::tensor* const old = node.source == rewriting::no_index ? nullptr : mirror_.origins[node.source].initializer;
+    const proto::tensor* const old =
+        node.source == rewriting::no_index ? nullptr : mirror_.origins[node.source].initializer;
     if (old != nullptr && old->sparse != nullptr) {
       throw write_error(say("the sparse initializer ", quote(old->name), " would have to leave its subgraph"));
     }
     const attribute made = old == nullptr ? rewriting::tensor_of_constant(work_, node) : attribute();
-    const message content = old == nullptr ? tensor_message(names_[value], made.as<tensor>()) : renamed(*old, names_[value]);
+    const message content =
+        old == nullptr ? tensor_message(names_[value], made.as<tensor>()) : renamed(*old, names_[value]);
     const bool is_output = std::ranges::count(names_.outputs(node.block), value, &value_names::output::value) != 0;
     if (is_in_graph && checked_.source.ir_version >= 4 && !is_output) {
       out.add(of_graph::initializer, content);

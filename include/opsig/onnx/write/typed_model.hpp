@@ -45,13 +45,16 @@ class typed_model {
       findings ignored;
       const type before = converter(ignored, {}).type_of(old.type);
       // An input's default is no part of its type.
-      const bool is_news = known != by_name.end() && !known->second->notes.has_default && stated(known->second->type) != before;
-      return is_news ? value_info_message(old.name, stated(known->second->type), field.content) : copy_of({&field.content, 1});
+      const bool is_news =
+          known != by_name.end() && !known->second->notes.has_default && stated(known->second->type) != before;
+      return is_news ? value_info_message(old.name, stated(known->second->type), field.content)
+                     : copy_of({&field.content, 1});
     };
 
     message out;
     const proto::node* next_node = source.nodes.data();
-    std::array<const proto::value_info*, 3> next_info{source.inputs.data(), source.outputs.data(), source.declared.data()};
+    std::array<const proto::value_info*, 3> next_info{source.inputs.data(), source.outputs.data(),
+                                                      source.declared.data()};
     each_field(source.encoding, [&](const old_field& field) {
       const std::uint32_t number = field.key >> 3U;
       if (field.is(of_graph::node)) {
@@ -76,7 +79,8 @@ class typed_model {
     each_field(source.encoding, [&](const old_field& field) {
       const proto::attribute* const given = field.is(of_node::attribute) ? next++ : nullptr;
       if (given != nullptr && holds_graphs(*given) && standard(source.domain) != nullptr) {
-        out.add(of_node::attribute, with_new_graphs(field.content, *given, [&](const proto::graph& inner) { return write_graph(inner); }));
+        out.add(of_node::attribute,
+                with_new_graphs(field.content, *given, [&](const proto::graph& inner) { return write_graph(inner); }));
       } else {
         out.keep(field);
       }

@@ -104,7 +104,8 @@ class value_names {
       if (!is_old || !is_defined_in(block, mirror_.blocks[block].outputs[i])) {
         all[i].name = unused_name("output");
       }
-      const bool is_free = is_defined_in(block, all[i].value) && !is_initializer(all[i].value) && !given.contains(names_[all[i].value.index]);
+      const bool is_free = is_defined_in(block, all[i].value) && !is_initializer(all[i].value) &&
+                           !given.contains(names_[all[i].value.index]);
       if (is_free) {
         names_[all[i].value.index] = all[i].name;
       }

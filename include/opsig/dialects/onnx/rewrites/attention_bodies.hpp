@@ -29,7 +29,8 @@ inline value_id for_each_query_head(replacement& right, value_id x, value_id que
 inline value_id scaled_scores(replacement& right, value_id queries, value_id keys) {
   const nodes op(right);
   const attr_view stated = right.attr("scale");
-  const value_id scale = stated ? right.add_constant(f32, stated) : op("Reciprocal", {op("Sqrt", {op.cast(op.length(queries, 3), f32)})});
+  const value_id scale =
+      stated ? right.add_constant(f32, stated) : op("Reciprocal", {op("Sqrt", {op.cast(op.length(queries, 3), f32)})});
   const value_id root = op.cast(op("Sqrt", {scale}), op.element(queries));
   const value_id columns = op.transpose(for_each_query_head(right, keys, queries), {0, 1, 3, 2});
   return op("MatMul", {op("Mul", {queries, root}), op("Mul", {columns, root})});
@@ -80,12 +81,14 @@ class attention_body {
   }
 
   value_id with_masks(value_id scores, value_id queries, value_id keys) {
-    if (const value_id mask = right_.input("attn_mask")) scores = op_("Add", {scores, widened(as_bias(mask, scores), keys)});
+    if (const value_id mask = right_.input("attn_mask"))
+      scores = op_("Add", {scores, widened(as_bias(mask, scores), keys)});
     if (right_.attr("is_causal").as<int64_t>() != 0) {
       const value_id past = right_.input("past_key");
       const value_id own = op_.positions(op_.length(queries, 2));
       const value_id last_seen = op_.unsqueeze(past ? op_("Add", {own, op_.length(past, 2)}) : own, {1});
-      scores = op_("Add", {scores, as_bias(op_("LessOrEqual", {op_.positions(op_.length(keys, 2)), last_seen}), scores)});
+      scores =
+          op_("Add", {scores, as_bias(op_("LessOrEqual", {op_.positions(op_.length(keys, 2)), last_seen}), scores)});
     }
     if (const value_id lengths = right_.input("nonpad_kv_seqlen")) {
       const value_id is_real = op_("Less", {op_.positions(op_.length(keys, 2)), op_.unsqueeze(lengths, {1, 2, 3})});
@@ -101,7 +104,8 @@ class attention_body {
   // A mask that is shorter than the keys hides the rest.
   value_id widened(value_id bias, value_id keys) {
     const type& known = right_.type_of(bias);
-    if (known.rank() == 0 || surely(right_.call(), known.dim(known.rank() - 1), relation::equal, right_.type_of(keys).dim(2)))
+    if (known.rank() == 0 ||
+        surely(right_.call(), known.dim(known.rank() - 1), relation::equal, right_.type_of(keys).dim(2)))
       return bias;
     const value_id missing = op_("Sub", {op_.size(keys, 2), op_("Shape", {bias}, {{"start", -1}})});
     return op_("Pad", {bias, op_.concat({op_.list({0}), missing}, 0), hidden(bias), op_.list({-1})});
@@ -151,13 +155,16 @@ inline void rotate(replacement& right) {
   const value_id width = stated != 0 ? op.list({stated}) : op.size(x, 3);
   const value_id half = op("Div", {width, op.integer(2)});
   const bool is_interleaved = right.attr("interleaved").as<int64_t>() != 0;
-  const auto every_other = [&](int64_t first) { return op("Slice", {x, op.list({first}), width, op.list({3}), op.list({2})}); };
+  const auto every_other = [&](int64_t first) {
+    return op("Slice", {x, op.list({first}), width, op.list({3}), op.list({2})});
+  };
   const value_id a = is_interleaved ? every_other(0) : op.slice(x, op.list({0}), half, 3);
   const value_id b = is_interleaved ? every_other(1) : op.slice(x, half, width, 3);
   const value_id real = op("Sub", {op("Mul", {a, cos}), op("Mul", {b, sin})});
   const value_id imaginary = op("Add", {op("Mul", {a, sin}), op("Mul", {b, cos})});
 
-  value_id y = is_interleaved ? op.concat({op.unsqueeze(real, {4}), op.unsqueeze(imaginary, {4})}, 4) : op.concat({real, imaginary}, 3);
+  value_id y = is_interleaved ? op.concat({op.unsqueeze(real, {4}), op.unsqueeze(imaginary, {4})}, 4)
+                              : op.concat({real, imaginary}, 3);
   if (is_interleaved) y = op.reshape(y, {op.sizes(x, 0, 3), width});
   if (stated != 0) y = op.concat({y, op.slice(x, width, op.size(x, 3), 3)}, 3);
   right.give(is_packed ? join_heads(op, y) : y);
@@ -173,10 +180,12 @@ class linear_attention_body {
     const auto rule = right_.attr("update_rule").as<std::string_view>();
     const int64_t heads = right_.attr("q_num_heads").as<int64_t>();
     const value_id by_head = split_heads(op_, wide("query"), heads);
-    const value_id queries = op_.reshape(scaled(by_head), {op_.sizes(by_head, 0, 2), op_.list({groups_, heads / groups_}), op_.size(by_head, 3)});
+    const value_id queries = op_.reshape(
+        scaled(by_head), {op_.sizes(by_head, 0, 2), op_.list({groups_, heads / groups_}), op_.size(by_head, 3)});
     const value_id keys = split_heads(op_, wide("key"), groups_);
     const value_id values = split_heads(op_, wide("value"), groups_);
-    std::vector<value_id> operands{first_state(keys, values), queries, op_.unsqueeze(keys, {4}), op_.unsqueeze(values, {3})};
+    std::vector<value_id> operands{first_state(keys, values), queries, op_.unsqueeze(keys, {4}),
+                                   op_.unsqueeze(values, {3})};
     const bool decays = rule.starts_with("gated");
     const bool corrects = rule.ends_with("delta");
     if (decays) operands.push_back(op_.unsqueeze(op_("Exp", {split_heads(op_, wide("decay"), groups_)}), {4}));
@@ -184,7 +193,8 @@ class linear_attention_body {
 
     for (size_t i = 1; i != operands.size(); ++i) operands[i] = swap_batch_and_length(operands[i]);
     add_step(operands, decays, corrects);
-    const replacement::values scanned = right_.add_call("onnx.Scan", operands, {{"num_scan_inputs", operands.size() - 1}}, 2);
+    const replacement::values scanned =
+        right_.add_call("onnx.Scan", operands, {{"num_scan_inputs", operands.size() - 1}}, 2);
     const value_id outputs = swap_batch_and_length(scanned[1]);
     const value_id width = op_("Mul", {op_.size(values, 3), op_.integer(heads)});
     right_.give(op_.cast(op_.reshape(outputs, {op_.sizes(values, 0, 2), width}), op_.element(right_.results()[0])));

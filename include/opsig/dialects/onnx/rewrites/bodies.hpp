@@ -16,7 +16,8 @@ OPSIG_DETAIL_ONNX_BODY(leaky_relu, LeakyRelu, 13, 16).to("Where(Less(X, T(0)), M
 OPSIG_DETAIL_ONNX_BODY(prelu, PRelu, 13, 16).to("Where(Less(X, T(0)), Mul(X, slope), X)").allow_vaguer_types();
 OPSIG_DETAIL_ONNX_BODY(thresholded_relu, ThresholdedRelu, 13, 22).to("Where(Greater(X, T(alpha)), X, T(0))");
 OPSIG_DETAIL_ONNX_BODY(elu, Elu, 13, 22).to("Where(Less(X, T(0)), Mul(Sub(Exp(X), T(1)), T(alpha)), X)");
-OPSIG_DETAIL_ONNX_BODY(selu, Selu, 13, 22).to("Mul(Where(Less(X, T(0)), Mul(Sub(Exp(X), T(1)), T(alpha)), X), T(gamma))");
+OPSIG_DETAIL_ONNX_BODY(selu, Selu, 13, 22)
+    .to("Mul(Where(Less(X, T(0)), Mul(Sub(Exp(X), T(1)), T(alpha)), X), T(gamma))");
 OPSIG_REWRITE(celu, "expand.Celu").use("onnx@13..").from<Celu_v12>().to(R"(
     curve = Mul(Sub(Exp(Div(X, T(alpha))), T(1)), T(alpha))
     Add(Max(X, T(0)), Min(curve, T(0))))");
@@ -34,7 +35,9 @@ OPSIG_DETAIL_ONNX_BODY(gelu, Gelu, 20, 20).to(R"(
 OPSIG_DETAIL_ONNX_BODY(shrink, Shrink, 9, 9).type_var("T", ieee_floats).to(R"(
     above = Where(Greater(input, T(lambd)), Sub(input, T(bias)), T(0))
     Where(Less(input, Neg(T(lambd))), Add(input, T(bias)), above))");
-OPSIG_DETAIL_ONNX_BODY(shrink_integers, Shrink, 9, 9).type_var("T", ints).to("Cast(Shrink(Cast(input, to = f64), ...), to = T)");
+OPSIG_DETAIL_ONNX_BODY(shrink_integers, Shrink, 9, 9)
+    .type_var("T", ints)
+    .to("Cast(Shrink(Cast(input, to = f64), ...), to = T)");
 OPSIG_DETAIL_ONNX_BODY(clip, Clip, 13, 13).optional_input("min", "T[]").optional_input("max", "T[]").to(R"(
     raised = if(min, Max(input, min), input)
     return if(max, Min(raised, max), raised))");
@@ -54,16 +57,18 @@ OPSIG_DETAIL_ONNX_BODY(log_softmax, LogSoftmax, 13, 13).to(R"(
     Sub(shifted, Log(ReduceSum(Exp(shifted), i64([axis])))))");
 
 // Up to version 13 the axes are an attribute, and from 18 on an operand.
-#define OPSIG_DETAIL_ONNX_REDUCTION(id, Name, types, before, after)                                            \
-  OPSIG_DETAIL_ONNX_BODY(id##_13, Name, 13, 13).type_var("T", types).to(before "i64(axes), ..." after);        \
+#define OPSIG_DETAIL_ONNX_REDUCTION(id, Name, types, before, after)                                     \
+  OPSIG_DETAIL_ONNX_BODY(id##_13, Name, 13, 13).type_var("T", types).to(before "i64(axes), ..." after); \
   OPSIG_DETAIL_ONNX_BODY(id##_18, Name, 18, 18).type_var("T", types).to(before "axes, ..." after)
 
 OPSIG_DETAIL_ONNX_REDUCTION(l1, ReduceL1, floats | wide_ints, "ReduceSum(Abs(data), ", ")");
 OPSIG_DETAIL_ONNX_REDUCTION(squares, ReduceSumSquare, floats | wide_ints, "ReduceSum(Mul(data, data), ", ")");
 OPSIG_DETAIL_ONNX_REDUCTION(l2, ReduceL2, floats, "Sqrt(ReduceSum(Mul(data, data), ", "))");
-OPSIG_DETAIL_ONNX_REDUCTION(l2_of_integers, ReduceL2, wide_ints, "Cast(Sqrt(Cast(ReduceSum(Mul(data, data), ", "), to = f64)), to = T)");
+OPSIG_DETAIL_ONNX_REDUCTION(l2_of_integers, ReduceL2, wide_ints, "Cast(Sqrt(Cast(ReduceSum(Mul(data, data), ",
+                            "), to = f64)), to = T)");
 OPSIG_DETAIL_ONNX_REDUCTION(log_sum, ReduceLogSum, floats, "Log(ReduceSum(data, ", "))");
-OPSIG_DETAIL_ONNX_REDUCTION(log_sum_of_integers, ReduceLogSum, wide_ints, "Cast(Log(Cast(ReduceSum(data, ", "), to = f64)), to = T)");
+OPSIG_DETAIL_ONNX_REDUCTION(log_sum_of_integers, ReduceLogSum, wide_ints, "Cast(Log(Cast(ReduceSum(data, ",
+                            "), to = f64)), to = T)");
 
 #undef OPSIG_DETAIL_ONNX_REDUCTION
 
@@ -151,11 +156,13 @@ OPSIG_DETAIL_ONNX_BODY(quantize, DynamicQuantizeLinear, 11, 11).to(R"(
     return QuantizeLinear(x, scale, zero), scale, zero)");
 
 inline constexpr auto window = [](rewrite_def& rule, std::string_view formula) {
-  rule.input("size", "T1[]").to(to_text(R"(
+  rule.input("size", "T1[]")
+      .to(to_text(R"(
       length = Cast(size, to = i64)
       period = Cast(if(periodic, length, Sub(length, i64(1))), to = f32)
       angle = Div(Mul(Cast(Range(i64(0), length, i64(1)), to = f32), f32(6.283185307179586)), period)
-      Cast()", formula, ", to = output_datatype)"));
+      Cast()",
+                  formula, ", to = output_datatype)"));
 };
 OPSIG_DETAIL_ONNX_BODY(hann, HannWindow, 17, 17).with(window, "Sub(f32(0.5), Mul(Cos(angle), f32(0.5)))");
 // With 25/46 and 21/46.
@@ -183,7 +190,10 @@ inline attribute axes_or_all(rule_context& c) {
   return c.attr("axes") ? attribute(c.attr("axes")) : attribute(counting(0, c.input(0).rank()));
 }
 // What is odd goes to the end.
-OPSIG_DETAIL_ONNX_BODY(center, CenterCropPad, 18, 18).compute("chosen", axes_or_all).allow_vaguer_types().to(R"(
+OPSIG_DETAIL_ONNX_BODY(center, CenterCropPad, 18, 18)
+    .compute("chosen", axes_or_all)
+    .allow_vaguer_types()
+    .to(R"(
     use onnx@18..
     wanted = Cast(shape, to = i64)
     gap = Sub(wanted, Gather(Shape(input_data), i64(chosen)))
@@ -191,7 +201,8 @@ OPSIG_DETAIL_ONNX_BODY(center, CenterCropPad, 18, 18).compute("chosen", axes_or_
     before = Div(added, i64(2))
     padded = Pad(input_data, Concat(before, Sub(added, before), axis = 0), none, i64(chosen))
     start = Div(Sub(added, gap), i64(2))
-    Slice(padded, start, Add(start, wanted), i64(chosen)))").example("input_data: f32[5, 8], shape: i64[2]{8, 3}");
+    Slice(padded, start, Add(start, wanted), i64(chosen)))")
+    .example("input_data: f32[5, 8], shape: i64[2]{8, 3}");
 
 OPSIG_COLLECT_REWRITES(rules);
 

@@ -32,7 +32,9 @@ constexpr void has_ordered_bounds(rule_context& c) {
   if (!are_known || !(c.input("low").float_value(0) <= c.input("high").float_value(0))) c.fail("its bounds may cross");
 }
 
-OPSIG_REWRITE(clip, "fuse.Clip").with(bounded).from("raised = Max(x, low) | Max(low, x)  Min(raised, high) | Min(high, raised)");
+OPSIG_REWRITE(clip, "fuse.Clip")
+    .with(bounded)
+    .from("raised = Max(x, low) | Max(low, x)  Min(raised, high) | Min(high, raised)");
 OPSIG_REWRITE(clip_from_above, "fuse.Clip")
     .with(bounded)
     .verify(has_ordered_bounds)
@@ -80,7 +82,7 @@ inline constexpr auto normalising = [](rewrite_def& rule) {
 
 #define OPSIG_DETAIL_ONNX_MEAN_OF(operand) \
   "ReduceMean@13(" operand ", axes = axes) | ReduceMean@18..(" operand ", const(axes))\n"
-#define OPSIG_DETAIL_ONNX_SCALED_BY_ITS_SPREAD(operand)                       \
+#define OPSIG_DETAIL_ONNX_SCALED_BY_ITS_SPREAD(operand) \
   "square = Pow(" operand ", const(2)) | Mul(" operand ", " operand ")\n"     \
   "spread = " OPSIG_DETAIL_ONNX_MEAN_OF("square")                             \
   "root = Sqrt(Add(spread, const(epsilon)))\n"                                \
@@ -89,7 +91,8 @@ inline constexpr auto normalising = [](rewrite_def& rule) {
 
 OPSIG_REWRITE(layer_norm, "fuse.LayerNormalization.scale")
     .with(normalising)
-    .from("mean = " OPSIG_DETAIL_ONNX_MEAN_OF("x") "centred = Sub(x, mean)\n" OPSIG_DETAIL_ONNX_SCALED_BY_ITS_SPREAD("centred"))
+    .from("mean = " OPSIG_DETAIL_ONNX_MEAN_OF("x") "centred = Sub(x, mean)\n" OPSIG_DETAIL_ONNX_SCALED_BY_ITS_SPREAD(
+        "centred"))
     .to("LayerNormalization@17..(x, scale, epsilon = epsilon)");
 OPSIG_REWRITE(layer_norm_bias, "fuse.LayerNormalization.bias")
     .use("onnx@17..")

@@ -62,7 +62,9 @@ class nodes {
   }
   // As a vector of one, and as a scalar.
   [[nodiscard]] value_id size(value_id x, int64_t axis) const { return sizes(x, axis, axis + 1); }
-  [[nodiscard]] value_id length(value_id x, int64_t axis) const { return (*this)("Gather", {(*this)("Shape", {x}), integer(axis)}); }
+  [[nodiscard]] value_id length(value_id x, int64_t axis) const {
+    return (*this)("Gather", {(*this)("Shape", {x}), integer(axis)});
+  }
   // No entry is special, so it serves empty tensors too.
   [[nodiscard]] value_id reshape(value_id x, array_view<value_id> entries) const {
     return (*this)("Reshape", {x, entries.size() == 1 ? entries[0] : concat(entries, 0)}, {{"allowzero", 1}});

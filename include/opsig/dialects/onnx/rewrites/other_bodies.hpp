@@ -11,7 +11,8 @@ inline value_id coordinates(replacement& right, value_id count, const dtype& ele
   const value_id cells = op.cast(count, element);
   const value_id one = op.number(1, cells);
   const value_id doubled = op("Mul", {op.cast(op.positions(count), element), op.number(2, cells)});
-  if (right.attr("align_corners").as<int64_t>() == 0) return op("Sub", {op("Div", {op("Add", {doubled, one}), cells}), one});
+  if (right.attr("align_corners").as<int64_t>() == 0)
+    return op("Sub", {op("Div", {op("Add", {doubled, one}), cells}), one});
   return op("Sub", {op("Div", {doubled, op("Max", {op("Sub", {cells, one}), one})}), one});
 }
 
@@ -23,7 +24,8 @@ inline void make_grid(replacement& right) {
   if (!stated.is_constant()) return right.refuse("the number of spatial axes is not known");
   const auto axes = static_cast<size_t>(stated.value());
   const auto column = [&](size_t index) {
-    return op.unsqueeze(op("Gather", {theta, op.integer(static_cast<int64_t>(index))}, {{"axis", 2}}), counting(1, axes + 1));
+    return op.unsqueeze(op("Gather", {theta, op.integer(static_cast<int64_t>(index))}, {{"axis", 2}}),
+                        counting(1, axes + 1));
   };
   value_id grid = column(axes);
   for (size_t back = 0; back != axes; ++back) {
@@ -52,7 +54,8 @@ inline void map_by_loop(replacement& right) {
   for (const value_id source : sources)
     items.push_back(right.type_of(source).kind() == type_kind::seq ? op("SequenceAt", {source, step[0]}) : source);
   std::vector<value_id> yields{step[1]};
-  for (const value_id mapped : right.copy_region(0, items)) yields.push_back(op("SequenceInsert", {step[yields.size() + 1], mapped}));
+  for (const value_id mapped : right.copy_region(0, items))
+    yields.push_back(op("SequenceInsert", {step[yields.size() + 1], mapped}));
   right.end_region(yields);
   right.give(right.add_call("onnx.Loop", operands, {}, right.results().size()));
 }

@@ -6,8 +6,9 @@
 
 namespace opsig::onnx::detail::shapes {
 
-// A constant for Reshape that takes `from` to `to` whatever the symbols are: a 0 copies a size, and one -1 takes the rest.
-// That -1 is undefined beside a size of 0, so the others must be known to be larger. Unset if there is no such constant.
+// A constant for Reshape that takes `from` to `to` whatever the symbols are: a 0 copies a size, and one -1 takes the
+// rest. That -1 is undefined beside a size of 0, so the others must be known to be larger. Unset if there is no such
+// constant.
 inline attribute constant_target(const rule_context& c, const type& from, const type& to) {
   integers entries;
   size_t open = 0;
@@ -61,7 +62,8 @@ inline void take_sizes(replacement& right) {
   const shape all = right.type_of(x).shape();
   const type& result = right.type_of(right.results()[0]);
   const shape wanted = result.values();
-  if (result.rank() != 1 || wanted.size() == 0 || !wanted.sum().is_known()) return right.refuse("its elements are not known");
+  if (result.rank() != 1 || wanted.size() == 0 || !wanted.sum().is_known())
+    return right.refuse("its elements are not known");
   for (size_t start = 0; start + wanted.size() <= all.size(); ++start) {
     if (all.slice(start, start + wanted.size()) != wanted) continue;
     return right.give(nodes(right).sizes(x, static_cast<int64_t>(start), static_cast<int64_t>(start + wanted.size())));
@@ -70,8 +72,9 @@ inline void take_sizes(replacement& right) {
 }
 
 // Each of these keeps the elements in their order.
-#define OPSIG_DETAIL_ONNX_VIEW_OF(operand, argument)                                                              \
-  "Reshape@5..(" operand ", " argument ", ...) | Flatten(" operand ", ...) | Squeeze(" operand ", " argument ", ...)" \
+#define OPSIG_DETAIL_ONNX_VIEW_OF(operand, argument)                                                         \
+  "Reshape@5..(" operand ", " argument ", ...) | Flatten(" operand ", ...) | Squeeze(" operand ", " argument \
+  ", ...)"                                                                                                   \
   " | Unsqueeze(" operand ", " argument ", ...)"
 
 inline constexpr auto on_tensor = [](rewrite_def& rule) { rule.use("onnx@1..").input("x", any); };

@@ -80,7 +80,10 @@ OPSIG_REWRITE(dropout, "simplify.dropout")
     .from("y = Dropout@7..10(x, ratio = _) | Dropout@12..(x, ratio, none | const(false), seed = _)  return y")
     .to("x")
     .assume_pure();
-OPSIG_REWRITE(lone_part, "simplify.lone").with(on_any).from("Concat(x, ...) | Sum(x) | Mean(x) | Min(x) | Max(x)").to("x");
+OPSIG_REWRITE(lone_part, "simplify.lone")
+    .with(on_any)
+    .from("Concat(x, ...) | Sum(x) | Mean(x) | Min(x) | Max(x)")
+    .to("x");
 OPSIG_REWRITE(twice, "simplify.twice").with(on_any).from("Not(Not(x)) | Neg(Neg(x))").to("x").allow_other_uses();
 OPSIG_REWRITE(relus, "simplify.relu").with(on_any).from("Relu(Relu(x))").to("Relu(x)");
 
@@ -96,9 +99,7 @@ OPSIG_REWRITE(same_cast, "simplify.cast.same")
     .output("y", "T")
     .from("Cast(x, to = _, ...)")
     .to("x");
-OPSIG_REWRITE(cast_like, "simplify.cast.like")
-    .from<CastLike_v25>(15)
-    .to("onnx.Cast@15..(input, to = T2, ...)");
+OPSIG_REWRITE(cast_like, "simplify.cast.like").from<CastLike_v25>(15).to("onnx.Cast@15..(input, to = T2, ...)");
 OPSIG_REWRITE(casts, "simplify.cast.chain")
     .use("onnx@6..")
     .input("x", numbers | boolean)

@@ -26,7 +26,8 @@ constexpr bool copies_only_zero(rule_context& c, const type& data, const shape& 
   const dim entry = entries[position];
   const dim copied = data.dim(position);
   if (data.has_rank() && position >= data.rank()) return true;
-  if (copied.is_known() && (copied / entry * entry == copied || (entry / copied).value_or(0) * copied == entry)) return true;
+  if (copied.is_known() && (copied / entry * entry == copied || (entry / copied).value_or(0) * copied == entry))
+    return true;
   // With no other entry to be 0, the result would have elements and the data none.
   for (size_t i = 0; i < entries.size(); ++i)
     if (i != position && !surely(c, entries[i], relation::greater, 0)) return false;
@@ -34,7 +35,8 @@ constexpr bool copies_only_zero(rule_context& c, const type& data, const shape& 
 }
 
 // What a symbolic entry of Reshape's target means. At run time it could be the 0 that copies, or -1.
-constexpr dim symbolic_entry(rule_context& c, const type& data, const shape& entries, size_t position, bool allow_zero) {
+constexpr dim symbolic_entry(rule_context& c, const type& data, const shape& entries, size_t position,
+                             bool allow_zero) {
   const int64_t least = allow_zero ? 0 : 1;
   const dim entry = entries[position];
   if (!entry.is_known() || entry == data.dim(position)) return entry;

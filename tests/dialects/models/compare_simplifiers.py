@@ -1,8 +1,8 @@
 """Simplifies ONNX models with opsig and its peers, and prints the nodes that each leaves and its time.
 
-usage: models.py OPSIG MODEL...
-It needs a Python that has onnx, onnxruntime, onnxscript and onnxslim. Each time runs from a file to a file. Only opsig's
-includes starting a process.
+usage: compare_simplifiers.py OPSIG MODEL...
+It needs a Python that has onnx, onnxruntime, onnxscript and onnxslim. Each time runs from a file to a file. Only
+opsig's includes starting a process.
 """
 
 import functools
