@@ -25,7 +25,7 @@ class program_writer {
       : model_(model.resolved),
         out_(out),
         log_(log),
-        callable_(model.source, {}, {}, log),
+        callable_(*model.source, {}, {}, log),
         inference_(model_, builtin_ops(), nullptr, log),
         budget_(model_, log) {}
 

@@ -166,7 +166,7 @@ rewriting_done rewrite_model(std::string_view bytes, const rule_choice& rules, c
   if (!done.is_fine()) return done;
   for (std::string& sentence : stated.unknown_symbols(checked.resolved.main->notes.stated_inputs))
     done.findings.push_back({true, spelt(code_name(errc::unknown_name)), std::move(sentence), ""});
-  const int old_opset = opset_of(checked.source);
+  const int old_opset = opset_of(*checked.source);
   const int opset = opset_after(old_opset, rules.asked.opset);
 
   models::model_mirror mirror(checked, builtin_ops());
@@ -178,7 +178,7 @@ rewriting_done rewrite_model(std::string_view bytes, const rule_choice& rules, c
 
   const facts* const shown = stated.empty() ? nullptr : &stated.known();
   models::writing::rewritten_model writer(checked, mirror, {!done.fired.empty(), opset != old_opset, opset, shown});
-  save_model(writer.write(bytes), checked.source, to);
+  save_model(writer.write(bytes), *checked.source, to);
   done.nodes_after = writer.node_count;
   return done;
 }
@@ -204,7 +204,7 @@ rewriting_done rewrite_program(const program& source, const rule_choice& rules, 
 
 void save_typed(std::string_view bytes, const onnx::model& checked, bool names_fresh_symbols, const destination& to) {
   const models::analysis& found = models::model_access::of(checked);
-  save_model(models::writing::typed_model(found, names_fresh_symbols).write(bytes), found.source, to);
+  save_model(models::writing::typed_model(found, names_fresh_symbols).write(bytes), *found.source, to);
 }
 
 }  // namespace opsig::onnx_tool

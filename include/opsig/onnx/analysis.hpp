@@ -27,8 +27,7 @@ struct model_options {
 namespace detail::models {
 
 struct analysis {
-  std::unique_ptr<proto::model> stable_source = std::make_unique<proto::model>();  ///< `resolved` points into it
-  proto::model& source = *stable_source;
+  std::unique_ptr<proto::model> source = std::make_unique<proto::model>();  ///< `resolved` points into it
   resolved_model resolved;  ///< has no main graph if the file could not be read as far as that
   facts known;
   std::size_t own_symbols = 0;  ///< fresh symbols up to this number are names that the file uses
@@ -66,9 +65,9 @@ inline analysis analyse(std::string_view bytes, registry_view ops, const model_o
     return declared_op(caller, version, ops, options.other_ops);
   };
   try {
-    result.source = decode(bytes);
-    check_conformance(result.source, {find_op, options.folder}, log);
-    result.resolved = resolve(result.source, ops, options.other_ops, log);
+    *result.source = decode(bytes);
+    check_conformance(*result.source, {find_op, options.folder}, log);
+    result.resolved = resolve(*result.source, ops, options.other_ops, log);
     if (how == reasoning_with::certain_facts) {
       trust_nothing(result.resolved);
       opsig::detail::facts_access::of(result.known).become_cautious();

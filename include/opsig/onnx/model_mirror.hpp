@@ -29,8 +29,8 @@ class model_mirror final : rewriting::graph_source {
     work.source = this;
     work.expect_nodes(model_.node_count);
     add_blocks(1, true);
-    read_graph(0, checked.source.main, {});
-    for (const proto::function& function : checked.source.functions) {
+    read_graph(0, checked.source->main, {});
+    for (const proto::function& function : checked.source->functions) {
       const rewriting::id_range body = add_blocks(1, false);
       read_graph(body.first, function.body, {.is_typed = false, .is_in_function = true});
       work.insert_before(work.blocks[0].last,

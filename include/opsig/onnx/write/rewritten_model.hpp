@@ -31,7 +31,7 @@ class rewritten_model {
   message write(std::string_view old_model) {
     message out;
     bool has_graph = false;
-    const proto::function* next_function = checked_.source.functions.data();
+    const proto::function* next_function = checked_.source->functions.data();
     each_field(old_model, [&](const old_field& field) {
       if (field.is(of_model::training_info) && changes_.has_edits) {
         throw write_error("the model has training information, which names values that a rewrite may remove");
@@ -202,7 +202,7 @@ class rewritten_model {
     const message content =
         old == nullptr ? tensor_message(names_[value], made.as<tensor>()) : renamed(*old, names_[value]);
     const bool is_output = std::ranges::count(names_.outputs(node.block), value, &value_names::output::value) != 0;
-    if (is_in_graph && checked_.source.ir_version >= 4 && !is_output) {
+    if (is_in_graph && checked_.source->ir_version >= 4 && !is_output) {
       out.add(of_graph::initializer, content);
     } else {
       add_node(node_writer::constant(names_[value], content));

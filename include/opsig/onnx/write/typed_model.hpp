@@ -21,7 +21,7 @@ class typed_model {
       if (!field.is(of_model::graph)) {
         out.keep(field);
       } else if (!std::exchange(has_graph, true)) {
-        out.add(of_model::graph, write_graph(checked_.source.main));
+        out.add(of_model::graph, write_graph(checked_.source->main));
       }
     });
     return out;
