@@ -1,2 +1,3 @@
 subdir('onnx')
 subdir('cli')
+subdir('native')

@@ -68,7 +68,7 @@ class Page:
         self.environment = {
             **os.environ,
             "PATH": f"{folder}:{os.environ['PATH']}",
-            "OPSIG_ONNX_LIBRARY": str(folder / "libopsig_onnx.so"),
+            "OPSIG_NATIVE_LIBRARY": str(folder / "libopsig_native.so"),
             "PYTHONPATH": str(ROOT / "tools/python"),
         }
 

@@ -14,14 +14,14 @@ python_env.set('OPSIG_TEST_PLUGIN', python_plugin.full_path())
 python_env.set('OPSIG_FAULTY_PLUGIN', faulty_plugin.full_path())
 python_env.set('OPSIG_OPENER', opener.full_path())
 python_env.set('OPSIG_NUMPY_HOST', numpy_host.full_path())
-python_env.set('OPSIG_ONNX_LIBRARY', opsig_onnx_library.full_path())
+python_env.set('OPSIG_NATIVE_LIBRARY', opsig_native_library.full_path())
 
 test(
   'python package',
   python,
   args: ['-m', 'unittest', 'discover', '--start-directory', meson.current_source_dir()],
   env: python_env,
-  depends: [python_plugin, faulty_plugin, opener, numpy_host, opsig_onnx_library],
+  depends: [python_plugin, faulty_plugin, opener, numpy_host, opsig_native_library],
   suite: 'python',
 )
 

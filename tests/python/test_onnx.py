@@ -65,8 +65,8 @@ class CheckOnnx(unittest.TestCase):
 
     def test_a_missing_library_says_how_to_get_it(self):
         with (
-            mock.patch.dict(os.environ, OPSIG_ONNX_LIBRARY="/absent/libopsig_onnx.so"),
-            self.assertRaisesRegex(opsig.LoadError, "meson install.*OPSIG_ONNX_LIBRARY"),
+            mock.patch.dict(os.environ, OPSIG_NATIVE_LIBRARY="/absent/libopsig_native.so"),
+            self.assertRaisesRegex(opsig.LoadError, "meson install.*OPSIG_NATIVE_LIBRARY"),
         ):
             opsig.check_onnx(MODEL)
 

@@ -69,8 +69,8 @@ int version_in(std::string_view digits) {
 
 }  // namespace
 
-status list(const paths& plugins, const std::string& prefix, const std::vector<std::string>& traits) {
-  const loaded_ops loaded(plugins);
+status list(const op_sources& sources, const std::string& prefix, const std::vector<std::string>& traits) {
+  const loaded_ops loaded(sources);
   const registry_view ops = loaded.chosen(prefix);
   if (!names_anything(ops, prefix)) return report("opsig", ops.find(prefix).error().message()), status::input_error;
   const trait_filter filter{traits};
@@ -79,11 +79,11 @@ status list(const paths& plugins, const std::string& prefix, const std::vector<s
   return status::fine;
 }
 
-status show(const paths& plugins, const std::string& name) {
+status show(const op_sources& sources, const std::string& name) {
   const size_t at = name.find('@');
   const std::string spelling = name.substr(0, at);
   const int version = at == std::string::npos ? detail::newest_version : version_in(name.substr(at + 1));
-  const loaded_ops loaded(plugins);
+  const loaded_ops loaded(sources);
   const registry_view ops = loaded.chosen(spelling);
   const op_range versions = ops.versions(spelling);
   // An op that was removed is still worth reading about.

@@ -106,11 +106,11 @@ void report_problems(const verdict& found) {
     report(next.where, next.message + " [" + next.code + ']', next.is_error, next.excerpt);
 }
 
-status check(const paths& plugins, const paths& files, const check_options& options) {
+status check(const op_sources& sources, const paths& files, const check_options& options) {
   if (!options.save.empty() && files.size() != 1) throw unusable("--save takes one model");
   if (options.save == "-") throw unusable("--save needs a file, since the verdict goes to standard output");
   const examination asked{options.quiet ? wanted::problems : wanted::values, options, facts_of(options)};
-  const loaded_ops ops(plugins);
+  const loaded_ops ops(sources);
   status worst = status::fine;
   for (const std::string& path : files) {
     verdict found;
@@ -130,8 +130,8 @@ status check(const paths& plugins, const paths& files, const check_options& opti
   return worst;
 }
 
-status format(const paths& plugins, const std::string& file) {
-  const verdict found = examine(file, loaded_ops(plugins), {wanted::canonical_text, {.allow_unknown_ops = true}});
+status format(const op_sources& sources, const std::string& file) {
+  const verdict found = examine(file, loaded_ops(sources), {wanted::canonical_text, {.allow_unknown_ops = true}});
   print(found.canonical_text);
   report_problems(found);
   return found.ok ? status::fine : status::input_error;

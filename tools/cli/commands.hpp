@@ -16,6 +16,12 @@ struct unusable : std::runtime_error {
 
 using paths = std::vector<std::string>;
 
+struct op_sources {
+  paths plugins{};
+  paths directories{};
+  std::vector<std::string> aliases{};  // each is FROM=TO
+};
+
 struct check_options {
   bool as_json = false;
   bool quiet = false;
@@ -37,16 +43,16 @@ struct rewrite_arguments {
   bool lists_rules = false;
 };
 
-status list(const paths& plugins, const std::string& prefix, const std::vector<std::string>& traits);
-status show(const paths& plugins, const std::string& name);
-status check(const paths& plugins, const paths& files, const check_options& options);
+status list(const op_sources& sources, const std::string& prefix, const std::vector<std::string>& traits);
+status show(const op_sources& sources, const std::string& name);
+status check(const op_sources& sources, const paths& files, const check_options& options);
 // `stated` has --assume, --set and --allow-unknown-ops.
-status rewrite(const paths& plugins, const std::string& file, const rewrite_arguments& asked,
+status rewrite(const op_sources& sources, const std::string& file, const rewrite_arguments& asked,
                const check_options& stated);
-status format(const paths& plugins, const std::string& file);
-status export_ops(const paths& plugins, const std::string& format, const std::string& prefix,
+status format(const op_sources& sources, const std::string& file);
+status export_ops(const op_sources& sources, const std::string& format, const std::string& prefix,
                   const std::vector<std::string>& traits);
 status diff(const std::string& old_path, const std::string& new_path);
-status lint(const paths& plugins);
+status lint(const op_sources& sources);
 
 }  // namespace opsig::cli

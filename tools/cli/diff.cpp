@@ -13,7 +13,7 @@ std::vector<schema::op> read_ops(const std::string& path) {
   const bool is_plugin = file.bytes().starts_with("\177ELF") || path.ends_with(".so") || path.ends_with(".dylib");
   if (!is_plugin) return schema::read(file.text(), file.name());
   if (path == "-") throw unusable("a plugin cannot come from standard input; name its file");
-  return schema::read(json_export(loaded_ops({path}).plugins(), ""), path);
+  return schema::read(json_export(loaded_ops({.plugins = {path}}).plugins(), ""), path);
 }
 
 }  // namespace

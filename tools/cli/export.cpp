@@ -4,10 +4,10 @@
 
 namespace opsig::cli {
 
-status export_ops(const paths& plugins, const std::string& format, const std::string& prefix,
+status export_ops(const op_sources& sources, const std::string& format, const std::string& prefix,
                   const std::vector<std::string>& traits) {
-  const loaded_ops loaded(plugins);
-  const registry_view ops = plugins.empty() ? loaded.all() : loaded.plugins();
+  const loaded_ops loaded(sources);
+  const registry_view ops = sources.plugins.empty() ? loaded.all() : loaded.plugins();
   if (!prefix.empty() && ops.children(prefix).empty()) {
     report("opsig", ops.versions(prefix).empty() ? ops.find(prefix).error().message()
                                                  : to_text(detail::named(prefix), " is an op; name a namespace"));

@@ -18,9 +18,9 @@ struct mistake {
 
 }  // namespace
 
-status lint(const paths& plugins) {
-  if (plugins.empty()) throw unusable("lint needs the plugins to look at; give each with --ops");
-  const loaded_ops loaded(plugins);
+status lint(const op_sources& sources) {
+  if (sources.plugins.empty()) throw unusable("lint needs the plugins to look at; give each with --ops");
+  const loaded_ops loaded(sources);
   std::vector<mistake> mistakes;
   for (const diagnostic& finding : opsig::lint(loaded.plugins()))
     mistakes.push_back({std::string(finding.where().file), finding.where().line, spelt(finding.message().view())});

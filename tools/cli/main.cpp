@@ -10,7 +10,7 @@ namespace opsig::cli {
 namespace {
 
 struct arguments {
-  paths plugins;
+  op_sources sources;
   paths files;
   std::string name;
   std::string other;
@@ -20,11 +20,15 @@ struct arguments {
   rewrite_arguments rewriting;
 };
 
-void accept_plugins(CLI::App& command, paths& plugins) {
-  const auto append = [&plugins](const paths& given) { plugins.insert(plugins.end(), given.begin(), given.end()); };
-  command.add_option_function<paths>("--ops", append, "A plugin to take ops from; may repeat")
-      ->allow_extra_args(false)
-      ->option_text("PLUGIN");
+// These may come before and after the name of the command.
+void accept_sources(CLI::App& command, op_sources& sources) {
+  const auto accept = [&](const char* flag, paths& into, const char* item, const char* help) {
+    const auto append = [&into](const paths& given) { into.insert(into.end(), given.begin(), given.end()); };
+    command.add_option_function<paths>(flag, append, help)->allow_extra_args(false)->option_text(item);
+  };
+  accept("--ops", sources.plugins, "PLUGIN", "A plugin to take ops from; may repeat");
+  accept("--ops-path", sources.directories, "DIRECTORY", "Where to find NAMESPACE.so for an unknown op; may repeat");
+  accept("--alias", sources.aliases, "FROM=TO", "Make FROM another name of an op or a namespace; may repeat");
 }
 
 void accept_filters(CLI::App& command, arguments& args) {
@@ -64,10 +68,10 @@ void describe(CLI::App& app, arguments& args) {
   app.set_version_flag("--version", "opsig " OPSIG_VERSION);
   app.require_subcommand(0, 1);
   app.footer("Exit status: 0 if all is fine, 1 for errors in the input, 2 for wrong usage or an unreadable file.");
-  accept_plugins(app, args.plugins);
+  accept_sources(app, args.sources);
   const auto command = [&](const char* name, const char* summary) {
     CLI::App* added = app.add_subcommand(name, summary);
-    accept_plugins(*added, args.plugins);
+    accept_sources(*added, args.sources);
     return added;
   };
   accept_filters(*command("list", "Show the tree of namespaces and ops"), args);
@@ -102,14 +106,14 @@ void describe(CLI::App& app, arguments& args) {
 }
 
 status dispatch(const std::string& command, const arguments& args) {
-  if (command == "list") return list(args.plugins, args.name, args.traits);
-  if (command == "show") return show(args.plugins, args.name);
-  if (command == "check") return check(args.plugins, args.files, args.checking);
-  if (command == "rewrite") return rewrite(args.plugins, args.name, args.rewriting, args.checking);
-  if (command == "fmt") return format(args.plugins, args.name);
-  if (command == "export") return export_ops(args.plugins, args.format, args.name, args.traits);
-  if (command == "lint") return lint(args.plugins);
-  if (!args.plugins.empty()) throw unusable("diff takes its plugins as OLD and NEW, and not through --ops");
+  if (command == "list") return list(args.sources, args.name, args.traits);
+  if (command == "show") return show(args.sources, args.name);
+  if (command == "check") return check(args.sources, args.files, args.checking);
+  if (command == "rewrite") return rewrite(args.sources, args.name, args.rewriting, args.checking);
+  if (command == "fmt") return format(args.sources, args.name);
+  if (command == "export") return export_ops(args.sources, args.format, args.name, args.traits);
+  if (command == "lint") return lint(args.sources);
+  if (!args.sources.plugins.empty()) throw unusable("diff takes its plugins as OLD and NEW, and not through --ops");
   return diff(args.name, args.other);
 }
 

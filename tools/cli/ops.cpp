@@ -3,10 +3,9 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <opsig/abi/load.hpp>
 #include <opsig/abi/spellings.hpp>
 
-#include "../onnx/registry.hpp"
+#include "../support/op_tables.hpp"
 #include "console.hpp"
 
 namespace opsig::cli {
@@ -39,42 +38,51 @@ class crash_report {
   std::map<int, void (*)(int)> earlier_;
 };
 
+void require(const batch_result& outcome, const std::string& subject) {
+  constexpr size_t shown = 20;
+  const std::vector<diagnostic>& errors = outcome.errors();
+  std::string lines;
+  for (size_t i = 0; i < errors.size() && i < shown; ++i) lines += visible(to_text(errors[i])) + '\n';
+  if (errors.size() > shown) lines += visible(to_text(subject, ": and ", errors.size() - shown, " more"));
+  if (!errors.empty()) throw unusable(lines);
+}
+
+paths directories_of(const op_sources& sources) {
+  paths all = sources.directories;
+  for (const std::string& directory : all)
+    if (!std::filesystem::is_directory(directory)) throw unusable("--ops-path: " + visible(directory) + " is no directory");
+  std::ranges::copy(plugin_path::directories_of_environment(), std::back_inserter(all));
+  return all;
+}
+
 }  // namespace
 
-struct loaded_ops::tables {
-  op_table plugins;
-  chain builtin{onnx_tool::builtin_ops(), onnx_tool::onnxruntime_ops()};
-  chain beyond_onnx{plugins, onnx_tool::onnxruntime_ops()};
-  chain all{plugins, builtin};
-  bool has_plugins = false;
-};
-
-loaded_ops::loaded_ops(const paths& plugins) : tables_(std::make_unique<tables>()) {
-  constexpr size_t shown = 20;
-  tables_->has_plugins = !plugins.empty();
-  plugin_loader loader(tables_->plugins);
-  for (const std::string& path : plugins) {
+loaded_ops::loaded_ops(const op_sources& sources)
+    : tables_(std::make_unique<tools::op_tables>(directories_of(sources))),
+      has_plugins_(!sources.plugins.empty()),
+      has_only_builtin_ops_(!has_plugins_ && directories_of(sources).empty() && sources.aliases.empty()) {
+  for (const std::string& path : sources.plugins) {
     const crash_report on_crash(path);
-    const std::vector<diagnostic> errors = loader.load(path).errors();
-    std::string lines;
-    for (size_t i = 0; i < errors.size() && i < shown; ++i) lines += visible(to_text(errors[i])) + '\n';
-    if (errors.size() > shown) lines += visible(to_text(path, ": and ", errors.size() - shown, " more"));
-    if (!errors.empty()) throw unusable(lines);
+    require(tables_->loader.load(path), path);
+  }
+  for (const std::string& alias : sources.aliases) {
+    const size_t sign = alias.find('=');
+    if (sign == std::string::npos) throw unusable("--alias takes FROM=TO, such as com.acme=acme; found " + visible(alias));
+    require(tables_->path.alias(alias.substr(0, sign), alias.substr(sign + 1)), alias);
   }
 }
 
 loaded_ops::~loaded_ops() = default;
 
-registry_view loaded_ops::plugins() const { return tables_->plugins; }
+registry_view loaded_ops::plugins() const { return tables_->path; }
 
-registry_view loaded_ops::all() const { return tables_->has_plugins ? tables_->all.view() : tables_->builtin.view(); }
+registry_view loaded_ops::all() const { return has_only_builtin_ops_ ? tables_->builtin.view() : tables_->all.view(); }
 
-registry_view loaded_ops::beyond_onnx() const { return tables_->beyond_onnx; }
+registry_view loaded_ops::beyond_onnx() const { return tables_->beyond_onnx(); }
 
 registry_view loaded_ops::chosen(std::string_view prefix) const {
-  const registry_view builtin = tables_->builtin;
-  const bool only_builtin = !names_anything(plugins(), prefix) && names_anything(builtin, prefix);
-  return tables_->has_plugins && !only_builtin ? plugins() : builtin;
+  const bool only_builtin = !names_anything(plugins(), prefix) && names_anything(all(), prefix);
+  return has_plugins_ && !only_builtin ? plugins() : all();
 }
 
 bool names_anything(registry_view ops, std::string_view name) {

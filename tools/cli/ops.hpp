@@ -8,12 +8,16 @@
 #include "commands.hpp"
 #include "traits.hpp"
 
+namespace opsig::tools {
+class op_tables;
+}
+
 namespace opsig::cli {
 
 class loaded_ops {
  public:
-  // Throws `unusable` with every reason why a plugin cannot be loaded.
-  explicit loaded_ops(const paths& plugins);
+  // Throws `unusable` with every reason why a plugin cannot be loaded, or an alias added.
+  explicit loaded_ops(const op_sources& sources);
   ~loaded_ops();
 
   [[nodiscard]] registry_view plugins() const;
@@ -25,8 +29,9 @@ class loaded_ops {
   [[nodiscard]] registry_view chosen(std::string_view prefix = "") const;
 
  private:
-  struct tables;
-  std::unique_ptr<tables> tables_;
+  std::unique_ptr<tools::op_tables> tables_;
+  bool has_plugins_;
+  bool has_only_builtin_ops_;
 };
 
 // Whether the name is that of an op or a namespace. "" always is.

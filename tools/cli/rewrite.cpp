@@ -26,7 +26,7 @@ void print_summary(const onnx_tool::rewriting_done& done, const std::string& out
 
 }  // namespace
 
-status rewrite(const paths& plugins, const std::string& file, const rewrite_arguments& asked,
+status rewrite(const op_sources& sources, const std::string& file, const rewrite_arguments& asked,
                const check_options& stated) {
   if (asked.lists_rules) {
     for (const std::string_view rule : onnx_tool::rule_names()) print_line(rule);
@@ -35,7 +35,7 @@ status rewrite(const paths& plugins, const std::string& file, const rewrite_argu
   if (file.empty() || asked.output.empty()) throw unusable("rewrite needs a FILE, and -o OUT for the result");
   const onnx_tool::rule_choice rules({asked.only, asked.skip, asked.expand, asked.explain, asked.opset});
   const examination checking{wanted::problems, stated, facts_of(stated)};
-  const loaded_ops ops(plugins);
+  const loaded_ops ops(sources);
   const input source(file);
   const onnx_tool::destination to{folder_of(file), asked.output};
 

@@ -53,13 +53,26 @@ OPSIG_DETAIL_COLD constexpr text lookup_advice(const resolver& names, std::strin
   return namespace_listing(known, names.children(known));
 }
 
+// Empty, or further clauses for the sentence of a miss.
+OPSIG_DETAIL_COLD constexpr text where_it_looked(const tables& source, std::string_view name) {
+  text out;
+  if (!source.has_more) return out;
+  resolver(source).any_meaning(name, [&](std::string_view canonical, size_t) {
+    const std::string_view space = namespace_of(canonical);
+    source.more->describe_search(space.empty() ? canonical : space, out);
+    return false;
+  });
+  return out;
+}
+
 OPSIG_DETAIL_COLD constexpr diagnostic explain_miss(const tables& source, std::string_view name, int version) {
   if (name.size() > limits::name)
     return diagnostic(errc::unknown_op, text("unknown op: a name has at most ") << limits::name << " characters");
   const resolver names(source);
   if (const op_range versions = names.versions(name); !versions.empty())
     return diagnostic(errc::unknown_version, missing_version(versions, version)).in_op(versions[0].name());
-  return diagnostic(errc::unknown_op, text("unknown op ") << named(name) << "; " << lookup_advice(names, name).view());
+  const text advice = lookup_advice(names, name);
+  return {errc::unknown_op, to_text("unknown op ", named(name), "; ", advice.view(), where_it_looked(source, name).view())};
 }
 
 // Without explain_miss, which every user of find() would otherwise have to compile.

@@ -32,6 +32,8 @@ class op_source {
   [[nodiscard]] virtual bool has_mounts() const = 0;
   // Whether `other` is this, or a link of it.
   [[nodiscard]] virtual bool includes(const op_source& other) const = 0;
+  // Ends the sentence of a miss with where else the ops of this namespace were looked for.
+  virtual void describe_search(std::string_view /*space*/, text& /*out*/) const {}
 
  protected:
   op_source() = default;

@@ -105,6 +105,10 @@ class chain final : detail::live_source {
     const auto leads_to_other = [&](const detail::tables& link) { return link.has_more && link.more->includes(other); };
     return this == &other || std::any_of(later_.begin(), later_.end(), leads_to_other);
   }
+  void describe_search(std::string_view space, text& out) const override {
+    for (const detail::tables& link : later_)
+      if (link.has_more) link.more->describe_search(space, out);
+  }
 
   detail::tables first_;
   std::vector<detail::tables> later_;

@@ -1,7 +1,9 @@
 // A registry that grows at run time.
 #pragma once
 
+#include <atomic>
 #include <opsig/runtime/admission.hpp>
+#include <thread>
 
 namespace opsig::inline v2 {
 
@@ -27,6 +29,10 @@ class [[nodiscard]] batch_result {
   std::vector<diagnostic> errors_;
 };
 
+namespace detail {
+struct table_access;
+}
+
 // Any threads may read and add at once. Its views see later additions, and the ops that they give live as long as it.
 class op_table {
  public:
@@ -39,6 +45,7 @@ class op_table {
   // Adds all of the batch or nothing. The batch must not collide with `others` either, and its aliases may point there.
   batch_result add(const op_batch& batch, registry_view others = {}) {
     const std::lock_guard one_writer(writer_);
+    const adding_thread mark(adding_);
     detail::op_store staged;
     batch_result outcome(detail::admission(store_, others, staged).check(batch));
     if (outcome) store_.absorb(staged);
@@ -51,8 +58,30 @@ class op_table {
   operator registry_view() const&& = delete;
 
  private:
+  friend struct detail::table_access;
+
+  // Names this thread while it lives.
+  class adding_thread {
+   public:
+    explicit adding_thread(std::atomic<std::thread::id>& slot) : slot_(slot) { slot_ = std::this_thread::get_id(); }
+    adding_thread(const adding_thread&) = delete;
+    adding_thread& operator=(const adding_thread&) = delete;
+    ~adding_thread() { slot_ = std::thread::id(); }
+
+   private:
+    std::atomic<std::thread::id>& slot_;
+  };
+
+  std::atomic<std::thread::id> adding_{};
   std::mutex writer_;  // held while a batch is checked, which readers need not wait for
   detail::op_store store_;
 };
+
+namespace detail {
+struct table_access {
+  // Whether this thread is inside `add`.
+  static bool is_adding(const op_table& table) { return table.adding_.load() == std::this_thread::get_id(); }
+};
+}  // namespace detail
 
 }  // namespace opsig::inline v2

@@ -7,12 +7,15 @@ nn.matmul("f32[N, 64]", "f32[64, 10]").type  # 'f32[N, 10]'
 
 from ._attributes import Attribute
 from ._context import Context
+from ._declare import OpDef, op
 from ._errors import ClashError, Diagnostic, Error, LoadError, NearMissWarning, UnknownOpError
 from ._host import Host, Implementation, Metadata
 from ._model import Call, Op, Operand, Registry, Result, Value
 from ._onnx import ModelReport, RewriteReport, check_onnx, rewrite_onnx
+from ._programs import Function, const, extern, function
 from ._registry import load
 from ._signature import Field, Signature
+from ._table import Table
 from ._types import DType, Region, Tensor, Type, TypeLike
 from ._wrappers import builds
 
@@ -49,6 +52,13 @@ __all__ = [
     "rewrite_onnx",
     "RewriteReport",
     "load",
+    "OpDef",
+    "op",
+    "Function",
+    "const",
+    "extern",
+    "function",
+    "Table",
 ]
 
 # Tracebacks and help() show the public name.

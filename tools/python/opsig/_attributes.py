@@ -96,7 +96,7 @@ def convert(given: Any, kind: str, depth: int = 0) -> Attribute:
     elif kind == "tensor" and isinstance(value, Tensor):
         return Tensor(value.type, value.data)
     elif kind == "map" and isinstance(value, Mapping):
-        return AttributeMap({str(convert(name, "string")): _guess(item, depth + 1) for name, item in value.items()})
+        return AttributeMap({str(convert(name, "string")): guess(item, depth + 1) for name, item in value.items()})
     elif (items := item_kind(kind)) and _is_list(value):
         return tuple(convert(item, items, depth) for item in value)
     raise _unfit("attribute_kind", kind, _described(given), _ADVICE.get(kind, ""))
@@ -180,8 +180,8 @@ def _described(value: object) -> str:
     return "None" if value is None else f"{type(value).__name__} {reprlib.repr(value)}"
 
 
-def _guess(given: Any, depth: int) -> Attribute:
-    """An entry of a map has no declared kind, so its Python type decides."""
+def guess(given: Any, depth: int = 0) -> Attribute:
+    """Where there is no declared kind, as for an entry of a map, the Python type decides."""
     if depth > MAX_DEPTH:
         raise _unfit("limit", f"values nested at most {MAX_DEPTH} deep", "more")
     value = _plain(given)
@@ -192,7 +192,7 @@ def _guess(given: Any, depth: int) -> Attribute:
             return convert(value, kind)
     if not _is_list(value):
         raise _unfit("attribute_kind", "an attribute value", _described(given))
-    items = tuple(_guess(item, depth + 1) for item in value)
+    items = tuple(guess(item, depth + 1) for item in value)
     kinds = set(map(kind_of, items))
     if kinds == {"int", "float"}:
         return convert(items, "list<float>")

@@ -4,7 +4,7 @@ Pickles of the first release look for Call, Result and Value in this module.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from . import _c, _to_c
 from ._arguments import as_integer
@@ -14,6 +14,7 @@ from ._model import Block, Call, Op, Result, Value, members
 from ._plugin import Inference
 from ._signature import Field
 from ._spelling import RESULT_COUNT, RESULT_TYPES
+from ._tracing import active
 from ._types import Region, Type, as_types
 
 Item = TypeVar("Item")
@@ -23,7 +24,27 @@ _MAX_RESULTS = 65_535
 
 def build_call(op: Op, arguments: Mapping[str, Any]) -> Call:
     """`arguments` has an entry for each of the op's parameters."""
+    tracer = active.get()
+    call: Call = _Builder(op).build(arguments) if tracer is None else tracer.call_op(op, arguments)
+    return call
+
+
+def build_untraced_call(op: Op, arguments: Mapping[str, Any]) -> Call:
     return _Builder(op).build(arguments)
+
+
+def entered_types(op: Op, arguments: Mapping[str, Any], region: int) -> tuple[Type, ...] | None:
+    """What this call would pass to one of its regions; None if the op does not say."""
+    return op.registry._plugin.enter(op.signature, _Builder(op).bind(arguments).in_c, region)
+
+
+class _Bound(NamedTuple):
+    inputs: dict[str, Any]
+    attrs: dict[str, Attribute]
+    regions: dict[str, Any]
+    successors: dict[str, Any]
+    options: dict[str, Any]
+    in_c: _c.Call
 
 
 class _Builder:
@@ -32,7 +53,7 @@ class _Builder:
         self.name = op.name
         self.registry = op.registry
 
-    def build(self, arguments: Mapping[str, Any]) -> Call:
+    def bind(self, arguments: Mapping[str, Any]) -> _Bound:
         op = self.op.signature
         passed = map(arguments.__getitem__, self.op._parameters.names)
         inputs = {field.name: self._group("input", field, next(passed), self._operand) for field in op.inputs}
@@ -40,19 +61,20 @@ class _Builder:
         regions = {field.name: self._group("region", field, next(passed), self._region) for field in op.regions}
         successors, blocks = self._successors(passed) if op.successors else ({}, [])
         options = self._result_options(arguments[RESULT_TYPES], arguments.get(RESULT_COUNT))
-
-        declared = options.get(RESULT_TYPES)
-        types, groups, assumptions = self._infer(
-            _to_c.call(
-                [[operand.type for operand in members(group)] for group in inputs.values()],
-                changed,
-                list(map(members, regions.values())),
-                blocks,
-                declared,
-                options.get(RESULT_COUNT),
-            ),
+        in_c = _to_c.call(
+            [[operand.type for operand in members(group)] for group in inputs.values()],
+            changed,
+            list(map(members, regions.values())),
+            blocks,
+            options.get(RESULT_TYPES),
+            options.get(RESULT_COUNT),
         )
-        if declared:
+        return _Bound(inputs, attrs, regions, successors, options, in_c)
+
+    def build(self, arguments: Mapping[str, Any]) -> Call:
+        inputs, attrs, regions, successors, options, in_c = self.bind(arguments)
+        types, groups, assumptions = self._infer(in_c)
+        if declared := options.get(RESULT_TYPES):
             declared = tuple(map(self.registry.type, declared))
             types = tuple(found if stated == "?" else stated for stated, found in zip(declared, types, strict=True))
             options[RESULT_TYPES] = declared[0] if len(declared) == 1 else declared

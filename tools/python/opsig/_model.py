@@ -18,6 +18,7 @@ from ._graph import SourcesFirst, after_sources
 from ._plugin import Plugin
 from ._signature import Signature
 from ._spelling import parameters_of
+from ._tracing import WithoutData
 from ._types import Region, Type, TypeLike, as_type
 
 if TYPE_CHECKING:
@@ -86,6 +87,10 @@ class Registry(ABC):
     def _function_of(self, op: Op) -> Callable[..., Call]: ...
 
     @abstractmethod
+    def _source(self, package: Callable[[], str]) -> str:
+        """An expression for it in a scope that has no name for it. `package` gives one for opsig."""
+
+    @abstractmethod
     def _source_of(self, call: Call, scope: Mapping[str, Any] | ModuleType) -> str: ...
 
 
@@ -131,7 +136,7 @@ class Op:
 
 
 @dataclass(frozen=True, init=False, slots=True)
-class Value:
+class Value(WithoutData):
     """An operand that no call made, such as a parameter or a weight."""
 
     name: str
@@ -143,9 +148,17 @@ class Value:
         object.__setattr__(self, "name", str.__str__(name))
         object.__setattr__(self, "type", as_type(type))
 
+    def __eq__(self, other: object) -> Any:
+        if not isinstance(other, Value):
+            return self._equals_foreign(other)
+        return (self.name, self.type) == (other.name, other.type)
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.type))
+
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class Result(WithoutData):
     """One result of a call: `call[index]`."""
 
     call: Call
@@ -159,12 +172,20 @@ class Result:
     def type(self) -> Type:
         return self.call.types[self.index]
 
+    def __eq__(self, other: object) -> Any:
+        if not isinstance(other, Result):
+            return self._equals_foreign(other)
+        return (self.index, self.call) == (other.index, other.call)
+
+    def __hash__(self) -> int:
+        return hash((self.call, self.index))
+
     def __repr__(self) -> str:
         return f"{self.call!r}[{self.index}]"
 
 
 @dataclass(frozen=True, eq=False, repr=False, slots=True, weakref_slot=True)
-class Call(Sequence[Result]):
+class Call(WithoutData, Sequence[Result]):
     """A verified use of an op, and the sequence of its results. With one result, it is an operand itself.
 
     `inputs` and `regions` have an entry for every field: None for an optional one that is left out, and a tuple for a
@@ -227,9 +248,6 @@ class Call(Sequence[Result]):
     def __len__(self) -> int:
         return len(self.types)
 
-    def __bool__(self) -> bool:
-        return True
-
     @overload
     def __getitem__(self, index: int) -> Result: ...
     @overload
@@ -257,9 +275,9 @@ class Call(Sequence[Result]):
     def __hash__(self) -> int:
         return self._hash
 
-    def __eq__(self, other: object) -> bool:
+    def __eq__(self, other: object) -> Any:
         if not isinstance(other, Call):
-            return NotImplemented
+            return self._equals_foreign(other)
         # Without recursion, and each pair once: a network is deep, and shares its values.
         pending, seen = [(self, other)], set()
         while pending:

@@ -63,16 +63,8 @@ _spare_storage: list[_Storage] = []
 
 
 class Plugin:
-    def __init__(self, path: str, loader_path: str) -> None:
+    def __init__(self, path: str, table: Any) -> None:
         self.path = path
-        try:
-            self._library = ctypes.CDLL(loader_path, os.RTLD_NOW | os.RTLD_LOCAL)
-            entry_point = _c.EntryPoint((_c.ENTRY_POINT, self._library))
-        except (OSError, UnicodeDecodeError) as error:
-            raise load_error(path, str(error).removeprefix(f"{loader_path}: ")) from None
-        except AttributeError:
-            raise load_error(path, NO_ENTRY_POINT) from None
-        table = entry_point()
         if table and (version := table[0].abi_version) != _c.ABI_VERSION:
             raise load_error(path, f"it has ABI version {version}, and this package reads version {_c.ABI_VERSION}")
         try:
@@ -81,7 +73,7 @@ class Plugin:
             raise load_error(path, str(fault)) from None
         if missing := [name for name in ("find", "list", "infer", "parse_type") if not getattr(self._table, name)]:
             raise load_error(path, f"its table of functions lacks {', '.join(missing)}")
-        self._pointer = table
+        self.pointer = table
 
     def entries(self, prefix: str) -> list[Entry]:
         """Every version of every spelling below `prefix`, newest first."""
@@ -92,6 +84,12 @@ class Plugin:
 
     def infer(self, op: Signature, call: _c.Call) -> Inference:
         return self._ask(self._table.infer, (op.name.encode(), op.since, call), _c.Inference, _read_inference)
+
+    def enter(self, op: Signature, call: _c.Call, region: int) -> tuple[Type, ...] | None:
+        """What the op first passes to a region; None if it does not say."""
+        if not _c.has(self._table, "enter") or not self._table.enter:
+            return None
+        return self._ask(self._table.enter, (op.name.encode(), op.since, call, region), _c.RegionEntry, _read_region_entry)
 
     def parse_type(self, text: str) -> Type:
         return self._ask(self._table.parse_type, (_to_c.text(text),), _c.Type, _read_type)
@@ -104,7 +102,7 @@ class Plugin:
         out = ctypes.POINTER(struct)()
         try:
             storage.header.used = 0
-            while (status := function(self._pointer, *arguments, storage.pointer, ctypes.byref(out))) == _c.NO_ROOM:
+            while (status := function(self.pointer, *arguments, storage.pointer, ctypes.byref(out))) == _c.NO_ROOM:
                 if storage.header.needed <= storage.header.capacity:
                     raise Malformed("it reports no room, yet needs no more than it has")
                 storage = _Storage(storage.header.needed)
@@ -117,6 +115,22 @@ class Plugin:
         finally:
             if storage.header.capacity <= 16 * _FIRST_CAPACITY:
                 _spare_storage.append(storage)
+
+
+def open_plugin(path: str, loader_path: str) -> Plugin:
+    """It stays open for good."""
+    try:
+        entry_point = _c.EntryPoint((_c.ENTRY_POINT, ctypes.CDLL(loader_path, os.RTLD_NOW | os.RTLD_LOCAL)))
+    except (OSError, UnicodeDecodeError) as error:
+        raise load_error(path, str(error).removeprefix(f"{loader_path}: ")) from None
+    except AttributeError:
+        raise load_error(path, NO_ENTRY_POINT) from None
+    return Plugin(path, entry_point())
+
+
+def _read_region_entry(entry: _c.RegionEntry) -> tuple[Type, ...] | None:
+    arguments = _from_c.array(entry.arguments, entry.argument_count, "an argument")
+    return tuple(Type(_from_c.exact_text(argument)) for argument in arguments) if entry.is_answered else None
 
 
 def _read_entries(entries: _c.Entries) -> list[Entry]:

@@ -19,13 +19,14 @@ from ._from_c import BUILTIN_TRAITS
 from ._function import make_function
 from ._install import install
 from ._model import Call, Op, Registry
-from ._plugin import Entry, Plugin, load_error, loader_name
+from ._plugin import Entry, Plugin, load_error, loader_name, open_plugin
 from ._shared_object import fault_of
 from ._source import source_of
+from ._tracing import tracing
 from ._types import Type, TypeLike, as_type
 
 
-class _PluginRegistry(Registry):
+class PluginRegistry(Registry):
     def __init__(self, plugin: Plugin) -> None:
         self.path = plugin.path
         self._plugin = plugin
@@ -102,7 +103,11 @@ class _PluginRegistry(Registry):
         return make_function(op, op.name, "opsig")
 
     def _source_of(self, call: Call, scope: Mapping[str, Any] | ModuleType) -> str:
-        return source_of(call, scope)
+        with tracing(None):  # printing tries wrappers, whose calls are no part of any function
+            return source_of(call, scope)
+
+    def _source(self, package: Callable[[], str]) -> str:
+        return f"{package()}.load({self.path!r})"
 
     @cached_property
     def _entries(self) -> list[Entry]:
@@ -162,7 +167,7 @@ def load(path: str | os.PathLike[str]) -> Registry:
         identity, state = (status.st_dev, status.st_ino), (status.st_size, status.st_mtime_ns)
         if identity not in _loaded:
             real_path = os.path.realpath(path)
-            _loaded[identity] = state, _PluginRegistry(Plugin(real_path, loader_name(real_path, identity + state)))
+            _loaded[identity] = state, PluginRegistry(open_plugin(real_path, loader_name(real_path, identity + state)))
         if _loaded[identity][0] != state:
             raise load_error(path, "it was modified in place after this process loaded it; restart Python")
         return _loaded[identity][1]

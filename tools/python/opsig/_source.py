@@ -74,7 +74,7 @@ class _Printer:
         return self.generic(call.op), usual
 
     def generic(self, op: Op) -> str:
-        registry = self.scope.name_of(op.registry) or f"{self.scope.package()}.load({op.registry.path!r})"
+        registry = self.scope.name_of(op.registry) or op.registry._source(self.scope.package)
         if op.registry.get(op.name) is op:
             return f"{registry}[{op.name!r}]"
         return f"{registry}.find({op.name!r}, {op.since})"

@@ -10,7 +10,7 @@ from ._errors import Diagnostic, Error
 from ._from_c import ATTR_KINDS
 from ._types import Region
 
-_KIND_NUMBERS = {kind: number for number, kind in ATTR_KINDS.items()}
+KIND_NUMBERS = {kind: number for number, kind in ATTR_KINDS.items()}
 
 
 def text(source: str) -> bytes:
@@ -28,11 +28,11 @@ def array(item_type: Any, items: Sequence[object]) -> Any:
     return (item_type * len(items))(*items) if items else None
 
 
-def _texts(sources: Iterable[str]) -> Any:
+def texts(sources: Iterable[str]) -> Any:
     return array(c_char_p, list(map(text, sources)))
 
 
-def _pointers(struct: type, items: Iterable[Any]) -> Any:
+def pointers(struct: type, items: Iterable[Any]) -> Any:
     return array(POINTER(struct), list(map(pointer, items)))
 
 
@@ -42,7 +42,7 @@ def _put_bytes(out: _c.Value, data: bytes) -> None:
 
 def value(source: Any, kind: str, name: str = "") -> _c.Value:
     """`source` is already converted to `kind`."""
-    out = _c.new(_c.Value, kind=_KIND_NUMBERS[kind], name=text(name))
+    out = _c.new(_c.Value, kind=KIND_NUMBERS[kind], name=text(name))
     match kind:
         case "bool" | "int":
             out.integer = source
@@ -63,10 +63,10 @@ def value(source: Any, kind: str, name: str = "") -> _c.Value:
             out.count, out.reals = len(source), array(c_double, source)
         case "map":
             entries = (value(item, kind_of(item), key) for key, item in source.items())
-            out.count, out.items = len(source), _pointers(_c.Value, entries)
+            out.count, out.items = len(source), pointers(_c.Value, entries)
         case _:
             items = (value(item, item_kind(kind) or "") for item in source)
-            out.count, out.items = len(source), _pointers(_c.Value, items)
+            out.count, out.items = len(source), pointers(_c.Value, items)
     return out
 
 
@@ -74,14 +74,14 @@ def _region(region: Region) -> _c.RegionType:
     return _c.new(
         _c.RegionType,
         argument_count=len(region.arguments),
-        arguments=_texts(region.arguments),
+        arguments=texts(region.arguments),
         result_count=len(region.results),
-        results=_texts(region.results),
+        results=texts(region.results),
     )
 
 
 def _block(arguments: Sequence[str]) -> _c.BlockType:
-    return _c.new(_c.BlockType, argument_count=len(arguments), arguments=_texts(arguments))
+    return _c.new(_c.BlockType, argument_count=len(arguments), arguments=texts(arguments))
 
 
 def call(
@@ -95,22 +95,22 @@ def call(
     """`inputs` and `regions` have a group for each field, and `attrs` a value and its kind for each name."""
     out = _c.new(_c.Call, input_group_count=len(inputs), region_group_count=len(regions), attr_count=len(attrs))
     out.input_count = sum(map(len, inputs))
-    out.inputs = _texts(operand for group in inputs for operand in group)
+    out.inputs = texts(operand for group in inputs for operand in group)
     out.input_groups = array(c_uint32, list(map(len, inputs)))
     if attrs:
-        out.attrs = _pointers(_c.Value, (value(item, kind, name) for name, (item, kind) in attrs.items()))
+        out.attrs = pointers(_c.Value, (value(item, kind, name) for name, (item, kind) in attrs.items()))
     if regions:
         out.region_count = sum(map(len, regions))
-        out.regions = _pointers(_c.RegionType, (_region(region) for group in regions for region in group))
+        out.regions = pointers(_c.RegionType, (_region(region) for group in regions for region in group))
         out.region_groups = array(c_uint32, list(map(len, regions)))
     if blocks:
         out.successor_count = len(blocks)
-        out.successors = _pointers(_c.BlockType, map(_block, blocks))
+        out.successors = pointers(_c.BlockType, map(_block, blocks))
     if isinstance(result_count, Sequence):
         out.output_group_count, out.output_groups = len(result_count), array(c_uint32, result_count)
         result_count = sum(result_count)
     if results is not None:
-        out.results, result_count = _texts(results), len(results)
+        out.results, result_count = texts(results), len(results)
     if result_count is not None:
         out.has_result_count, out.result_count = 1, result_count
     return out
