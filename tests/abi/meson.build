@@ -8,7 +8,12 @@ sample_ops = static_library(
 )
 sample_plugin = shared_module('sample_ops', link_whole: sample_ops)
 
-abi_tests = executable('abi_tests', 'implementations.cpp', 'load.cpp', dependencies: test_dep, link_with: sample_ops)
+abi_tests = executable(
+  'abi_tests',
+  ['implementations.cpp', 'load.cpp', 'plugin_path.cpp'],
+  dependencies: test_dep,
+  link_with: sample_ops,
+)
 test('abi', abi_tests, env: {'OPSIG_SAMPLE_PLUGIN': sample_plugin.full_path()}, depends: sample_plugin, suite: 'abi')
 
 consumer = executable(

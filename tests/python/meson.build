@@ -12,6 +12,8 @@ python_env = environment(ctypes_env)
 python_env.prepend('PYTHONPATH', meson.project_source_root() / 'tools/python')
 python_env.set('OPSIG_TEST_PLUGIN', python_plugin.full_path())
 python_env.set('OPSIG_FAULTY_PLUGIN', faulty_plugin.full_path())
+python_env.set('OPSIG_COMMAND', opsig_cli.full_path())
+python_env.set('OPSIG_EXAMPLE_PLUGIN', acme_example.full_path())
 python_env.set('OPSIG_OPENER', opener.full_path())
 python_env.set('OPSIG_NUMPY_HOST', numpy_host.full_path())
 python_env.set('OPSIG_NATIVE_LIBRARY', opsig_native_library.full_path())
@@ -21,7 +23,7 @@ test(
   python,
   args: ['-m', 'unittest', 'discover', '--start-directory', meson.current_source_dir()],
   env: python_env,
-  depends: [python_plugin, faulty_plugin, opener, numpy_host, opsig_native_library],
+  depends: [python_plugin, faulty_plugin, opener, numpy_host, opsig_native_library, opsig_cli, acme_example],
   suite: 'python',
 )
 

@@ -50,7 +50,8 @@ void require(const batch_result& outcome, const std::string& subject) {
 paths directories_of(const op_sources& sources) {
   paths all = sources.directories;
   for (const std::string& directory : all)
-    if (!std::filesystem::is_directory(directory)) throw unusable("--ops-path: " + visible(directory) + " is no directory");
+    if (!std::filesystem::is_directory(directory))
+      throw unusable("--ops-path: " + visible(directory) + " is no directory");
   std::ranges::copy(plugin_path::directories_of_environment(), std::back_inserter(all));
   return all;
 }
@@ -67,7 +68,8 @@ loaded_ops::loaded_ops(const op_sources& sources)
   }
   for (const std::string& alias : sources.aliases) {
     const size_t sign = alias.find('=');
-    if (sign == std::string::npos) throw unusable("--alias takes FROM=TO, such as com.acme=acme; found " + visible(alias));
+    if (sign == std::string::npos)
+      throw unusable("--alias takes FROM=TO, such as com.acme=acme; found " + visible(alias));
     require(tables_->path.alias(alias.substr(0, sign), alias.substr(sign + 1)), alias);
   }
 }

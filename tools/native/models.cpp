@@ -45,8 +45,7 @@ void send_findings(const rows& send, std::span<const onnx::finding> findings) {
 
 void send_model(const model_request& asked, const rows& send, const onnx::model& model) {
   send_findings(send, model.findings());
-  for (const requirement& next : model.requirements())
-    send({"requirement", to_text(next.condition), next.origin});
+  for (const requirement& next : model.requirements()) send({"requirement", to_text(next.condition), next.origin});
   for (const onnx::value& next : model.main_graph().values) {
     const type sizes = next.type.without_values();
     if (!next.name.empty())
@@ -56,7 +55,8 @@ void send_model(const model_request& asked, const rows& send, const onnx::model&
 
 void check(const model_request& asked, const rows& send, std::string_view bytes, const tools::stated_facts& stated,
            registry_view other_ops, const destination& to) {
-  const onnx::model model = onnx_tool::check_model(bytes, {stated.known(), other_ops, asked.is_strict, to.source_folder});
+  const onnx::model model =
+      onnx_tool::check_model(bytes, {stated.known(), other_ops, asked.is_strict, to.source_folder});
   send_model(asked, send, model);
   if (!model) return;
   const std::vector<std::string> misspelt = stated.unknown_symbols(model.main_graph().notes.stated_inputs);
@@ -67,7 +67,8 @@ void check(const model_request& asked, const rows& send, std::string_view bytes,
 void rewrite(const model_request& asked, const rows& send, std::string_view bytes, const tools::stated_facts& stated,
              registry_view other_ops, destination to) {
   const onnx_tool::rule_choice rules({strings_until_null(asked.only), strings_until_null(asked.skip),
-                                      strings_until_null(asked.expand), strings_until_null(asked.explain), asked.opset});
+                                      strings_until_null(asked.expand), strings_until_null(asked.explain),
+                                      asked.opset});
   std::string in_memory;
   if (asked.output == nullptr) to.bytes = &in_memory;
   const onnx_tool::rewriting_done done = onnx_tool::rewrite_model(bytes, rules, stated, other_ops, to);

@@ -79,7 +79,7 @@ void declare(table& into, std::span<const declared_op> declared, const rows& sen
     if (!in.ok()) return send_errors(send, batch_result({diagnostic(in.error()).in_op(next.view->name)}));
     batch.add(*def, {closure_of(next.verify, false), closure_of(next.infer, true)});
   }
-  send_errors(send, into.table.add(batch, into.all));
+  send_errors(send, into.added.add(batch, into.all));
 }
 
 }  // namespace
@@ -87,7 +87,8 @@ void declare(table& into, std::span<const declared_op> declared, const rows& sen
 // With null for `directories`, they are those of the environment.
 OPSIG_NATIVE(new_table)(rows send, const char* const* directories, table** made, const opsig_plugin** functions) {
   send.answer([&] {
-    *made = new table(directories == nullptr ? plugin_path::directories_of_environment() : strings_until_null(directories));
+    *made =
+        new table(directories == nullptr ? plugin_path::directories_of_environment() : strings_until_null(directories));
     *functions = &(*made)->functions;
   });
 }

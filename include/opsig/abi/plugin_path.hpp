@@ -152,7 +152,7 @@ class plugin_path final : detail::live_source {
   [[nodiscard]] diagnostic with_search(const diagnostic& error, std::string_view space) const {
     text sentence = error.message();
     describe_search(space, sentence);
-    return {error.code(), sentence};
+    return diagnostic(error.code(), sentence);
   }
 
   op_table& table_;
@@ -161,7 +161,8 @@ class plugin_path final : detail::live_source {
   std::vector<std::filesystem::path> directories_;
   mutable std::mutex lock_;
   mutable plugin_loader loader_;
-  mutable std::map<std::string, std::string, std::less<>> outcomes_;  // for a namespace that has a file: what a miss says
+  mutable std::map<std::string, std::string, std::less<>>
+      outcomes_;  // for a namespace that has a file: what a miss says
   mutable std::set<std::string, std::less<>> misses_;
 };
 

@@ -252,7 +252,7 @@ inline void callees::report_unknown(const proto::node& node, std::string_view na
     }
     const std::string message =
         say("unknown op ", quote(name), ", so its results are unknown; a plugin given to --ops can declare it",
- opsig::detail::where_it_looked(opsig::detail::view_access::of(extra_), name).view());
+            opsig::detail::where_it_looked(opsig::detail::view_access::of(extra_), name).view());
     if ((known != nullptr || node.domain == "ai.onnx.training") && !is_experimental(node)) {
       log_->deviation(node, errc::unknown_op, message);
     } else {

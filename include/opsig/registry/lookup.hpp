@@ -72,7 +72,8 @@ OPSIG_DETAIL_COLD constexpr diagnostic explain_miss(const tables& source, std::s
   if (const op_range versions = names.versions(name); !versions.empty())
     return diagnostic(errc::unknown_version, missing_version(versions, version)).in_op(versions[0].name());
   const text advice = lookup_advice(names, name);
-  return {errc::unknown_op, to_text("unknown op ", named(name), "; ", advice.view(), where_it_looked(source, name).view())};
+  const text looked = where_it_looked(source, name);
+  return diagnostic(errc::unknown_op, text("unknown op ") << named(name) << "; " << advice.view() << looked.view());
 }
 
 // Without explain_miss, which every user of find() would otherwise have to compile.

@@ -31,15 +31,20 @@ class facts_checker final : public call_checker {
   }
 
  private:
-  [[nodiscard]] bool is_taken_on_trust(const inference& out) const {
-    return std::ranges::any_of(out.assumptions(), [&](const assumption& next) {
+  bool is_taken_on_trust(const inference& out) {
+    // A rewrite's function runs inside the call of the rewrite, which has then only passed on what was trusted.
+    if (out.assumptions().empty()) return has_trusted_;
+    const bool needs_data = std::ranges::any_of(out.assumptions(), [&](const assumption& next) {
       return has_fresh_symbol(next.left, last_checked_) || has_fresh_symbol(next.right, last_checked_);
     });
+    has_trusted_ = has_trusted_ || needs_data;
+    return needs_data;
   }
 
   reasoning::knowledge& known_;
   reasoning::knowledge::mark start_;
   size_t last_checked_ = SIZE_MAX;
+  bool has_trusted_ = false;
 };
 
 class guard {

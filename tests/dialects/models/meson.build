@@ -16,7 +16,7 @@ test('onnx corpus', fuzz_onnx, args: [fuzz_args, onnx_corpus], suite: 'dialects'
 if is_variable('opsig_cli')
   acme_plugin = shared_module('acme_ops', 'plugin.cpp', dependencies: opsig_dep)
   onnx_tests = ['signatures', 'recorded_models', 'networks', 'differential', 'known_pitfalls']
-  onnx_tests += ['graphs', 'facts', 'sizes', 'strict', 'bad_files', 'text_form']
+  onnx_tests += ['graphs', 'facts', 'sizes', 'strict', 'bad_files', 'text_form', 'domains']
   onnx_tests += ['rewrite_rules', 'rewrite_options', 'rewritten_recordings', 'rewritten_drafts', 'writing']
   foreach name : onnx_tests
     test(

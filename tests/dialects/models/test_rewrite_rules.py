@@ -81,7 +81,7 @@ FIRING = [
     ),
     Example(
         "simplify.reshape.constant",
-        "n = Shape <end = 1> (x)  s = Concat <axis = 0> (n, rest)  y = Reshape (x, s)",
+        "n = Shape <end = 1> (x)  to = Concat <axis = 0> (n, rest)  y = Reshape (x, to)",
         "Reshape",
         ROWS,
         "int64[2] rest = {2, 3}",
@@ -214,6 +214,7 @@ UPGRADES = [
         "",
         18,
     ),
+    Example("upgrade.unchanged", "s = Shape (z)  y = Reshape (x, s)", "", MATRIX + ", float[M,N] z", "", 13),
     Example("upgrade.unchanged", "y = Relu (x)", "", MATRIX, "", 11),
 ]
 

@@ -89,7 +89,9 @@ class Plugin:
         """What the op first passes to a region; None if it does not say."""
         if not _c.has(self._table, "enter") or not self._table.enter:
             return None
-        return self._ask(self._table.enter, (op.name.encode(), op.since, call, region), _c.RegionEntry, _read_region_entry)
+        return self._ask(
+            self._table.enter, (op.name.encode(), op.since, call, region), _c.RegionEntry, _read_region_entry
+        )
 
     def parse_type(self, text: str) -> Type:
         return self._ask(self._table.parse_type, (_to_c.text(text),), _c.Type, _read_type)

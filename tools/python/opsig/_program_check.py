@@ -47,7 +47,10 @@ def _ask(lines: Sequence[str], tables: Sequence[Table], assume: str | Iterable[s
 def _tables_of(program: ProgramText) -> list[Table]:
     ops: dict[Op, Op] = {}
     for step in (step for definition in program.definitions for step in definition.body.all_steps()):
-        if isinstance(step.callee, Call) and ops.setdefault(op := step.callee.op, op).signature.text != op.signature.text:
+        if (
+            isinstance(step.callee, Call)
+            and ops.setdefault(op := step.callee.op, op).signature.text != op.signature.text
+        ):
             fault = f"{step.location}: the program has two different ops that are named {op.name}"
             raise Error(Diagnostic("collision", fault, op.name))
     return [table_of(registry) for registry in dict.fromkeys(op.registry for op in ops)]

@@ -117,7 +117,8 @@ class ProgramText:
         body = definition.body
         # Not earlier, since a symbol in an extern's type is fixed for each function that follows.
         for captured in definition.captures:
-            if isinstance(captured, External) and self._externs.pop(captured.name, None):
+            if isinstance(captured, External) and captured.name in self._externs:
+                del self._externs[captured.name]
                 self._write(extern_text(captured), body.location)
         results = "" if definition.declared_results is None else f" -> ({', '.join(definition.declared_results)})"
         parameters = self._defined(body.parameters, body.location)
@@ -141,7 +142,9 @@ class ProgramText:
                 call = f"const({attribute_text(callee.value)})"
             case _:
                 call = f"{self._references[callee]}({operands})"
-        has_signature = isinstance(callee, Definition) or (isinstance(callee, External) and callee.parameters is not None)
+        has_signature = isinstance(callee, Definition) or (
+            isinstance(callee, External) and callee.parameters is not None
+        )
         targets = self._defined(step.results, step.location, with_types=not has_signature)
         self._write(f"{targets} = {call}" if targets else call, step.location)
         for region in step.regions:

@@ -10,17 +10,16 @@ from typing import Any, NamedTuple, overload
 from . import _program_check
 from ._annotations import parameter_types, result_types, signature_of, stated_type
 from ._arguments import require_text
-from ._own_name import own_name_bound
 from ._attributes import guess, with_types
 from ._frames import Location
 from ._model import Call, Value
 from ._native import Requirement
+from ._own_name import own_name_bound
 from ._steps import Block, Constant, Definition, External, Slot
 from ._table import table_of
 from ._tracer import Tracer
 from ._tracing import active, tracing
 from ._types import Type, TypeLike, as_types
-
 
 
 def _tracer_for(subject: str) -> Tracer:
@@ -34,7 +33,9 @@ def _unpacked(results: Sequence[Value], is_tuple: bool = False) -> Any:
     return tuple(results) if is_tuple or len(results) > 1 else results[0] if results else None
 
 
-def _operands(signature: inspect.Signature, names: Iterable[str], owner: str, given: Sequence[Any], named: dict[str, Any]) -> list[Any]:
+def _operands(
+    signature: inspect.Signature, names: Iterable[str], owner: str, given: Sequence[Any], named: dict[str, Any]
+) -> list[Any]:
     bound = signature.bind(*given, **named)
     if own := bound.arguments.keys() - set(names):
         raise TypeError(f"{owner}: parameter {min(own)!r} has no type, so it always has its default")
@@ -135,7 +136,9 @@ def extern(host: Callable[..., Any], /, name: str | None = None) -> Callable[...
         tracer = _tracer_for(name)
         if signature is not None:
             operands = _operands(signature, parameter_types(signature, name), name, given, named)
-            return _unpacked(tracer.call(external, operands, functools.partial(_program_check.results_of_call, external)))
+            return _unpacked(
+                tracer.call(external, operands, functools.partial(_program_check.results_of_call, external))
+            )
         results = [table_of().type(each) for each in as_types(named.pop("result_types", ()))]
         if named:
             raise TypeError(f"{name} has no signature, so it takes only operands by position, and result_types")

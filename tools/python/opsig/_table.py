@@ -47,7 +47,7 @@ class Table(PluginRegistry):
         self._handle = ctypes.c_void_p()
         functions = ctypes.POINTER(_c.Plugin)()
         _native.ask("new_table", listed, ctypes.byref(self._handle), ctypes.byref(functions))
-        weakref.finalize(self, _native.ask, "delete_table", self._handle).atexit = False
+        weakref.finalize(self, _native.ask, "delete_table", self._handle).atexit = False  # type: ignore[misc]
         super().__init__(Plugin("<table>", functions))
         self._rules: list[object] = []  # the engine calls them for as long as the table lives
         for plugin in [plugins] if isinstance(plugins, Registry | str | os.PathLike) else plugins:

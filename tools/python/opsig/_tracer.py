@@ -12,8 +12,8 @@ from ._call import build_untraced_call, entered_types
 from ._errors import Error
 from ._frames import Location, assigned_names, calling_frame, location_of
 from ._model import Call, Op, Result, Value
-from ._steps import Block, Constant, Definition, External, Slot, Step
 from ._signature import Field
+from ._steps import Block, Constant, Definition, External, Slot, Step
 from ._table import table_of
 from ._types import Region, Type, without_values
 
@@ -97,7 +97,9 @@ class Tracer:
         if callee is self._definition and callee.declared_results is None:
             raise TypeError(f"{location}: {callee.name} calls itself, so it must state the types of its results")
         if callee is not self._definition and not callee.is_complete:
-            raise TypeError(f"{location}: {self._definition.name} cannot call {callee.name}, within which it is defined")
+            raise TypeError(
+                f"{location}: {self._definition.name} cannot call {callee.name}, within which it is defined"
+            )
 
     def _value_of(self, slot: Slot) -> Value:
         value = TracedValue(slot.name or "result", slot.type)
