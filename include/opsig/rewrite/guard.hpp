@@ -75,9 +75,23 @@ class guard {
       graph_.undo_to(start);
       outcome = try_thoroughly(edit);
     }
+    if (outcome == fit::undecided && rule_.outline->allows_vaguer_types && only_changes_version(edit)) return true;
     if (outcome == fit::same || (outcome == fit::same_but_open && !rule_.outline->is_conditional)) return true;
     graph_.undo_to(start);
     return false;
+  }
+
+  // Such a call needs what the old one did, even where the prover cannot show that again.
+  [[nodiscard]] bool only_changes_version(const accepted_edit& edit) const {
+    if (found_.nodes.size() != 1 || graph_.nodes.size() != edit.first_node + size_t{1}) return false;
+    const work_node& old = graph_.nodes[found_.nodes[0]];
+    const work_node& made = graph_.nodes[edit.first_node];
+    const auto is_same = [](const named_attr& a, const named_attr& b) {
+      return a.name == b.name && a.value == b.value;
+    };
+    return made.family == old.family && edit.results.size() == found_.results.size() &&
+           std::ranges::equal(graph_.operands(made), graph_.operands(old)) &&
+           std::ranges::equal(made.attrs, old.attrs, is_same);
   }
 
   template <class Say>
