@@ -1,5 +1,5 @@
 test('layout', python, args: files('layout.py'), suite: 'project')
-test('strict build', python, args: files('strict_build.py'), suite: 'project')
+test('strict build', python, args: files('strict_build.py'), suite: ['project', 'slow'])
 foreach name : ['spellings', 'dangling']
   test(name, python, args: files(name + '.py'), suite: ['project', 'once'])
 endforeach
@@ -13,10 +13,9 @@ if cpp.get_id() == 'gcc' and not sanitized
 endif
 
 # The long ones start first.
-foreach name : ['cost', 'growth']
-  test(name, python, args: files(name + '.py'), suite: 'project', priority: 1)
-endforeach
+test('cost', python, args: files('cost.py'), suite: ['project', 'slow'], priority: 1)
+test('growth', python, args: files('growth.py'), suite: 'project', priority: 1)
 foreach name : ['harness', 'headers', 'public_names', 'consumers']
   test(name, python, args: files(name + '.py'), suite: ['project', 'once'], priority: 1)
 endforeach
-test('snippets', python, args: [files('snippets.py'), docs_targets], suite: ['project', 'once'], priority: 2)
+test('snippets', python, args: [files('snippets.py'), docs_targets], suite: ['project', 'once', 'slow'], priority: 2)

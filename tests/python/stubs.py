@@ -27,7 +27,7 @@ from api import nn, odd, own, scf
 x = opsig.Value("x", "f32[N, 3, 32]")
 y: opsig.Call = nn.act.relu(nn.conv1d(x, "f32[8, 3, 5]", stride=2))
 nn.concat(nn.split(y, split_=[1, 7], result_count=2), axis=1).type.shape
-scf.reduce.return_(scf.reduce_([x, y[0]], bodies=[opsig.Region()]))
+scf.reduce.return_(scf.reduce_([x, y[0]], bodies=[opsig.Region(), lambda: None]))
 odd.kinds(flag=True, real=1, bytes="", dtype="f32", map={"a": [1]}, integer_lists=[[1]], integer=1, strings=["a"])
 odd.int(value=1, result_types=["i64[]"])
 own.switch([x], else_=[], cases=[[x.type]]).successors["cases"]

@@ -2,4 +2,4 @@ registry_sources = files('registry.cpp', 'vocabulary.cpp', 'spread/elsewhere.cpp
 registry_tests = executable('registry_tests', registry_sources, dependencies: test_dep)
 test('registry', registry_tests, suite: 'registry')
 test('registry mistakes', python, args: [compile_fail, files('mistakes.cpp')], suite: 'registry', timeout: 600)
-test('alias cost', python, args: files('alias_cost.py'), suite: 'registry', priority: 1)
+test('alias cost', python, args: files('alias_cost.py'), suite: ['registry', 'slow'], priority: 1)

@@ -101,7 +101,7 @@ class stub_writer {
       *next++ += ": " + annotation(field.kind()) + (field.is_optional() ? " | None" : "") +
                  (field.is_required() ? "" : " = " + default_of(field.default_value()));
     for (const region_field field : op.regions())
-      *next++ += ": " + annotation(field, opsig_ + ".Region", field.min_count() == 0);
+      *next++ += ": " + annotation(field, opsig_ + ".RegionLike", field.min_count() == 0);
     const std::string type_like = opsig_ + ".TypeLike";
     for (const successor_field field : op.successors())
       *next++ += ": " + annotation(field, sequence(type_like), field.min_count() == 0);

@@ -125,7 +125,7 @@ class rule_search {
     if (tried.why.reason().view().starts_with(".to") && left.size() != 0) {
       separator comma(", ");
       sentence << ".from gives ";
-      for (const value_id result : left) sentence << comma() << graph.graph.type_of(result).without_values();
+      for (const value_id next : left) sentence << comma() << graph.graph.type_of(next).without_values();
       sentence << " and ";
     }
     return sentence << tried.why.reason().view();

@@ -29,7 +29,8 @@ if is_variable('opsig_cli')
         'OPSIG_SANITIZED': sanitized ? '1' : '',
       },
       depends: [opsig_cli, acme_plugin],
-      suite: 'dialects',
+      # That one starts the command thousands of times, which the sanitizers make slow.
+      suite: name == 'rewritten_recordings' ? ['dialects', 'once', 'slow'] : ['dialects'],
     )
   endforeach
 endif

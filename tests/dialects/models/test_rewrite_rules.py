@@ -198,7 +198,7 @@ UPGRADES = [
         "upgrade.RoiAlign",
         "y = RoiAlign <output_height = 2, output_width = 2> (x, box, v0)",
         "",
-        "float[2,4,M,6] x",
+        "float[2,M,5,6] x",
         INDICES + ", float[1,4] box = {0, 0, 3, 2}",
         11,
     ),

@@ -16,7 +16,7 @@ from ._programs import Function, const, extern, function
 from ._registry import load
 from ._signature import Field, Signature
 from ._table import Table
-from ._types import DType, Region, Tensor, Type, TypeLike
+from ._types import DType, Region, RegionLike, Tensor, Type, TypeLike
 from ._wrappers import builds
 
 __version__ = "0.1.0"
@@ -30,6 +30,7 @@ __all__ = [
     "Diagnostic",
     "Error",
     "Field",
+    "Function",
     "Host",
     "Implementation",
     "LoadError",
@@ -37,11 +38,15 @@ __all__ = [
     "ModelReport",
     "NearMissWarning",
     "Op",
+    "OpDef",
     "Operand",
     "Region",
+    "RegionLike",
     "Registry",
     "Result",
+    "RewriteReport",
     "Signature",
+    "Table",
     "Tensor",
     "Type",
     "TypeLike",
@@ -49,16 +54,12 @@ __all__ = [
     "Value",
     "builds",
     "check_onnx",
-    "rewrite_onnx",
-    "RewriteReport",
-    "load",
-    "OpDef",
-    "op",
-    "Function",
     "const",
     "extern",
     "function",
-    "Table",
+    "load",
+    "op",
+    "rewrite_onnx",
 ]
 
 # Tracebacks and help() show the public name.

@@ -125,7 +125,10 @@ def extern(host: Callable[..., Any], /, name: str | None = None) -> Callable[...
     It has a signature if it states the types of all its parameters and results. Otherwise each call takes any
     operands, and gives the `result_types` that it names.
     """
-    name = host.__name__ if name is None else name
+    return _opaque(host, host.__name__ if name is None else name)
+
+
+def _opaque(host: Callable[..., Any], name: str) -> Callable[..., Any]:
     require_text(name, "the name of an extern")
     external, signature = _declared(host, name)
 

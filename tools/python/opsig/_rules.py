@@ -29,7 +29,7 @@ def c_rule(rule: Rule | None, signature: Callable[[], Signature], gives_results:
         except BaseException as error:  # noqa: BLE001 (ctypes would print it and carry on)
             reply(listener, True, _c_text(_reason(error)))
 
-    return CRule() if rule is None else CRule(run)
+    return CRule(0) if rule is None else CRule(run)
 
 
 def _c_text(text: str) -> bytes:

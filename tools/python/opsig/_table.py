@@ -7,7 +7,7 @@ import functools
 import os
 import weakref
 from collections.abc import Callable, Iterable
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from . import _c, _native, _op_to_c
 from ._declare import OpDef
@@ -47,7 +47,8 @@ class Table(PluginRegistry):
         self._handle = ctypes.c_void_p()
         functions = ctypes.POINTER(_c.Plugin)()
         _native.ask("new_table", listed, ctypes.byref(self._handle), ctypes.byref(functions))
-        weakref.finalize(self, _native.ask, "delete_table", self._handle).atexit = False  # type: ignore[misc]
+        finalizer: Any = weakref.finalize(self, _native.ask, "delete_table", self._handle)
+        finalizer.atexit = False  # a thread or another handler may still be using it then
         super().__init__(Plugin("<table>", functions))
         self._rules: list[object] = []  # the engine calls them for as long as the table lives
         for plugin in [plugins] if isinstance(plugins, Registry | str | os.PathLike) else plugins:

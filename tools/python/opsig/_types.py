@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -113,3 +113,7 @@ class Region:
     def __init__(self, arguments: Iterable[TypeLike] = (), results: Iterable[TypeLike] = ()) -> None:
         object.__setattr__(self, "arguments", as_types(arguments))
         object.__setattr__(self, "results", as_types(results))
+
+
+# In a traced function, a region is given as a Python function.
+RegionLike: TypeAlias = Region | Callable[..., object]
