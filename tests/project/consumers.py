@@ -1,15 +1,17 @@
 #!/usr/bin/env python3
-"""A project outside the checkout can use opsig through pkg-config, through CMake and as a Meson subproject."""
+"""A project outside the checkout can use opsig through pkg-config, CMake, a Meson subproject or a single header."""
 
 import json
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from checks import Check, report, require, run, scratch
-from toolchain import CXX, HEADERS, LDFLAGS, ROOT
+from snippets import read_snippets, require_in_order
+from toolchain import CXX, CXXFLAGS, HEADERS, LDFLAGS, LIBRARIES, ROOT, WARNINGS
 
 CONSUMER = Path(__file__).parent / "consumer"
 PROGRAMS = [("app", "main.cpp", "opsig", "f32[K, 2]\n"), ("app_ge", "ge.cpp", "opsig-ge", "ge.Copy\n")]
@@ -40,8 +42,9 @@ def install(folder: Path, prefix: Path) -> None:
 
 def compile_with_package(source: Path, program: Path, package: str, prefix: Path) -> None:
     search = f"{prefix / 'share/pkgconfig'}:{os.environ.get('PKG_CONFIG_PATH', '')}"
-    query = ["pkg-config", "--define-prefix", "--cflags", "--libs", package]
+    query = ["pkg-config", "--cflags", "--libs", package]
     flags = run(query, env={**ENVIRONMENT, "PKG_CONFIG_PATH": search}).split()
+    require("-ldl" in flags, f"pkg-config gives {flags}")
     run([CXX, "-std=c++20", source, "-o", program, *flags, *LDFLAGS])
 
 
@@ -57,21 +60,53 @@ def reading_a_model(program: Path, prefix: Path) -> None:
     require("onnx.Conv gives f32[N, 4, 4, 4]\n" in printed, f"the example printed {printed!r}")
 
 
-def through_cmake(app: Path, prefix: Path) -> None:
-    run(["cmake", "-S", app, "-B", app / "build", "-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}"], env=ENVIRONMENT)
-    run(["ninja", "-j1", "-C", app / "build"])
-    require_programs_work(app / "build")
+def through_cmake(build: Path, source_of_opsig: str) -> None:
+    app = shutil.copytree(CONSUMER, build.with_suffix(".source"))
+    run(["cmake", "-S", app, "-B", build, "-GNinja", f"-D{source_of_opsig}"], env=ENVIRONMENT)
+    run(["ninja", "-j1", "-C", build])
+    require_programs_work(build)
 
 
-def as_a_subproject(app: Path, repository: Path) -> None:
-    """From a repository made of the working tree, which may have uncommitted changes or no history at all."""
+def cmake_holds_a_request_to_the_package(project: Path, prefix: Path) -> None:
+    version = run(["pkg-config", "--modversion", prefix / "share/pkgconfig/opsig.pc"]).strip()
+    requests = {f"0.0...{version}": 1, f"0.0...<{version}": 0, "0.0...0.0.9": 0, "0.1...<2": 1, "99": 0}
+    requests |= {"COMPONENTS ge": 1, "COMPONENTS absent": 0, "OPTIONAL_COMPONENTS absent": 1}
+    lines = ["cmake_minimum_required(VERSION 3.19)", "project(requests CXX)"]
+    for request in requests:
+        lines += [f"find_package(opsig {request})", f'message("{request}: ${{opsig_FOUND}}")']
+    project.mkdir()
+    (project / "CMakeLists.txt").write_text("\n".join(lines))
+    said = run(["cmake", "-S", project, "-B", project / "build", f"-DCMAKE_PREFIX_PATH={prefix}"], env=ENVIRONMENT)
+    wrong = [request for request, is_found in requests.items() if f"\n{request}: {is_found}\n" not in said]
+    require(not wrong, f"wrong answers to {wrong}:\n{said}")
+
+
+def as_a_single_header(folder: Path) -> None:
+    """The tutorial, with no include path."""
+    snippets = [each for each in read_snippets(ROOT / "docs/tutorial.md") if each.language == "cpp"]
+    declarations = "".join(each.text for each in snippets if not each.options)
+    statements = "".join(each.text for each in snippets if "statements" in each.options)
+    declarations = re.sub(r"#include <opsig/.*>", '#include "opsig.hpp"', declarations)
+    folder.mkdir()
+    (folder / "opsig.hpp").write_text(run([ROOT / "tools/single_header.py"]))
+    (folder / "main.cpp").write_text(f"{declarations}int main() {{\n{statements}}}\n")
+    run([CXX, *CXXFLAGS, *WARNINGS, "-Wno-unused", "main.cpp", "-o", "main", *LIBRARIES], cwd=folder)
+    (output,) = (each for each in read_snippets(ROOT / "docs/tutorial.md") if "output" in each.options)
+    require_in_order(output.lines(), run([folder / "main"]), "the tutorial's output")
+
+
+def make_repository(repository: Path) -> None:
+    """Of the working tree, which may have uncommitted changes or no history at all."""
     for folder in ("include", "tools", "examples", "tests", "benchmarks"):
         shutil.copytree(ROOT / folder, repository / folder, ignore=shutil.ignore_patterns("__pycache__"))
-    for file in ("meson.build", "meson_options.txt"):
+    for file in ("meson.build", "meson_options.txt", "CMakeLists.txt"):
         shutil.copy(ROOT / file, repository)
     git = ["git", "-C", str(repository), "-c", "user.name=test", "-c", "user.email=test@example.org"]
     for arguments in (["init", "-b", "main"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Snapshot"]):
         run([*git, *arguments])
+
+
+def as_a_subproject(app: Path, repository: Path) -> None:
     (app / "subprojects").mkdir()
     (app / "subprojects/opsig.wrap").write_text(
         f"[wrap-git]\nurl = {repository.as_uri()}\nrevision = main\n\n[provide]\ndependency_names = opsig, opsig-ge\n"
@@ -86,12 +121,18 @@ def as_a_subproject(app: Path, repository: Path) -> None:
 def checks() -> Iterator[Check]:
     with scratch() as folder:
         prefix = folder / "prefix"
-        apps = {name: shutil.copytree(CONSUMER, folder / name) for name in ("pkg-config", "cmake", "meson")}
+        apps = {name: shutil.copytree(CONSUMER, folder / name) for name in ("pkg-config", "meson")}
+        repository = folder / "opsig"
         yield "meson install", partial(install, folder, prefix)
         yield "pkg-config", partial(through_pkg_config, apps["pkg-config"], prefix)
-        yield "CMake", partial(through_cmake, apps["cmake"], prefix)
-        yield "Meson subproject", partial(as_a_subproject, apps["meson"], folder / "opsig")
+        yield "CMake", partial(through_cmake, folder / "found", f"CMAKE_PREFIX_PATH={prefix}")
+        yield "CMake's versions and components", partial(cmake_holds_a_request_to_the_package, folder / "asks", prefix)
+        yield "a repository", partial(make_repository, repository)
+        yield "FetchContent", partial(through_cmake, folder / "fetched", f"OPSIG_REPOSITORY={repository}")
         if os.environ.get("OPSIG_THOROUGH"):
+            yield "add_subdirectory", partial(through_cmake, folder / "added", f"OPSIG_CHECKOUT={repository}")
+            yield "Meson subproject", partial(as_a_subproject, apps["meson"], repository)
+            yield "a single header", partial(as_a_single_header, folder / "single")
             yield "the ONNX example", partial(reading_a_model, folder / "walk_model", prefix)
 
 

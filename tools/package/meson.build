@@ -1,43 +1,33 @@
 install_subdir(meson.project_source_root() / 'include/opsig', install_dir: get_option('includedir'))
+install_subdir('../gdb', install_dir: get_option('datadir') / 'opsig', exclude_directories: '__pycache__')
 
-pkgconfig = import('pkgconfig')
-pkgconfig_dir = get_option('datadir') / 'pkgconfig'
-pkgconfig.generate(
-  name: 'opsig',
-  description: 'Declare a compiler\'s ops once, as C++20 types',
-  requires: 'fmt >= 9',
-  install_dir: pkgconfig_dir,
-)
-pkgconfig.generate(
-  name: 'opsig-ge',
-  description: 'Graph Engine REG_OP headers on opsig',
-  requires: 'opsig',
-  subdirs: 'opsig/compat/ge',
-  install_dir: pkgconfig_dir,
-)
-
-# Written from templates, since Meson's CMake module needs CMake on the machine that installs.
-cmake_dir = get_option('datadir') / 'cmake/opsig'
-include_dir = get_option('includedir')
-if fs.is_absolute(cmake_dir) or fs.is_absolute(include_dir)
-  include_dir = get_option('prefix') / include_dir
-else
-  prefix = '${CMAKE_CURRENT_LIST_DIR}'
-  foreach segment : cmake_dir.split('/')
-    prefix = prefix / '..'
+# Written from templates, since Meson's CMake module needs CMake on the machine that installs, and its pkg-config
+# module writes the prefix into each file. Each file finds the headers from its own folder, so the whole can be moved.
+packages = {
+  'cmake/opsig': ['${CMAKE_CURRENT_LIST_DIR}', ['opsigConfig.cmake', 'opsigConfigVersion.cmake']],
+  'pkgconfig': ['${pcfiledir}', ['opsig.pc', 'opsig-ge.pc']],
+}
+foreach subfolder, package : packages
+  folder = get_option('datadir') / subfolder
+  prefix = get_option('prefix')
+  if not fs.is_absolute(folder)
+    prefix = package[0]
+    foreach segment : folder.split('/')
+      prefix = prefix / '..'
+    endforeach
+  endif
+  foreach name : package[1]
+    configure_file(
+      input: name + '.in',
+      output: name,
+      configuration: {
+        'include_dir': prefix / get_option('includedir'),
+        'version': meson.project_version(),
+        'major': meson.project_version().split('.')[0],
+        'dl': host_machine.system() == 'linux' ? '-ldl' : '',
+      },
+      install_dir: folder,
+    )
   endforeach
-  include_dir = prefix / include_dir
-endif
-
-foreach name : ['opsigConfig.cmake', 'opsigConfigVersion.cmake']
-  configure_file(
-    input: name + '.in',
-    output: name,
-    configuration: {
-      'include_dir': include_dir,
-      'version': meson.project_version(),
-      'major': meson.project_version().split('.')[0],
-    },
-    install_dir: cmake_dir,
-  )
 endforeach
+install_data('opsigTargets.cmake', install_dir: get_option('datadir') / 'cmake/opsig')
