@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <opsig/onnx/mapped_file.hpp>
 #include <opsig/onnx/wording.hpp>

@@ -159,7 +159,7 @@ class model_mirror final : rewriting::graph_source {
       }
     }
     if (is_plain_call && !sources.empty()) {
-      std::ranges::stable_sort(sources, {}, [&](const proto::graph* source) {
+      std::ranges::sort(sources, {}, [&](const proto::graph* source) {
         return std::ranges::find(owner.subgraphs, &model_.graphs.at(source)) - owner.subgraphs.begin();
       });
     }

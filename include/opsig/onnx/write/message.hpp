@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bit>
+#include <opsig/base/bytes.hpp>
 #include <opsig/onnx/decode/wire.hpp>
 #include <opsig/onnx/proto.hpp>
 #include <protozero/varint.hpp>
