@@ -47,7 +47,11 @@ class Functions(TestCase):
 
     def assert_accepted(self, function):
         command = [os.environ["OPSIG_COMMAND"], "check", "--ops", PATH, "-"]
-        done = subprocess.run(command, input=str(function), capture_output=True, text=True, check=False)
+        # A sanitized command has its own runtime.
+        environment = os.environ | {"LD_PRELOAD": ""}
+        done = subprocess.run(
+            command, input=str(function), env=environment, capture_output=True, text=True, check=False
+        )
         self.assertEqual(done.returncode, 0, done.stderr)
 
     def test_it_prints_as_text_with_python_s_names(self):

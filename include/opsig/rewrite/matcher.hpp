@@ -226,6 +226,21 @@ class matcher {
     return is_done;
   }
 
+  // Before its uses, since Clang cannot evaluate a member template that is defined after them.
+  template <class GoOn>
+  constexpr bool bind_attr(uint32_t variable, attr_view value, const GoOn& go_on) {
+    if (m_.attrs[variable].is_bound) {
+      if (is_same_value(m_.attrs[variable].value, value)) return go_on();
+      return refuse([&] {
+        return to_text(named(rule_.sig.attrs()[variable].name()), " is both ", m_.attrs[variable].value, " and ",
+                       value);
+      });
+    }
+    m_.attrs[variable] = {value, true};
+    const bool is_done = go_on();
+    m_.attrs[variable] = {};
+    return is_done;
+  }
   // An input's pattern gives its shape. Any other constant is a scalar or, for a list, a vector.
   constexpr bool match_constant(term_id id, value_id value, const goal& then) {
     const term& wanted = rule_[id];
@@ -248,20 +263,6 @@ class matcher {
     return is_variable ? bind_attr(content.index, elements, go_on) : go_on();
   }
 
-  template <class GoOn>
-  constexpr bool bind_attr(uint32_t variable, attr_view value, const GoOn& go_on) {
-    if (m_.attrs[variable].is_bound) {
-      if (is_same_value(m_.attrs[variable].value, value)) return go_on();
-      return refuse([&] {
-        return to_text(named(rule_.sig.attrs()[variable].name()), " is both ", m_.attrs[variable].value, " and ",
-                       value);
-      });
-    }
-    m_.attrs[variable] = {value, true};
-    const bool is_done = go_on();
-    m_.attrs[variable] = {};
-    return is_done;
-  }
   constexpr bool match_attrs(const goal& g) {
     if (g.term == no_term) return has_only_defaults_besides(g.call, graph_.nodes[g.node]) && solve(*g.then);
     const term& wanted = rule_[g.term];

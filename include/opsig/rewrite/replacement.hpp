@@ -7,6 +7,12 @@ namespace opsig::inline v2 {
 
 // The first failure is kept, and every member stays safe to call after it. A function that gives nothing refuses.
 class replacement {
+  // It comes first, since Clang cannot evaluate a member template that is defined after its use.
+  template <class... Parts>
+  constexpr void invalid(const Parts&... parts) {
+    maker_.stop(detail::rewriting::fit::invalid, [&] { return to_text(".to is invalid: ", parts...); });
+  }
+
  public:
   using values = detail::buffer<value_id, 8>;
 
@@ -122,10 +128,6 @@ class replacement {
 
  private:
   [[nodiscard]] constexpr const detail::rewriting::work_node& root() const { return maker_.graph.nodes[maker_.root]; }
-  template <class... Parts>
-  constexpr void invalid(const Parts&... parts) {
-    maker_.stop(detail::rewriting::fit::invalid, [&] { return to_text(".to is invalid: ", parts...); });
-  }
 
   constexpr op_view find(std::string_view name) {
     text full(name);

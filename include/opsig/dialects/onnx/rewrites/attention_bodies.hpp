@@ -140,12 +140,12 @@ inline void rotate(replacement& right) {
   if (!right.type_of(given).has_rank()) return right.refuse("the rank of X is not known");
   const bool is_packed = right.type_of(given).rank() == 3;
   const value_id x = is_packed ? split_heads(op, given, right.attr("num_heads").as<int64_t>()) : given;
-  for (size_t i = 0; i != 2 && !right.input("position_ids"); ++i)
-    right.call().require(right.type_of(right.input("cos_cache")).dim(i), relation::broadcasts_into,
-                         right.type_of(x).dim(is_packed ? i : 2 * i), "a size of the caches");
+  const value_id ids = right.input("position_ids");
+  for (size_t i = 0; i != 2; ++i)
+    right.call().require(right.type_of(ids ? ids : right.input("cos_cache")).dim(i), relation::broadcasts_into,
+                         right.type_of(x).dim(is_packed ? i : 2 * i), "the batch or the length of the positions");
   if (!right.call().ok()) return;
   const auto at_positions = [&](std::string_view cache) {
-    const value_id ids = right.input("position_ids");
     return op.unsqueeze(ids ? op("Gather", {right.input(cache), ids}) : right.input(cache), {is_packed ? 2 : 1});
   };
   const value_id cos = at_positions("cos_cache");

@@ -31,6 +31,9 @@ inline void reshape_by_constant(replacement& right) {
   const value_id x = right.input("x");
   const attribute target = constant_target(right.call(), right.type_of(x), right.type_of(right.results()[0]));
   if (!target) return right.refuse("no constant gives its shape for every size");
+  const dim count = right.type_of(right.results()[0]).element_count();
+  if (surely(right.call(), count, relation::not_equal, right.type_of(x).element_count()))
+    return right.refuse("these calls cannot run");
   right.give(nodes(right)("Reshape", {x, right.add_constant(i64, target)}));
 }
 inline void has_computed_shape(rule_context& c) {
