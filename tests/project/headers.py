@@ -66,9 +66,10 @@ def included_twice(header: Path) -> str:
 
 
 def compile_alone(header: Path, start: Path | None, folder: Path) -> None:
-    flags = precompiled(start, folder) if start else []
     if name_of(header).startswith("onnx"):  # protozero throws
         flags = ["-fexceptions"]
+    else:
+        flags = precompiled(start, folder) if start else []
     run([*COMPILE, *flags, "-fsyntax-only", "-x", "c++", "-"], input=included_twice(header))
 
 

@@ -1,6 +1,7 @@
 // Reads what a side of a rewrite gives an attribute or a constant: a literal, a name or an expression.
 #pragma once
 
+#include <opsig/declare/pattern_cursor.hpp>
 #include <opsig/rewrite/side_scope.hpp>
 #include <opsig/type/parse_attribute.hpp>
 

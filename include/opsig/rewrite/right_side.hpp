@@ -5,8 +5,6 @@
 
 namespace opsig::detail::rewriting {
 
-using value_list = buffer<value_id, 8>;
-
 // The values of a rule's expressions and functions at one match.
 struct computed_values {
   type_range expressions;

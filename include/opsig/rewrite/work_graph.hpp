@@ -9,6 +9,8 @@
 
 namespace opsig::detail::rewriting {
 
+using value_list = buffer<value_id, 8>;
+
 using node_id = uint32_t;
 using use_id = uint32_t;
 using work_block_id = uint32_t;

@@ -6,6 +6,7 @@ opsig's includes starting a process.
 """
 
 import functools
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -52,7 +53,13 @@ def measure(tool: Callable[[str, str], None], models: list[str]) -> tuple[int, f
         target = str(Path(folder, "out.onnx"))
         for source in models:
             start = time.perf_counter()
-            tool(source, target)
+            try:
+                tool(source, target)
+            except Exception as error:  # noqa: BLE001 (the tools share no exception type)
+                print(
+                    f"  the next tool fails on {Path(source).name}, which counts as unchanged: {type(error).__name__}"
+                )
+                shutil.copy(source, target)
             seconds += time.perf_counter() - start
             nodes += node_count(onnx.load(target).graph)
     return nodes, seconds
