@@ -11,4 +11,5 @@ if(NOT TARGET fmt::fmt)
 endif()
 
 set(opsig_INCLUDE_DIR "${PROJECT_SOURCE_DIR}/include")
+set(opsig_COMPILED_DIR "${PROJECT_SOURCE_DIR}/tools/compiled")
 include(tools/package/opsigTargets.cmake)

@@ -23,6 +23,7 @@ meson.override_dependency('opsig', opsig_dep)
 opsig_ge_dep = declare_dependency(include_directories: 'include/opsig/compat/ge', dependencies: opsig_dep)
 meson.override_dependency('opsig-ge', opsig_ge_dep)
 
+subdir('tools/compiled')
 subdir('tools/package')
 
 tools_option = get_option('tools').disable_auto_if(meson.is_subproject())
@@ -46,11 +47,6 @@ if build_tools or build_examples or build_tests or build_benchmarks
   add_languages('c', native: false)
   threads_dep = dependency('threads')
   dl_dep = dependency('dl')
-  engine_dep = declare_dependency(
-    compile_args: '-DOPSIG_EXTERN_ENGINE',
-    link_with: static_library('engine', 'tools/support/engine.cpp', dependencies: opsig_dep, pic: true),
-    dependencies: opsig_dep,
-  )
 endif
 
 sanitized = '@0@'.format(get_option('b_sanitize')) not in ['none', '', '[]', '[\'none\']']

@@ -6,7 +6,7 @@ if build_tools
     'networks.cpp',
     include_directories: '../../tools',
     link_with: opsig_onnx_registry,
-    dependencies: [bench_dep, libonnx_dep, engine_dep],
+    dependencies: [bench_dep, libonnx_dep, opsig_compiled_dep],
   )
   benchmark('onnx', onnx_benchmark, timeout: 600)
 endif

@@ -1,1 +1,1 @@
-acme_example = shared_module('acme', 'acme.cpp', dependencies: engine_dep)
+acme_example = shared_module('acme', 'acme.cpp', dependencies: opsig_compiled_dep)

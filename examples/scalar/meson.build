@@ -1,2 +1,2 @@
-scalar_demo = executable('scalar_demo', 'main.cpp', dependencies: engine_dep)
+scalar_demo = executable('scalar_demo', 'main.cpp', dependencies: opsig_compiled_dep)
 docs_targets += scalar_demo

@@ -6,3 +6,4 @@
 
 #include <opsig/rewrite/macros.hpp>
 #include <opsig/rewrite/rewriter.hpp>
+#include <opsig/rewriter_view.hpp>

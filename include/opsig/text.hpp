@@ -18,11 +18,30 @@ struct parsed_program {
   explicit operator bool() const { return static_cast<bool>(report); }
 };
 
-[[nodiscard]] inline parsed_program parse_program(std::string_view source, const registry_view& ops,
-                                                  const parse_options& options = {}) {
+namespace detail {
+
+inline parsed_program parse_whole(std::string_view source, const registry_view& ops, const parse_options& options) {
   parsed_program parsed{program(ops), {}};
   parsed.report = parse_into(parsed.program, source, ops, options);
   return parsed;
 }
 
+}  // namespace detail
+
+[[nodiscard]] inline parsed_program parse_program(std::string_view source, const registry_view& ops,
+                                                  const parse_options& options = {}) {
+  return detail::once<&detail::parse_whole>(source, ops, options);
+}
+
 }  // namespace opsig::inline v2
+
+// What OPSIG_COMPILED keeps out of each source file.
+#define OPSIG_DETAIL_TEXT_FUNCTIONS(EACH) \
+  EACH(detail::read_program)              \
+  EACH(detail::parse_whole)               \
+  EACH(detail::print_whole)               \
+  EACH(detail::same_program)
+
+#if defined(OPSIG_COMPILED)
+OPSIG_DETAIL_TEXT_FUNCTIONS(OPSIG_DETAIL_DECLARE_ONCE)
+#endif

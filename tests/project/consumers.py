@@ -26,7 +26,24 @@ def require_programs_work(folder: Path) -> None:
 
 
 def targets(build: Path) -> set[str]:
-    return {target["name"] for target in json.loads(run(["meson", "introspect", "--targets", build]))}
+    """Those that are built unasked."""
+    listed = json.loads(run(["meson", "introspect", "--targets", build]))
+    return {target["name"] for target in listed if target["build_by_default"]}
+
+
+def with_the_compiled_library(build: Path) -> None:
+    run(["ninja", "-j1", "-C", build, "app_compiled"])
+    require(run([build / "app_compiled"]) == run([build / "app"]), "the program prints something else")
+    require("compiled<" in run(["nm", "-C", build / "app_compiled"]), "it does not use the compiled library")
+
+
+def installed_compiled_library(folder: Path) -> None:
+    build, prefix = folder / "build", folder / "prefix"
+    options = [f"--prefix={prefix}", "--buildtype=plain", "-Dinstall_compiled=true", *ONLY_THE_LIBRARY]
+    run(["meson", "setup", build, ROOT, *options], env=ENVIRONMENT)
+    run(["ninja", "-j1", "-C", build, "install"])
+    compile_with_package(CONSUMER / "main.cpp", folder / "app", "opsig-compiled", prefix)
+    require(run([folder / "app"]) == PROGRAMS[0][3], "the program prints something else")
 
 
 def install(folder: Path, prefix: Path) -> None:
@@ -132,6 +149,9 @@ def checks() -> Iterator[Check]:
         if os.environ.get("OPSIG_THOROUGH"):
             yield "add_subdirectory", partial(through_cmake, folder / "added", f"OPSIG_CHECKOUT={repository}")
             yield "Meson subproject", partial(as_a_subproject, apps["meson"], repository)
+            yield "opsig::compiled", partial(with_the_compiled_library, folder / "found")
+            yield "opsig-compiled, as a subproject", partial(with_the_compiled_library, apps["meson"] / "build")
+            yield "opsig-compiled, installed", partial(installed_compiled_library, folder / "library")
             yield "a single header", partial(as_a_single_header, folder / "single")
             yield "the ONNX example", partial(reading_a_model, folder / "walk_model", prefix)
 

@@ -12,6 +12,12 @@ if cpp.get_id() == 'gcc' and not sanitized
   test('constants under UBSan', find_program(cpp.cmd_array()[-1]), args: ubsan_args, suite: 'project')
 endif
 
+if build_examples
+  passes = files('compiled/facts.cpp', 'compiled/graph.cpp', 'compiled/rewrite.cpp', 'compiled/text.cpp')
+  compiled_passes = executable('compiled_passes', 'compiled/main.cpp', passes, dependencies: compiler_dep)
+  test('compiled once', python, args: [files('compiled.py'), compiled_passes], suite: ['project', 'once', 'slow'])
+endif
+
 # The long ones start first.
 test('cost', python, args: files('cost.py'), suite: ['project', 'slow'], priority: 1)
 test('growth', python, args: files('growth.py'), suite: 'project', priority: 1)

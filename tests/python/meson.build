@@ -1,4 +1,4 @@
-python_plugin = shared_module('python_ops', 'ops.cpp', 'host.cpp', dependencies: [engine_dep, threads_dep])
+python_plugin = shared_module('python_ops', 'ops.cpp', 'host.cpp', dependencies: [opsig_compiled_dep, threads_dep])
 docs_targets += python_plugin
 faulty_plugin = shared_module(
   'faulty_plugin',

@@ -2,7 +2,7 @@ catch2_main = static_library('catch2_main', 'main.cpp', dependencies: catch2_dep
 test_dep = declare_dependency(
   include_directories: '..',
   link_with: catch2_main,
-  dependencies: [engine_dep, catch2_dep, threads_dep, dl_dep],
+  dependencies: [opsig_compiled_dep, catch2_dep, threads_dep, dl_dep],
 )
 
 compile_fail = files('compile_fail.py')
@@ -24,7 +24,7 @@ if sanitized and cpp.get_id() == 'clang'
     dependencies: opsig_dep,
   )
 else
-  fuzz_dep = declare_dependency(link_with: static_library('replay_main', 'replay.cpp'), dependencies: engine_dep)
+  fuzz_dep = declare_dependency(link_with: static_library('replay_main', 'replay.cpp'), dependencies: opsig_compiled_dep)
 endif
 
 # Python can load an instrumented plugin only with the sanitizer's runtime already in the process.

@@ -33,7 +33,7 @@ cli_sources = files(
 opsig_cli = executable(
   'opsig',
   cli_sources,
-  dependencies: [opsig_onnx_tool_dep, engine_dep, cli11_dep, json_dep, dl_dep, threads_dep, dependency('iconv')],
+  dependencies: [opsig_onnx_tool_dep, opsig_compiled_dep, cli11_dep, json_dep, dl_dep, threads_dep, dependency('iconv')],
   override_options: ['unity=on', 'unity_size=15'],
   install: true,
 )

@@ -2,7 +2,7 @@
 
 #include <opsig/onnx/write/rewritten_model.hpp>
 #include <opsig/onnx/write/typed_model.hpp>
-#include <opsig/rewrite/rewriter_view.hpp>
+#include <opsig/rewriter_view.hpp>
 #include <opsig/text/print.hpp>
 
 #include "registry.hpp"
@@ -12,7 +12,9 @@ namespace {
 namespace models = onnx::detail::models;
 namespace rewriting = detail::rewriting;
 using rewriting::node_id;
-using rewriting::rewriter_access;
+using runner = rewriting::rule_runner<>;
+
+rewriting::rule_set builtin_rules() { return rewriting::rewriter_access::set_of(builtin_rewrites()); }
 using tools::spelt;
 
 constexpr int oldest_to_upgrade = 11;
@@ -36,7 +38,7 @@ class session {
   }
 
   void run() {
-    const rewrite_report report = rewriter_access::run(builtin_rewrites(), graph_, options_);
+    const rewrite_report report = runner::run(builtin_rules(), graph_, options_);
     if (!report)
       return done_.findings.push_back(
           {true, spelt(code_name(report.error().code())), spelt(report.error().message().view()), ""});
@@ -63,7 +65,7 @@ class session {
       return spelt(rule,
                    ": it takes an attribute or a subgraph from its function, or lies in such a subgraph; inline the "
                    "function first");
-    return spelt(rewriter_access::explain(builtin_rewrites(), rule, graph_, id, options_).view());
+    return spelt(runner::explain(builtin_rules(), rule, graph_, id, options_).view());
   }
   void fail(node_id id, errc code, std::string_view what, std::string_view rule) {
     const std::string reason = why_not(rule, id);
@@ -93,8 +95,8 @@ class session {
   // For each rule that starts with this node's op.
   void explain(node_id id) {
     std::vector<std::string_view> explained;
-    for (const rewriting::rule_view& rule : rules_.asked.explain.empty() ? array_view<rewriting::rule_view>()
-                                                                         : rewriter_access::rules(builtin_rewrites())) {
+    for (const rewriting::rule_view& rule :
+         rules_.asked.explain.empty() ? array_view<rewriting::rule_view>() : builtin_rules().rules) {
       bool starts_here = false;
       rule.each_call_of(rule.anchor(), [&](rewriting::term_id root) {
         starts_here = starts_here || rule[root].kind == rewriting::term_kind::any_call ||

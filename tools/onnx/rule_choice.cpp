@@ -1,6 +1,6 @@
 #include "rule_choice.hpp"
 
-#include <opsig/rewrite/rewriter_view.hpp>
+#include <opsig/rewriter_view.hpp>
 #include <stdexcept>
 
 #include "../support/spelt.hpp"

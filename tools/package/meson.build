@@ -3,9 +3,10 @@ install_subdir('../gdb', install_dir: get_option('datadir') / 'opsig', exclude_d
 
 # Written from templates, since Meson's CMake module needs CMake on the machine that installs, and its pkg-config
 # module writes the prefix into each file. Each file finds the headers from its own folder, so the whole can be moved.
+pkgconfig_files = ['opsig.pc', 'opsig-ge.pc'] + (get_option('install_compiled') ? ['opsig-compiled.pc'] : [])
 packages = {
   'cmake/opsig': ['${CMAKE_CURRENT_LIST_DIR}', ['opsigConfig.cmake', 'opsigConfigVersion.cmake']],
-  'pkgconfig': ['${pcfiledir}', ['opsig.pc', 'opsig-ge.pc']],
+  'pkgconfig': ['${pcfiledir}', pkgconfig_files],
 }
 foreach subfolder, package : packages
   folder = get_option('datadir') / subfolder
@@ -22,6 +23,8 @@ foreach subfolder, package : packages
       output: name,
       configuration: {
         'include_dir': prefix / get_option('includedir'),
+        'lib_dir': prefix / get_option('libdir'),
+        'data_dir': prefix / get_option('datadir'),
         'version': meson.project_version(),
         'major': meson.project_version().split('.')[0],
         'dl': host_machine.system() == 'linux' ? '-ldl' : '',

@@ -163,16 +163,10 @@ class diagnostic {
   // The sentence without the location.
   [[nodiscard]] constexpr text message() const {
     text out;
-    if (!op().empty()) out << op() << ": ";
-    if (!field().empty()) out << kind_name(kind_) << ' ' << detail::named(field()) << ": ";
-    if (!expected().empty()) out << "expected " << expected() << ", found " << found() << (note().empty() ? "" : "; ");
-    out << note();
+    detail::once<&diagnostic::describe>(*this, out, location());
     return out;
   }
-  constexpr void print(text& out) const {
-    if (where()) out << where() << ": ";
-    out << message().view();
-  }
+  constexpr void print(text& out) const { detail::once<&diagnostic::describe>(*this, out, where()); }
 
  private:
   enum part : std::uint8_t { file_part, op_part, field_part, expected_part, found_part, note_part, part_count };
@@ -181,7 +175,17 @@ class diagnostic {
     const size_t begin = which == 0 ? 0 : ends_[which - 1];
     return {chars_.data() + begin, ends_[which] - begin};
   }
-  OPSIG_DETAIL_COLD constexpr diagnostic& set(part which, std::string_view value) {
+  constexpr void describe(text& out, location place) const {
+    if (place) out << place << ": ";
+    if (!op().empty()) out << op() << ": ";
+    if (!field().empty()) out << kind_name(kind_) << ' ' << detail::named(field()) << ": ";
+    if (!expected().empty()) out << "expected " << expected() << ", found " << found() << (note().empty() ? "" : "; ");
+    out << note();
+  }
+  constexpr diagnostic& set(part which, std::string_view value) {
+    return detail::once<&diagnostic::write>(*this, which, value);
+  }
+  OPSIG_DETAIL_COLD constexpr diagnostic& write(part which, std::string_view value) {
     if (value.empty() && get(which).empty()) return *this;
     const text copy(value);  // `value` may be one of our own parts
     const size_t old_size = get(which).size();

@@ -5,6 +5,7 @@
 #include <opsig/base/bytes.hpp>
 #include <opsig/base/characters.hpp>
 #include <opsig/base/checked.hpp>
+#include <opsig/base/compiled_once.hpp>
 #include <opsig/base/decimal.hpp>
 #include <string_view>
 #include <type_traits>
@@ -32,7 +33,7 @@ class text {
   friend constexpr bool operator==(const text& a, const text& b) { return a.view() == b.view(); }
 
   OPSIG_DETAIL_NOINLINE constexpr text& operator<<(std::string_view chars) OPSIG_DETAIL_VIEWED {
-    if (!chars_.has_room(chars.size())) return append_growing(chars);
+    if (!chars_.has_room(chars.size())) return detail::once<&text::append_growing>(*this, chars);
     detail::copy_bytes(chars_.extend(chars.size()), chars.data(), chars.size());
     return *this;
   }
@@ -43,12 +44,12 @@ class text {
     } else if constexpr (std::is_same_v<T, bool>) {
       *this << (value ? "true" : "false");
     } else if constexpr (std::is_floating_point_v<T>) {
-      write_float(detail::bits_of(static_cast<double>(value)));
+      detail::once<&text::write_float>(*this, detail::bits_of(static_cast<double>(value)));
     } else if constexpr (std::is_signed_v<T>) {
       if (value < 0) chars_.push_back('-');
-      write_digits(detail::magnitude(value), 10);
+      detail::once<&text::write_digits>(*this, detail::magnitude(value), 10U);
     } else {
-      write_digits(value, 10);
+      detail::once<&text::write_digits>(*this, value, 10U);
     }
     return *this;
   }
@@ -122,7 +123,8 @@ struct quoted {
   std::string_view bytes;
   char quote = '"';
 
-  constexpr void print(text& out) const {
+  constexpr void print(text& out) const { once<&quoted::write>(*this, out); }
+  constexpr void write(text& out) const {
     out << quote;
     for (size_t i = 0; i < bytes.size(); ++i) {
       const auto byte = static_cast<uint8_t>(bytes[i]);

@@ -34,7 +34,12 @@ class condition : public detail::indexed<condition> {
   }
 
   // In the syntax of `.where`.
-  constexpr void print(text& out) const {
+  constexpr void print(text& out) const { detail::once<&condition::print_clauses>(*this, out); }
+
+ private:
+  friend struct detail::condition_access;
+
+  constexpr void print_clauses(text& out) const {
     const bool has_several = size() + (is_complete_ ? 0 : 1) > 1;
     detail::separator between(" && ");
     for (const auto cases : clauses_.all()) {
@@ -45,9 +50,6 @@ class condition : public detail::indexed<condition> {
     if (!is_complete_) out << between() << "? >= 0";
     if (is_complete_ && empty()) out << "0 == 0";
   }
-
- private:
-  friend struct detail::condition_access;
 
   constexpr void add(const detail::reasoning::clause& cases) {
     if (cases.is_vague()) is_complete_ = false;

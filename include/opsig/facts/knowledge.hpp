@@ -14,6 +14,11 @@ using origin_id = uint32_t;
 // Whether a caller must check a statement, or may take it as true.
 enum class standing : bool { given, required };
 
+struct guard_with_origin {
+  requirement needed;
+  origin_id origin = 0;
+};
+
 class knowledge {
  public:
   struct mark {
@@ -165,17 +170,18 @@ class knowledge {
       if (store_[id].source.is_required) return true;
     return false;
   }
-  // Calls `visit(requirement, origin_id)` for each.
-  template <class Visit>
-  constexpr void each_requirement(const Visit& visit) const {
+  // The requirements that a caller must check.
+  [[nodiscard]] constexpr buffer<guard_with_origin, 1> guards() const {
+    buffer<guard_with_origin, 1> all;
     for (const fact_id id : guards_among(store_)) {
       opsig::requirement next{{}, text(origin(store_[id].source.origin))};
       if (store_[id].role == fact_role::vague)
         condition_access::mark_incomplete(next.condition);
       else
         condition_access::add(next.condition, clause(store_.clause_of(id)));
-      visit(next, store_[id].source.origin);
+      all.push_back({next, store_[id].source.origin});
     }
+    return all;
   }
 
  private:

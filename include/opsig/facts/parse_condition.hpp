@@ -131,12 +131,20 @@ class condition_reader {
 
 }  // namespace detail::reasoning
 
-constexpr result<condition> parse_condition(std::string_view source) {
-  detail::scanner in(source);
-  condition whole = detail::reasoning::condition_reader(in).read_alternatives(false);
+namespace detail {
+
+constexpr result<condition> read_whole_condition(std::string_view source) {
+  scanner in(source);
+  condition whole = reasoning::condition_reader(in).read_alternatives(false);
   if (!in.at_end()) in.fail_expecting("&&, || or the end");
-  if (in.failed()) return detail::placed_error(in, source);
+  if (in.failed()) return placed_error(in, source);
   return whole;
+}
+
+}  // namespace detail
+
+constexpr result<condition> parse_condition(std::string_view source) {
+  return detail::once<&detail::read_whole_condition>(source);
 }
 
 }  // namespace opsig::inline v2

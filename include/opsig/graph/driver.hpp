@@ -1,7 +1,6 @@
 // The one driver: infers the nodes of a graph in order, with their regions and the functions that they call.
 #pragma once
 
-#include <opsig/graph/carried_types.hpp>
 #include <opsig/graph/node_step.hpp>
 #include <optional>
 
@@ -15,7 +14,7 @@ class graph_driver {
 
  public:
   constexpr graph_driver(Client& client OPSIG_DETAIL_VIEWED, reasoning::knowledge& known OPSIG_DETAIL_VIEWED)
-      : client_(client), known_(known), step_{client, known} {}
+      : client_(client), known_(known), step_{client, {known}} {}
 
   // Of a graph with several blocks only the first is sure to run, so what a later one learns ends with it.
   template <class Nodes>
@@ -55,7 +54,8 @@ class graph_driver {
   constexpr void simplify_values(Values&& values) {
     for (size_t i = 0; i != std::size(values); ++i) {
       const type& before = type_of_value<Node>(values[i]);
-      if (known_.may_resolve(before)) ir::set_type(values[i], reasoning::recall(known_).resolve(before));
+      if (once<&reasoning::knowledge::may_resolve>(known_, before))
+        ir::set_type(values[i], once<&call_step::resolved>(step_.calls, before));
     }
   }
 
@@ -122,7 +122,7 @@ class graph_driver {
     for (;;) {
       if (pass_arguments(node, body, out.arguments, client_.reads_declarations() ? stated : types())) run_body(body);
       out.results = results_of(body);
-      for (type& result : out.results) result = without_fresh_symbols(result, outer_symbols);
+      for (type& result : out.results) result = once<&without_fresh_symbols>(result, outer_symbols);
       if (client_.error_count() != errors || !widen_carried(node, entry, stated, out)) break;
       step_.journal.undo_to(declarations);
       known_.undo_to(outer_facts);
@@ -140,8 +140,8 @@ class graph_driver {
       type passed_on = out.results[source];
       const text what = to_text("argument ", i, " in the next iteration");
       if (client_.reads_declarations() && !step_.meet_declaration(node, passed_on, stated[i], what)) return false;
-      out.results[source] = respelled(out.results[source], out.arguments[i], known_);
-      const type wider = widened(out.arguments[i], out.results[source]);
+      out.results[source] = once<&respelled>(out.results[source], out.arguments[i], known_);
+      const type wider = once<&widened>(out.arguments[i], out.results[source]);
       has_changed = has_changed || wider != out.arguments[i];
       out.arguments[i] = wider;
     }
@@ -154,14 +154,14 @@ class graph_driver {
       type argument = passed[i];
       const bool is_declared = i < declared.size() && !argument.is_none();
       if (is_declared && !step_.meet_declaration(node, argument, declared[i], to_text("argument ", i))) return false;
-      step_.journal.set_type(arguments[i], with_sizes_named(argument, known_));
+      step_.journal.set_type(arguments[i], step_.named(argument));
       client_.after_argument(node, body, i);
     }
     return true;
   }
   constexpr types results_of(const region& body) const {
     types results = types_of_values<Node>(ir::yields(body));
-    for (type& result : results) result = result.is_none() ? type() : known_.simplify(result);
+    for (type& result : results) result = result.is_none() ? type() : once<&call_step::simplified>(step_.calls, result);
     return results;
   }
 
@@ -174,17 +174,17 @@ class graph_driver {
       if (active == body) return false;
     operands.append_copies(stated.size() - operands.size(), none_type);
     function_frame frame;
-    for (size_t i = 0; i != stated.size(); ++i) frame.bind(stated[i], operands[i]);
+    for (size_t i = 0; i != stated.size(); ++i) once<&function_frame::bind>(frame, stated[i], operands[i]);
 
-    const function_frame* const callers_frame = step_.frame;
+    const function_frame* const callers_frame = step_.calls.frame;
     const size_t declarations = step_.journal.open();
-    step_.frame = &frame;
+    step_.calls.frame = &frame;
     active_functions_.push_back(body);
     const bool is_passed = pass_arguments(node, body, operands, stated);
     if (is_passed) client_.within_call(node, body, [&] { run_body(body); });
     const types results = results_of(body);
     active_functions_.pop_back();
-    step_.frame = callers_frame;
+    step_.calls.frame = callers_frame;
     step_.journal.undo_to(declarations);
     step_.journal.close();
     return is_passed && return_results(node, results);
@@ -197,7 +197,7 @@ class graph_driver {
       if (declared.is_none()) continue;
       if (client_.reads_declarations() && !step_.meet_declaration(node, result, declared, to_text("result ", i)))
         return false;
-      step_.set_result(node, results[i], with_sizes_named(result, known_));
+      step_.set_result(node, results[i], step_.named(result));
     }
     return true;
   }

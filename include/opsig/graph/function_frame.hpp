@@ -11,9 +11,9 @@ class function_frame {
   // A symbol that is a whole size of a parameter takes the operand's size, if it has none yet.
   constexpr void bind(const type& parameter, const type& operand) {
     for (size_t i = 0; i != parameter.param_count(); ++i) bind(parameter.param(i), operand.param(i));
-    bind(parameter.integer(), operand.integer());
+    bind_size(parameter.integer(), operand.integer());
     if (parameter.rank() != operand.rank()) return;
-    for (size_t i = 0; i != parameter.rank(); ++i) bind(parameter.dim(i), operand.dim(i));
+    for (size_t i = 0; i != parameter.rank(); ++i) bind_size(parameter.dim(i), operand.dim(i));
   }
 
   // Any other symbol may stand for another size in each call, so it says nothing here.
@@ -22,7 +22,7 @@ class function_frame {
   }
 
  private:
-  constexpr void bind(const dim& declared, const dim& size) {
+  constexpr void bind_size(const dim& declared, const dim& size) {
     if (!is_symbol(declared) || !size.is_known() || symbols_.contains(declared)) return;
     symbols_.push(declared);
     values_.push_back(size);

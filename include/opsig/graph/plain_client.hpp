@@ -93,9 +93,8 @@ class plain_client {
   }
 
   constexpr graph_report<Node> finish(const reasoning::knowledge& known) {
-    known.each_requirement([&](const opsig::requirement& next, reasoning::origin_id origin) {
-      if (origin < teachers_.size() && teachers_[origin]) report_.requirements.push_back({next, *teachers_[origin]});
-    });
+    for (const auto& [needed, origin] : once<&reasoning::knowledge::guards>(known))
+      if (origin < teachers_.size() && teachers_[origin]) report_.requirements.push_back({needed, *teachers_[origin]});
     return static_cast<graph_report<Node>&&>(report_);
   }
 

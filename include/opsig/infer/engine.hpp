@@ -97,32 +97,30 @@ constexpr bool check_call(call_state& s) {
   return s.assumed.empty() || check_assumptions(s);
 }
 
-constexpr void run_engine_inline(const signature& op, const call& args, inference& out) {
+OPSIG_DETAIL_NOINLINE constexpr void check_and_infer(const signature& op, const call& args, inference& out) {
   call_state state(op, args, out);
   if (!check_call(state)) state.results.clear();
 }
-
-// A template, so that a program can compile it once: see OPSIG_EXTERN_ENGINE below.
-template <class = void>
-OPSIG_DETAIL_NOINLINE void run_engine_compiled(const signature& op, const call& args, inference& out) {
-  run_engine_inline(op, args, out);
+OPSIG_DETAIL_INLINE constexpr void run_engine(const signature& op, const call& args, inference& out) {
+  once<&check_and_infer>(op, args, out);
 }
 
-#if defined(OPSIG_EXTERN_ENGINE)
-extern template void run_engine_compiled<>(const signature&, const call&, inference&);
-#endif
+using group_sizes = buffer<uint32_t, 8>;
 
-constexpr void run_engine(const signature& op, const call& args, inference& out) {
-  if (OPSIG_DETAIL_AT_COMPILE_TIME()) {
-    run_engine_inline(op, args, out);
-  } else {
-    run_engine_compiled(op, args, out);
+constexpr group_sizes check_and_group(const signature& op, const call& args, inference& out) {
+  call_state state(op, args, out);
+  group_sizes sizes;
+  if (!check_call(state)) {
+    state.results.clear();
+    return sizes;
   }
+  for (size_t i = 1; i < state.output_starts.size(); ++i)
+    sizes.push_back(state.output_starts[i] - state.output_starts[i - 1]);
+  return sizes;
+}
+// Infers, and also says how many results each output took. Another engine than opsig's does not tell.
+constexpr group_sizes infer_with_groups(const signature& op, const call& args, inference& out) {
+  return once<&check_and_group>(op, args, out);
 }
 
 }  // namespace opsig::detail
-
-// Each source file that infers at run time compiles the engine. With OPSIG_EXTERN_ENGINE defined they do not, and
-// one of them has this line at global scope.
-#define OPSIG_DEFINE_ENGINE() \
-  template void opsig::detail::run_engine_compiled<>(const opsig::signature&, const opsig::call&, opsig::inference&)

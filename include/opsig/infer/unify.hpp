@@ -136,7 +136,7 @@ OPSIG_DETAIL_NOINLINE constexpr bool unify_different(type& kept, const type& oth
 
 // For two descriptions of the same value. Leaves `kept` alone if they conflict.
 constexpr bool unify(type& kept, const type& other, assumptions& assumed) {
-  return other.is_unknown() || kept == other || unify_different(kept, other, assumed);
+  return other.is_unknown() || kept == other || once<&unify_different>(kept, other, assumed);
 }
 
 }  // namespace detail

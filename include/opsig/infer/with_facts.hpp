@@ -18,13 +18,33 @@ OPSIG_DETAIL_COLD constexpr diagnostic refusal_of(const condition& claim, const 
   return diagnostic(errc::dimension_mismatch, text("it needs ") << known.explain_refusal(claim).view());
 }
 
-// `NameOrigin` gives the call's name for messages, such as "node 'a'".
-template <class NameOrigin>
+// Gives a call's name for messages, such as "node 'a'". Few calls are asked, as few teach the facts anything.
+class origin_namer {
+ public:
+  virtual constexpr text operator()() const = 0;
+
+ protected:
+  constexpr origin_namer() = default;
+  constexpr origin_namer(const origin_namer&) = default;
+  constexpr origin_namer& operator=(const origin_namer&) = default;
+  ~origin_namer() = default;
+};
+
+template <class Name>
+class named_by final : public origin_namer {
+ public:
+  constexpr explicit named_by(const Name& name) : name_(name) {}
+  constexpr text operator()() const override { return name_(); }
+
+ private:
+  Name name_;
+};
+
 class call_under_facts final : public fact_oracle {
  public:
   constexpr call_under_facts(const signature& op OPSIG_DETAIL_VIEWED, const call& args,
                              reasoning::knowledge& known OPSIG_DETAIL_VIEWED,
-                             const NameOrigin& name_origin OPSIG_DETAIL_VIEWED)
+                             const origin_namer& name_origin OPSIG_DETAIL_VIEWED)
       : op_(op), args_(args), known_(known), name_origin_(name_origin), setting_{this} {
     args_.setting = &setting_;
   }
@@ -138,7 +158,7 @@ class call_under_facts final : public fact_oracle {
   const signature& op_;
   call args_;
   reasoning::knowledge& known_;
-  const NameOrigin& name_origin_;
+  const origin_namer& name_origin_;
   call_setting setting_;
 };
 
@@ -149,18 +169,39 @@ constexpr text origin_of(const signature& op, location where) {
   return name;
 }
 
+constexpr inference infer_under(const signature& op, const call& args, reasoning::knowledge& known) {
+  for (const type_range& types : {args.inputs, args.results})
+    for (const type& next : types) reserve_fresh_symbols(next, known);
+  const named_by origin([&] { return origin_of(op, args.where); });
+  inference out;
+  call_under_facts(op, args, known, origin).run(out);
+  for (type& result : inference_access::types(out)) result = known.resolve(result);
+  return out;
+}
+
 template <>
 struct inference_with<facts> {
   static constexpr inference run(const signature& op, const call& args, facts& given) {
-    reasoning::knowledge& known = facts_access::of(given);
-    for (const type_range& types : {args.inputs, args.results})
-      for (const type& next : types) reserve_fresh_symbols(next, known);
-    const auto name_origin = [&] { return origin_of(op, args.where); };
-    inference out;
-    call_under_facts(op, args, known, name_origin).run(out);
-    for (type& result : inference_access::types(out)) result = known.resolve(result);
-    return out;
+    return once<&infer_under>(op, args, facts_access::of(given));
   }
 };
 
 }  // namespace opsig::detail
+
+// What OPSIG_COMPILED keeps out of each source file.
+#define OPSIG_DETAIL_FACTS_FUNCTIONS(EACH)   \
+  EACH(detail::read_whole_condition)         \
+  EACH(condition::print_clauses)             \
+  EACH(facts::learn)                         \
+  EACH(facts::list_requirements)             \
+  EACH(facts::decide_claim)                  \
+  EACH(facts::decide_relation)               \
+  EACH(facts::simplify_dim)                  \
+  EACH(facts::simplify_type)                 \
+  EACH(facts::add_fresh_size)                \
+  EACH(detail::reasoning::knowledge::guards) \
+  EACH(detail::infer_under)
+
+#if defined(OPSIG_COMPILED)
+OPSIG_DETAIL_FACTS_FUNCTIONS(OPSIG_DETAIL_DECLARE_ONCE)
+#endif

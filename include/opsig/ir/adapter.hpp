@@ -6,6 +6,7 @@
 #include <opsig/base/compile_error.hpp>
 #include <opsig/ir/node_parts.hpp>
 #include <opsig/ir/stored_attr.hpp>
+#include <opsig/registry/compiled_part.hpp>
 
 namespace opsig::inline v2 {
 

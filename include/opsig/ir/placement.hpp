@@ -55,8 +55,6 @@ struct field_place {
   }
 };
 
-using group_sizes = buffer<uint32_t, 8>;
-
 // Where the items of each field start, and where the last end. False if the groups or the count do not fit the fields.
 constexpr bool place_items(const field_table& fields, array_view<uint32_t> groups, size_t total, layout& starts) {
   starts.append_copies(fields.size + 1, unsettled);
@@ -76,19 +74,6 @@ constexpr bool groups_go_without_saying(const field_table& fields, array_view<ui
   bool same = share_out(fields, total, starts.data()) == spread::done;
   for (size_t i = 0; same && i < fields.size; ++i) same = starts[i + 1] - starts[i] == sizes[i];
   return same;
-}
-
-// Infers, and also says how many results each output took. Another engine than opsig's does not tell.
-constexpr group_sizes infer_with_groups(const signature& op, const call& args, inference& out) {
-  call_state state(op, args, out);
-  group_sizes sizes;
-  if (!check_call(state)) {
-    state.results.clear();
-    return sizes;
-  }
-  for (size_t i = 1; i < state.output_starts.size(); ++i)
-    sizes.push_back(state.output_starts[i] - state.output_starts[i - 1]);
-  return sizes;
 }
 
 }  // namespace opsig::detail

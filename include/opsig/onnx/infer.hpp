@@ -47,14 +47,15 @@ class model_inference {
   [[nodiscard]] std::vector<requirement> requirements() const {
     std::vector<requirement> all;
     const symbol_stack of_inputs = input_symbols();
-    known_.each_requirement([&](const requirement& next, auto /*origin*/) {
+    for (const auto& guard : known_.guards()) {
+      const requirement& next = guard.needed;
       bool is_checkable = true;
       opsig::detail::each_symbol(next.condition,
                                  [&](const dim& symbol) { is_checkable = is_checkable && of_inputs.contains(symbol); });
       if (is_checkable) {
         all.push_back(next);
       }
-    });
+    }
     return all;
   }
 

@@ -108,7 +108,7 @@ class [[nodiscard]] lookup {
         return;
       }
     }
-    const op_view resolved = resolve(source, name, version);
+    const op_view resolved = detail::once<&lookup::resolve>(source, name, version);
     op_ = resolved;
     found_ = !resolved.name().empty();
     if (!found_) remember(source, name, version);
@@ -124,7 +124,7 @@ class [[nodiscard]] lookup {
   // Says what to do: the nearest names, what the namespace holds, or which versions exist.
   [[nodiscard]] constexpr diagnostic error() const {
     if (found_) return {};
-    return detail::explain_miss(miss_.asked.source, miss_.asked.name(), miss_.asked.version);
+    return detail::once<&detail::explain_miss>(miss_.asked.source, miss_.asked.name(), miss_.asked.version);
   }
 
  private:

@@ -1,7 +1,7 @@
 // The queries of a registry, for code that knows nothing of its ops.
 #pragma once
 
-#include <opsig/registry/lookup.hpp>
+#include <opsig/registry/compiled_part.hpp>
 
 namespace opsig::inline v2 {
 
@@ -34,16 +34,16 @@ class registry_view : public detail::indexed<registry_view> {
   }
   // Newest first, removed ones included.
   [[nodiscard]] constexpr op_range versions(std::string_view name) const {
-    return detail::resolver(tables_).versions(name);
+    return detail::once<&detail::resolver::versions>(detail::resolver(tables_), name);
   }
 
   // Every version of every op that has a spelling strictly below `prefix`, by whole segments; "" gives all.
   [[nodiscard]] constexpr op_range under(std::string_view prefix) const {
-    return detail::resolver(tables_).under(prefix);
+    return detail::once<&detail::resolver::under>(detail::resolver(tables_), prefix);
   }
   // The segments that can follow `prefix`, sorted: each is an op, a namespace, or both.
   [[nodiscard]] constexpr detail::name_list children(std::string_view prefix) const {
-    return detail::resolver(tables_).children(prefix);
+    return detail::once<&detail::resolver::children>(detail::resolver(tables_), prefix);
   }
   [[nodiscard]] constexpr detail::alias_buffer aliases() const {
     detail::alias_buffer all;

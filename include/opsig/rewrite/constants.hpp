@@ -2,8 +2,9 @@
 #pragma once
 
 #include <bit>
-#include <opsig/text/constant.hpp>
 #include <opsig/type/attribute_conversion.hpp>
+#include <opsig/type/natural_type.hpp>
+#include <opsig/type/tensor_size.hpp>
 
 namespace opsig::detail::rewriting {
 

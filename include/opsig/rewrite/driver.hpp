@@ -260,16 +260,4 @@ class rewrite_driver final : match_receiver {
   rewrite_report report_;
 };
 
-// A template, so that a program can compile it once, as it can the engine.
-template <class = void>
-OPSIG_DETAIL_NOINLINE rewrite_report run_rules_on(work_graph& graph, const registry_view& ops,
-                                                  array_view<rule_view> rules, const rewrite_options& options) {
-  return rewrite_driver(graph, ops, rules, options).run();
-}
-template <class = void>
-OPSIG_DETAIL_NOINLINE text why_rule_fails(work_graph& graph, const registry_view& ops, array_view<rule_view> rules,
-                                          std::string_view name, node_id node, const rewrite_options& options) {
-  return rewrite_driver(graph, ops, rules, options).why_not(node, name);
-}
-
 }  // namespace opsig::detail::rewriting

@@ -12,7 +12,6 @@
 //   name_of(value), set_name(value, name)          so that a result keeps its name, and messages have it
 #pragma once
 
-#include <functional>
 #include <opsig/graph/graph_adapter.hpp>
 
 namespace opsig::detail::rewriting {

@@ -13,7 +13,7 @@ class family_cache {
   uint32_t operator()(const op_view& op) {
     const char* const record = signature_access::record(op).at;
     entry& slot = entries_[folded_product(reinterpret_cast<uintptr_t>(record), 0x9e3779b97f4a7c15) % entries_.size()];
-    if (slot.record != record) slot = {record, family_of(ops_, op.name())};
+    if (slot.record != record) slot = {record, once<&family_of>(ops_, op.name())};
     return slot.family;
   }
 

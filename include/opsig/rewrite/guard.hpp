@@ -19,8 +19,8 @@ class facts_checker final : public call_checker {
 
   bool infer(const signature& op, const call& args, inference& out) override {
     const reasoning::knowledge::mark before = known_.here();
-    const auto name_origin = [] { return text(".from"); };
-    call_under_facts(op, args, known_, name_origin).run(out);
+    const named_by origin([] { return text(".from"); });
+    call_under_facts(op, args, known_, origin).run(out);
     return is_learning || !known_.has_requirement_since(before) || is_taken_on_trust(out);
   }
   // From now on a call is let through if what it needs depends on a later symbol, which only the data decides.

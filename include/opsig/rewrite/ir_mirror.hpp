@@ -5,7 +5,7 @@
 #include <opsig/ir/node_call.hpp>
 #include <opsig/rewrite/editable_adapter.hpp>
 #include <opsig/rewrite/family_cache.hpp>
-#include <opsig/rewrite/node_maker.hpp>
+#include <opsig/rewrite/graph_constants.hpp>
 #include <opsig/rewrite/value_table.hpp>
 #include <optional>
 
@@ -147,7 +147,7 @@ class ir_mirror final : graph_source {
     decltype(auto) stated = type_of_value<Node>(handle);
     const value_id id = graph.add_value(std::is_reference_v<decltype(stated)> ? &stated : graph.keep(stated), producer);
     if constexpr (requires { ir::constant(handle); })
-      if (producer == no_index || graph.nodes[producer].operands.size == 0) show_elements(graph, id);
+      if (producer == no_index || graph.nodes[producer].operands.size == 0) once<&show_elements>(graph, id);
     if (used_before) graph.replace_uses(used_before, id);
     return id;
   }
@@ -242,7 +242,7 @@ class ir_mirror final : graph_source {
   }
   node_ref<Node> make_constant([[maybe_unused]] const work_node& node, [[maybe_unused]] const location& place) {
     if constexpr (creates_constants<Node>) {
-      const attribute content = tensor_of_constant(graph, node);
+      const attribute content = once<&tensor_of_constant>(graph, node);
       return as_reference(ir::create_constant(home_of(node.block), content.as<tensor>(), place));
     } else {
       misuse("a constant was made for an adapter without create_constant");

@@ -1,57 +1,90 @@
 // Applies a rewriter, for code that knows nothing of its rewrites or of its ops.
 #pragma once
 
-#include <opsig/rewrite/driver.hpp>
 #include <opsig/rewrite/ir_mirror.hpp>
-#include <opsig/rewrite/program_mirror.hpp>
-#include <opsig/rewrite/search.hpp>
+#include <opsig/rewrite/report.hpp>
+#include <opsig/rewrite/verdict.hpp>
 
 namespace opsig::inline v2 {
 
+class program;
+
 namespace detail::rewriting {
+
 struct rewriter_access;
-}
+
+struct rule_set {
+  registry_view ops;
+  array_view<rule_view> rules;
+
+  // The number of rules if none has that name.
+  [[nodiscard]] constexpr size_t find(std::string_view name) const {
+    size_t position = 0;
+    while (position != rules.size() && rules[position].name() != name) ++position;
+    return position;
+  }
+  [[nodiscard]] constexpr text unknown_rewrite(std::string_view name) const {
+    nearest close(name);
+    for (const rule_view& rule : rules) close.consider(rule.name());
+    text note = to_text("there is no rewrite ", named(name));
+    if (close) note << "; " << close;
+    return note;
+  }
+};
+
+// rewrite/rule_runner.hpp defines the members. It is a template so that only those who call one compile it.
+template <class = void>
+struct rule_runner {
+  static rewrite_report run(const rule_set& set, work_graph& graph, const rewrite_options& options);
+  static text explain(const rule_set& set, std::string_view name, work_graph& graph, node_id node,
+                      const rewrite_options& options);
+  static rewrite_report run_on_program(const rule_set& set, program& source, rewrite_options options);
+  static text explain_in_program(const rule_set& set, std::string_view name, const program& source, value_id result,
+                                 rewrite_options options);
+  static std::vector<rewrite_verdict> search(const rule_set& set, const search_options& options);
+};
+
+}  // namespace detail::rewriting
 
 // A small value, which a rewriter converts to. It refers to constant data.
 class rewriter_view {
   using rule_view = detail::rewriting::rule_view;
+  using runner = detail::rewriting::rule_runner<>;
 
  public:
   constexpr rewriter_view() = default;
   constexpr rewriter_view(const registry_view& ops, array_view<rule_view> rules,
                           const detail::rewriting::search_record* records)
-      : ops_(ops), rules_(rules), records_(records) {}
+      : set_{ops, rules}, records_(records) {}
 
   // The number of rewrites.
-  [[nodiscard]] constexpr size_t size() const { return rules_.size(); }
+  [[nodiscard]] constexpr size_t size() const { return set_.rules.size(); }
   // What the search found while the program compiled.
   [[nodiscard]] constexpr rewrite_verdict verdict(size_t position) const {
     if (position >= size()) detail::misuse("this rewriter has no rewrite at that position");
     const detail::rewriting::search_record& kept = records_[position];
-    return {rules_[position].name(), kept.outcome, kept.instances, kept.rank};
+    return {set_.rules[position].name(), kept.outcome, kept.instances, kept.rank};
   }
   [[nodiscard]] constexpr rewrite_verdict verdict(std::string_view name) const {
-    if (find(name) == size()) detail::misuse("this rewriter has no rewrite of that name");
-    return verdict(find(name));
+    if (set_.find(name) == size()) detail::misuse("this rewriter has no rewrite of that name");
+    return verdict(set_.find(name));
   }
   // The same search, much deeper, for a unit test. It gives a verdict for each rewrite.
   template <class = void>
   [[nodiscard]] std::vector<rewrite_verdict> search(const search_options& options = {}) const {
-    std::vector<rewrite_verdict> all;
-    for (const rule_view& rule : rules_) all.push_back(detail::rewriting::search_deeply(rule, ops_, options));
-    return all;
+    return runner::search(set_, options);
   }
 
   // For OPSIG_CHECK: whether each op under `prefix` is the whole left side of some rewrite. With a version, it asks
   // only about the ops that a graph of that version can have.
   [[nodiscard]] constexpr result<size_t> covers(std::string_view prefix, int version = 0) const {
-    const op_range demanded = ops_.under(prefix);
+    const op_range demanded = set_.ops.under(prefix);
     if (demanded.empty()) return diagnostic(errc::unknown_op, to_text("no op lies under ", detail::named(prefix)));
     text names;
     size_t count = 0;
     for (const op_view op : demanded) {
       const bool is_in_force =
-          version == 0 || (ops_.contains(op.name(), version) && *ops_.find(op.name(), version) == op);
+          version == 0 || (set_.ops.contains(op.name(), version) && *set_.ops.find(op.name(), version) == op);
       if (!is_in_force || lowers(op)) continue;
       names << (count++ == 0 ? "" : ", ") << op.name();
       if (op.since() != 1) names << '@' << op.since();
@@ -65,9 +98,9 @@ class rewriter_view {
   template <class Node>
   rewrite_report apply(detail::graph_of<Node>& graph, const rewrite_options& options = {}) const {
     if constexpr (detail::rewriting::adapter_rewrites<Node>()) {
-      detail::rewriting::ir_mirror<Node> mirror(graph, ops_);
+      detail::rewriting::ir_mirror<Node> mirror(graph, set_.ops);
       if (mirror.error) return *mirror.error;
-      rewrite_report report = run(mirror.graph, options);
+      rewrite_report report = runner::run(set_, mirror.graph, options);
       if (report) mirror.write_back();
       return report;
     } else {
@@ -76,12 +109,8 @@ class rewriter_view {
   }
   // The same for a valid program. Its values and statements get new numbers.
   template <std::same_as<program> Program>
-  rewrite_report apply(Program& source, rewrite_options options = {}) const {
-    detail::rewriting::program_mirror mirror(source, ops_, options.known);
-    if (mirror.error() != nullptr) return *mirror.error();
-    rewrite_report report = run(mirror.graph, options);
-    if (report) source = mirror.rewritten(options.versions);
-    return report;
+  rewrite_report apply(Program& source, const rewrite_options& options = {}) const {
+    return runner::run_on_program(set_, source, options);
   }
 
   // One sentence on why the rewrite of that name does not apply with this node as its outermost call.
@@ -89,8 +118,8 @@ class rewriter_view {
   [[nodiscard]] text why_not(std::string_view name, detail::graph_of<Node>& graph, const Node& node,
                              const rewrite_options& options = {}) const {
     if constexpr (detail::rewriting::adapter_rewrites<Node>()) {
-      detail::rewriting::ir_mirror<Node> mirror(graph, ops_);
-      return explain(name, mirror.graph, mirror.find(node), options);
+      detail::rewriting::ir_mirror<Node> mirror(graph, set_.ops);
+      return runner::explain(set_, name, mirror.graph, mirror.find(node), options);
     } else {
       return {};
     }
@@ -98,32 +127,18 @@ class rewriter_view {
   // The same at the call that gives a value of a program.
   template <std::same_as<program> Program>
   [[nodiscard]] text why_not(std::string_view name, const Program& source, value_id result,
-                             rewrite_options options = {}) const {
-    detail::rewriting::program_mirror mirror(source, ops_, options.known);
-    const bool is_value = result.index < mirror.graph.values.size();
-    return explain(name, mirror.graph, is_value ? mirror.graph.producer(result) : detail::rewriting::no_index, options);
+                             const rewrite_options& options = {}) const {
+    return runner::explain_in_program(set_, name, source, result, options);
   }
 
  private:
   friend struct detail::rewriting::rewriter_access;
 
-  [[nodiscard]] constexpr size_t find(std::string_view name) const {
-    size_t position = 0;
-    while (position != size() && rules_[position].name() != name) ++position;
-    return position;
-  }
-  [[nodiscard]] constexpr text unknown_rewrite(std::string_view name) const {
-    detail::nearest close(name);
-    for (const rule_view& rule : rules_) close.consider(rule.name());
-    text note = to_text("there is no rewrite ", detail::named(name));
-    if (close) note << "; " << close;
-    return note;
-  }
   [[nodiscard]] constexpr bool lowers(const op_view& op) const {
     using namespace detail::rewriting;
-    const uint32_t family = family_of(ops_, op.name());
+    const uint32_t family = family_of(set_.ops, op.name());
     bool found = false;
-    for (const rule_view& rule : rules_) {
+    for (const rule_view& rule : set_.rules) {
       rule.each_call_of(rule.anchor(), [&](term_id root) {
         const term& call = rule[root];
         if (call.kind != term_kind::call || call.family != family || rule[rule.outline->from].kind == term_kind::group)
@@ -135,25 +150,7 @@ class rewriter_view {
     return found;
   }
 
-  template <class = void>
-  rewrite_report run(detail::rewriting::work_graph& graph, const rewrite_options& options) const {
-    for (const auto* const names : {&options.only, &options.skip})
-      for (const std::string_view name : *names)
-        if (std::none_of(rules_.begin(), rules_.end(),
-                         [&](const rule_view& rule) { return detail::rewriting::is_named_by(rule.name(), {name}); }))
-          return diagnostic(errc::unknown_name, unknown_rewrite(name));
-    return detail::rewriting::run_rules_on(graph, ops_, rules_, options);
-  }
-  template <class = void>
-  text explain(std::string_view name, detail::rewriting::work_graph& graph, detail::rewriting::node_id node,
-               const rewrite_options& options) const {
-    if (find(name) == size()) return unknown_rewrite(name);
-    if (node == detail::rewriting::no_index) return to_text(name, ": no node of the graph gives that");
-    return detail::rewriting::why_rule_fails(graph, ops_, rules_, name, node, options);
-  }
-
-  registry_view ops_;
-  array_view<rule_view> rules_;
+  detail::rewriting::rule_set set_;
   const detail::rewriting::search_record* records_ = nullptr;
 };
 
@@ -161,17 +158,19 @@ namespace detail::rewriting {
 
 // For those who have a work graph of their own.
 struct rewriter_access {
-  static constexpr array_view<rule_view> rules(const rewriter_view& rewriter) { return rewriter.rules_; }
-  template <class = void>
-  static rewrite_report run(const rewriter_view& rewriter, work_graph& graph, const rewrite_options& options) {
-    return rewriter.run(graph, options);
-  }
-  template <class = void>
-  static text explain(const rewriter_view& rewriter, std::string_view name, work_graph& graph, node_id node,
-                      const rewrite_options& options) {
-    return rewriter.explain(name, graph, node, options);
-  }
+  static constexpr rule_set set_of(const rewriter_view& rewriter) { return rewriter.set_; }
 };
 
 }  // namespace detail::rewriting
 }  // namespace opsig::inline v2
+
+// What OPSIG_COMPILED keeps out of each source file that applies a rewriter, besides `rule_runner`.
+#define OPSIG_DETAIL_REWRITE_FUNCTIONS(EACH) \
+  EACH(detail::rewriting::family_of)         \
+  EACH(detail::rewriting::show_elements)     \
+  EACH(detail::rewriting::tensor_of_constant)
+
+#if defined(OPSIG_COMPILED)
+OPSIG_DETAIL_REWRITE_FUNCTIONS(OPSIG_DETAIL_DECLARE_ONCE)
+extern template struct opsig::detail::rewriting::rule_runner<>;
+#endif

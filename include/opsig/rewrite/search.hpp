@@ -4,44 +4,9 @@
 #include <opsig/rewrite/attempt.hpp>
 #include <opsig/rewrite/instance.hpp>
 #include <opsig/rewrite/matcher.hpp>
+#include <opsig/rewrite/verdict.hpp>
 
-namespace opsig::inline v2 {
-
-enum class proof : uint8_t {
-  refuted,      // there are types for which it is wrong
-  untested,     // no instance was found to try it on
-  open,         // nothing is wrong, but some instance was not decided
-  conditional,  // it says `.where_it_holds()`, and holds for some types
-  proved,       // the types are equal on every instance
-};
-
-struct rewrite_verdict {
-  std::string_view name;
-  proof outcome = proof::untested;
-  size_t instances = 0;  // on which both sides were compared
-  size_t rank = 0;       // the highest among their inputs
-  text counterexample{};
-
-  // False only if it is refuted.
-  constexpr explicit operator bool() const { return outcome != proof::refuted; }
-  constexpr void print(text& out) const {
-    const detail::counted tried{instances, "instance"};
-    out << name << ": ";
-    if (outcome == proof::refuted) out << counterexample.view();
-    if (outcome == proof::untested) out << "untested, as no valid instance was found; give one with .example";
-    if (outcome == proof::open && instances == 0) out << "open, as the search has not tried it; each match is checked";
-    if (outcome == proof::open && instances != 0) out << "open after " << tried << "; each match is checked";
-    if (outcome == proof::conditional) out << "holds for some types; each match is checked";
-    if (outcome == proof::proved) out << "proved up to rank " << rank << ", on " << tried;
-  }
-};
-
-struct search_options {
-  size_t instances = 1000;  // for each rewrite
-  size_t max_run = 3;       // dimensions that one run such as *S stands for
-};
-
-namespace detail::rewriting {
+namespace opsig::detail::rewriting {
 
 // Tries a rule at one node of an instance.
 class trial final : public match_receiver {
@@ -198,13 +163,6 @@ class rule_search {
   size_t random_rounds_;
 };
 
-// What a rewriter keeps of the search.
-struct search_record {
-  proof outcome = proof::untested;
-  uint16_t instances = 0;
-  uint16_t rank = 0;
-};
-
 // Sums up the instances of one rule.
 struct search_summary {
   static constexpr size_t no_instance = SIZE_MAX;
@@ -251,5 +209,4 @@ constexpr rewrite_verdict search_deeply(const rule_view& rule, const registry_vi
   return verdict;
 }
 
-}  // namespace detail::rewriting
-}  // namespace opsig::inline v2
+}  // namespace opsig::detail::rewriting

@@ -3,8 +3,8 @@
 #pragma once
 
 #include <bit>
-#include <functional>
 #include <opsig/rewrite/work_graph.hpp>
+#include <string_view>  // for std::hash, at a tenth of the cost of <functional>
 #include <vector>
 
 namespace opsig::detail::rewriting {

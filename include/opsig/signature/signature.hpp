@@ -129,7 +129,12 @@ class signature {
   }
 
   // name@version<type variables>(inputs; attributes) {regions} [successors] -> (outputs) where conditions
-  constexpr void print(text& out) const {
+  constexpr void print(text& out) const { detail::once<&signature::print_declaration>(*this, out); }
+
+ private:
+  friend struct detail::signature_access;
+
+  constexpr void print_declaration(text& out) const {
     out << name();
     if (since() != 1) out << '@' << since();
     if (!type_vars().empty()) {
@@ -151,9 +156,6 @@ class signature {
     out << ')';
     if (record_.has(detail::conditions_flag)) detail::print_each(out << " where ", conditions());
   }
-
- private:
-  friend struct detail::signature_access;
 
   [[nodiscard]] constexpr std::string_view extra(detail::extra_kind kind) const {
     const detail::field_table table = record_.fields(detail::extras);

@@ -42,14 +42,16 @@ inline bool same_block(const program& a, const program& b, block_id block) {
   return i == left.size() && j == right.size() && a.parameters(block).size() == b.parameters(block).size();
 }
 
-}  // namespace detail
-
-// All counts but locations, comments and blank lines. Floats compare bit for bit.
-inline bool operator==(const program& a, const program& b) {
+inline bool same_program(const program& a, const program& b) {
   if (a.values().size() != b.values().size()) return false;
   for (const value_id v : a.values())
     if (a.name_of(v) != b.name_of(v) || a.type_of(v) != b.type_of(v)) return false;
-  return detail::same_block(a, b, {});
+  return same_block(a, b, {});
 }
+
+}  // namespace detail
+
+// All counts but locations, comments and blank lines. Floats compare bit for bit.
+inline bool operator==(const program& a, const program& b) { return detail::once<&detail::same_program>(a, b); }
 
 }  // namespace opsig::inline v2

@@ -5,8 +5,6 @@
 
 namespace opsig::detail {
 
-using group_sizes = buffer<uint32_t, 8>;
-
 constexpr field_table fields_of(const signature& op, field_kind kind) {
   return signature_access::record(op).fields(kind);
 }

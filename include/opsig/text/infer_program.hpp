@@ -70,38 +70,46 @@ inline type best_of(const type& inferred, const type& stated, size_t own_symbols
   return inferred;
 }
 
-}  // namespace detail
+inline inferred_program infer_whole(const program& source, facts& given) {
+  reasoning::knowledge& known = facts_access::of(given);
+  for (const value_id next : source.values()) reserve_fresh_symbols(source.type_of(next), known);
 
-// It reads the facts, and adds what the program requires. The program stays as it is.
-[[nodiscard]] inline inferred_program infer_program(const program& source, facts& given) {
-  detail::reasoning::knowledge& known = detail::facts_access::of(given);
-  for (const value_id next : source.values()) detail::reserve_fresh_symbols(source.type_of(next), known);
-
-  detail::program_graph graph(source);
-  const std::optional<statement> entry = detail::entry_of(source);
+  program_graph graph(source);
+  const std::optional<statement> entry = entry_of(source);
   inferred_program out;
   out.own_symbols = known.last_fresh();
-  out.inputs = detail::inputs_of(source, entry);
+  out.inputs = inputs_of(source, entry);
   for (const value_id input : out.inputs) graph.types[input.index] = known.resolve(graph.types[input.index]);
 
-  const detail::program_block no_entry;
-  const detail::program_block& body = entry ? graph.as_entry(*entry) : no_entry;
-  detail::program_client client({}, graph.node_count);
-  detail::graph_driver<detail::program_node, detail::program_client> driver(client, known);
+  const program_block no_entry;
+  const program_block& body = entry ? graph.as_entry(*entry) : no_entry;
+  program_client client({}, graph.node_count);
+  graph_driver<program_node, program_client> driver(client, known);
   driver.run_nodes(graph.file.nodes);
   driver.simplify_results(graph.file.nodes);
   driver.run_nodes(body.nodes);
   driver.simplify_results(body.nodes);
 
-  const graph_report<detail::program_node> report = client.finish(known);
+  const graph_report<program_node> report = client.finish(known);
   for (const auto& fault : report.errors) {
     const text message = to_text(fault.origin.view(), ": ", fault.error.message().view());
     out.errors.push_back(diagnostic(fault.error.code(), message).at(fault.error.where()));
   }
   out.requirements.assign(report.requirements.begin(), report.requirements.end());
   for (const value_id next : source.values())
-    out.types.push_back(detail::best_of(graph.types[next.index], source.type_of(next), out.own_symbols));
+    out.types.push_back(best_of(graph.types[next.index], source.type_of(next), out.own_symbols));
   return out;
 }
 
+}  // namespace detail
+
+// It reads the facts, and adds what the program requires. The program stays as it is.
+[[nodiscard]] inline inferred_program infer_program(const program& source, facts& given) {
+  return detail::once<&detail::infer_whole>(source, given);
+}
+
 }  // namespace opsig::inline v2
+
+#if defined(OPSIG_COMPILED)
+OPSIG_DETAIL_DECLARE_ONCE(detail::infer_whole)
+#endif

@@ -22,7 +22,7 @@ constexpr program_report read_program(std::string_view source, const registry_vi
 constexpr program_report check_program(std::string_view source, const registry_view& ops,
                                        const parse_options& options = {}) {
   detail::null_sink discarded;
-  return detail::read_program(source, ops, options, discarded);
+  return detail::once<&detail::read_program>(source, ops, options, discarded);
 }
 
 // Checks the program and tells `builder` what it holds, in order.
@@ -30,7 +30,7 @@ template <program_builder Builder>
 constexpr program_report parse_into(Builder& builder, std::string_view source, const registry_view& ops,
                                     const parse_options& options = {}) {
   detail::builder_sink<Builder> out(builder);
-  return detail::read_program(source, ops, options, out);
+  return detail::once<&detail::read_program>(source, ops, options, out);
 }
 
 }  // namespace opsig::inline v2

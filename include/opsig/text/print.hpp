@@ -273,14 +273,16 @@ class program_printer {
   text scratch_;
 };
 
+inline text print_whole(const program& source) {
+  if (!source.is_finished()) misuse("this program has a block that has not ended, or a region without a call");
+  text out;
+  program_printer(source, out).print();
+  return out;
+}
+
 }  // namespace detail
 
 // Reading the text gives an equal program, with the same ops and host bindings.
-[[nodiscard]] inline text print_program(const program& source) {
-  if (!source.is_finished()) detail::misuse("this program has a block that has not ended, or a region without a call");
-  text out;
-  detail::program_printer(source, out).print();
-  return out;
-}
+[[nodiscard]] inline text print_program(const program& source) { return detail::once<&detail::print_whole>(source); }
 
 }  // namespace opsig::inline v2

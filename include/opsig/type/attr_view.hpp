@@ -108,7 +108,7 @@ class attr_view {
   friend constexpr bool operator==(attr_view a, attr_view b) {
     return detail::encoding_of(a) == detail::encoding_of(b);
   }
-  constexpr void print(text& out) const;
+  constexpr void print(text& out) const { detail::once<&attr_view::print_value>(*this, out); }
 
  private:
   template <class T>
@@ -120,14 +120,14 @@ class attr_view {
 
   constexpr attr_view(const char* encoding, size_t size) : bytes_(encoding), size_(static_cast<std::uint32_t>(size)) {}
   static constexpr type read_type(std::string_view spelling) {
-    detail::scanner in(spelling);
-    return detail::type_reader(in).read_type();
+    return detail::once<&detail::read_spelled_type>(spelling);
   }
   // An unset value reads as nothing of any kind, and an empty list as any list.
   constexpr void note_misread(attr_kind wanted) const {
     if (watched_attr_ == unwatched || size_ == 0 || (is_list(wanted) && is_list(kind()) && size() == 0)) return;
     if (watcher_->read_as == attr_kind::unset) *watcher_ = {wanted, kind(), watched_attr_};
   }
+  constexpr void print_value(text& out) const;
   constexpr void print_list(text& out) const;
 
   const char* bytes_ = nullptr;
@@ -247,7 +247,7 @@ constexpr void attr_view::print_list(text& out) const {
   out << ']';
 }
 
-constexpr void attr_view::print(text& out) const {
+constexpr void attr_view::print_value(text& out) const {
   switch (kind()) {
     case attr_kind::unset:
       out << "unset";

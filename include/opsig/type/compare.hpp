@@ -94,7 +94,7 @@ OPSIG_DETAIL_NOINLINE constexpr truth compare_symbolic(const dim& a, relation ho
 constexpr truth compare(const dim& a, relation how, const dim& b) {
   if (a.is_constant() && b.is_constant()) [[likely]]
     return detail::truth_of(detail::holds(a.value(), how, b.value()));
-  return detail::compare_symbolic(a, how, b);
+  return detail::once<&detail::compare_symbolic>(a, how, b);
 }
 
 }  // namespace opsig::inline v2

@@ -80,7 +80,7 @@ class dim {
     if (is_constant()) {
       out << value_;
     } else if (is_known()) {
-      detail::print_polynomial(out, expand().view());
+      detail::once<&dim::print_terms>(*this, out);
     } else if (is_valid()) {
       out << '?';
     } else {
@@ -121,11 +121,13 @@ class dim {
     return single;
   }
 
+  constexpr void print_terms(text& out) const { detail::print_polynomial(out, expand().view()); }
+
   OPSIG_DETAIL_INLINE static constexpr dim apply(detail::arithmetic op, const dim& a, const dim& b) {
     int64_t out = 0;
     if (a.state_ == state::constant && b.state_ == state::constant && fold(op, a.value_, b.value_, out)) [[likely]]
       return {out, state::constant};
-    return apply_symbolic(op, a, b);
+    return detail::once<&dim::apply_symbolic>(op, a, b);
   }
   OPSIG_DETAIL_NOINLINE static constexpr dim apply_symbolic(detail::arithmetic op, const dim& a, const dim& b) {
     using enum detail::arithmetic;

@@ -283,17 +283,25 @@ constexpr diagnostic placed_error(const scanner& in, std::string_view source) {
   return error.noting(to_text(error.note(), " (", place.view(), ')'));
 }
 
-}  // namespace detail
+// Of text that a type printed.
+constexpr type read_spelled_type(std::string_view spelling) {
+  scanner in(spelling);
+  return type_reader(in).read_type();
+}
 
-constexpr result<type> parse_type(std::string_view source) {
-  detail::scanner in(source);
-  type parsed = detail::type_reader(in).read_type();
+constexpr result<type> read_whole_type(std::string_view source) {
+  scanner in(source);
+  type parsed = type_reader(in).read_type();
   if (!in.at_end()) in.fail_expecting("the end of the type");
   if (!parsed.is_valid())
     in.fail_at(0, errc::negative_dimension, "a dimension cannot be negative; write ? for an unknown one");
-  if (in.failed()) return detail::placed_error(in, source);
+  if (in.failed()) return placed_error(in, source);
   return parsed;
 }
+
+}  // namespace detail
+
+constexpr result<type> parse_type(std::string_view source) { return detail::once<&detail::read_whole_type>(source); }
 
 namespace detail {
 

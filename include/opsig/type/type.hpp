@@ -156,7 +156,7 @@ class type {
     // On its own, a parameter would read as a dtype, an integer or a string.
     const bool parameter = detail::is_only_parameter(kind());
     out << (parameter ? "param(" : "");
-    view().print(out);
+    detail::once<&detail::type_view::print>(view(), out);
     out << (parameter ? ")" : "");
   }
 

@@ -1,5 +1,5 @@
 // The command's rules are not searched while they compile, so this test does it.
-#include <opsig/rewrite/rewriter_view.hpp>
+#include <opsig/rewriter_view.hpp>
 #include <string>
 
 #include "onnx/registry.hpp"

@@ -14,5 +14,8 @@ endif()
 add_executable(app main.cpp)
 target_link_libraries(app PRIVATE opsig::opsig)
 
+add_executable(app_compiled EXCLUDE_FROM_ALL main.cpp)
+target_link_libraries(app_compiled PRIVATE opsig::compiled)
+
 add_executable(app_ge ge.cpp)
 target_link_libraries(app_ge PRIVATE opsig::ge)
