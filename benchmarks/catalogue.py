@@ -178,6 +178,16 @@ def as_source(ops: list[Op], docs: bool = True) -> str:
     return as_header(ops, docs) + "\nopsig::registry_view catalogue_view() { return catalogue; }\n"
 
 
+def as_part(ops: list[Op], number: int) -> str:
+    """A source file that defines `opsig::registry_view part_<number>`."""
+    declarations = "".join(declare(op, docs=False) for op in ops)
+    return (
+        f"#include <cstdint>\n#include <opsig/opsig.hpp>\n\nnamespace ops_{number} {{\nusing namespace opsig::dsl;\n\n"
+        f"{declarations}\nOPSIG_COLLECT(ops);\n}}\n\n"
+        f"extern constinit const opsig::registry_view part_{number} = opsig::registry<ops_{number}::ops>();\n"
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--ops", type=int, default=1600)

@@ -3,6 +3,6 @@ bench_dep = declare_dependency(include_directories: '.', dependencies: opsig_dep
 
 subdir('support')
 
-foreach folder : ['compile', 'startup', 'lookup', 'aliases', 'text', 'abi', 'python', 'ir', 'ge', 'facts', 'rewrite', 'onnx']
+foreach folder : ['compile', 'startup', 'lookup', 'parts', 'aliases', 'text', 'abi', 'python', 'ir', 'ge', 'facts', 'rewrite', 'onnx']
   subdir(folder)
 endforeach

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <fstream>
 #include <functional>
+#include <iterator>
+#include <random>
 #include <string>
 #include <vector>
 
@@ -15,6 +19,23 @@ struct queries {
   names pool;
   std::vector<std::uint16_t> order;
 };
+
+// Long enough that no branch predictor learns the order.
+inline constexpr std::size_t query_count = 200'000;
+
+inline names read_names(const char* path) {
+  std::ifstream file(path);
+  return {std::istream_iterator<std::string>(file), {}};
+}
+
+inline queries shuffled(const names& ops, const names& misses, std::size_t hits) {
+  queries made{ops, {}};
+  made.pool.insert(made.pool.end(), misses.begin(), misses.end());
+  for (std::size_t i = 0; i < query_count; ++i)
+    made.order.push_back(static_cast<std::uint16_t>(i < hits ? i % ops.size() : ops.size() + i % misses.size()));
+  std::shuffle(made.order.begin(), made.order.end(), std::mt19937(1));
+  return made;
+}
 
 // Counts the queries that name an op.
 using finder = std::function<std::size_t(const queries&)>;

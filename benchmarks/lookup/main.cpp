@@ -1,7 +1,4 @@
 // Finds shuffled names among the catalogue's 1,600. usage: lookup NAMES MISSES
-#include <fstream>
-#include <iterator>
-#include <random>
 #include <stdexcept>
 #include <utility>
 
@@ -10,37 +7,22 @@
 
 namespace {
 
-// Long enough that no branch predictor learns the order.
-constexpr std::size_t query_count = 200'000;
+using bench::query_count;
 constexpr double goal = 1.25;
-
-bench::names read_names(const char* path) {
-  std::ifstream file(path);
-  return {std::istream_iterator<std::string>(file), {}};
-}
-
-bench::queries shuffled(const bench::names& ops, const bench::names& misses, std::size_t hits) {
-  bench::queries queries{ops, {}};
-  queries.pool.insert(queries.pool.end(), misses.begin(), misses.end());
-  for (std::size_t i = 0; i < query_count; ++i)
-    queries.order.push_back(static_cast<std::uint16_t>(i < hits ? i % ops.size() : ops.size() + i % misses.size()));
-  std::shuffle(queries.order.begin(), queries.order.end(), std::mt19937(1));
-  return queries;
-}
 
 }  // namespace
 
 int main(int argc, char** argv) {
   if (argc != 3) return 2;
-  const bench::names ops = read_names(argv[1]);
-  const bench::names misses = read_names(argv[2]);
+  const bench::names ops = bench::read_names(argv[1]);
+  const bench::names misses = bench::read_names(argv[2]);
   const std::pair<const char*, bench::finder> finders[] = {{"opsig", bench::opsig_finder()},
                                                            {"gperf", bench::gperf_finder()},
                                                            {"Abseil flat_hash_map", bench::abseil_finder(ops)},
                                                            {"MLIR 19", bench::mlir_finder(ops)},
                                                            {"ONNX 1.22", bench::onnx_finder(ops)}};
   for (const std::size_t hits : {query_count, std::size_t{0}, query_count / 2}) {
-    const bench::queries queries = shuffled(ops, misses, hits);
+    const bench::queries queries = bench::shuffled(ops, misses, hits);
     std::vector<bench::contender> contenders;
     for (const auto& finder : finders) {
       contenders.push_back({finder.first, [&] {

@@ -2,6 +2,7 @@
 
 #include <opsig/onnx/write/rewritten_model.hpp>
 #include <opsig/onnx/write/typed_model.hpp>
+#include <opsig/rewrite/program_mirror.hpp>
 #include <opsig/rewriter_view.hpp>
 #include <opsig/text/print.hpp>
 

@@ -81,6 +81,16 @@ OPSIG_DETAIL_COLD constexpr diagnostic explain_miss(const tables& source, std::s
   misuse((text("read of a failed lookup of ") << named(name) << '\0').view().data());
 }
 
+// From 8 to 32 characters: a smaller size wraps round, so one comparison tells.
+constexpr bool fits_words(size_t size) { return size - 8 <= 24; }
+
+// Whether the newest op under a tag is the answer for a name that fits words.
+OPSIG_DETAIL_INLINE constexpr bool is_usual_answer(record_view record, const name_words& wanted, size_t size,
+                                                   int version) {
+  return record.is_current_with_name_size(size) && words_of_name(record.name().data(), size) == wanted &&
+         (version == newest_version || record.since() <= version);
+}
+
 }  // namespace detail
 
 class [[nodiscard]] lookup {
@@ -89,25 +99,11 @@ class [[nodiscard]] lookup {
   // read.
   OPSIG_DETAIL_INLINE constexpr lookup(const detail::tables& source, std::string_view name, int version) {
     // Inline are only the usual cases: a name that four words cover, which the first slot to match, or none, settles.
-    if (!OPSIG_DETAIL_AT_COMPILE_TIME() && fits_words(name.size())) [[likely]] {
-      const detail::name_words wanted = detail::words_of_name(name.data(), name.size());
-      const std::uint64_t hash = detail::quick_hash(wanted);
-      const detail::name_group& group = source.groups[detail::group_of(hash, source.group_count)];
-      if (size_t id = 0; group.first_with(detail::tag_of_hash(hash), id)) {
-        const detail::record_view record = source.record(id);
-        if (record.is_current_with_name_size(name.size()) &&
-            detail::words_of_name(record.name().data(), name.size()) == wanted &&
-            (version == detail::newest_version || record.since() <= version)) [[likely]] {
-          op_ = source.op(id);
-          found_ = true;
-          return;
-        }
-      } else if (!group.is_full() && (source.alias_initials & detail::initial_bit(name)) == 0 && !source.has_more)
-          [[likely]] {
-        remember(source, name, version);
+    if (!OPSIG_DETAIL_AT_COMPILE_TIME() && detail::fits_words(name.size())) [[likely]]
+      if (!source.has_parts && settle(source, name, version)) [[likely]]
         return;
-      }
-    }
+    if (source.has_parts) [[unlikely]]
+      if (settle_in_parts(source, name, version)) return;
     const op_view resolved = detail::once<&lookup::resolve>(source, name, version);
     op_ = resolved;
     found_ = !resolved.name().empty();
@@ -128,9 +124,6 @@ class [[nodiscard]] lookup {
   }
 
  private:
-  // From 8 to 32 characters: a smaller size wraps round, so one comparison tells.
-  static constexpr bool fits_words(size_t size) { return size - 8 <= 24; }
-
   struct question {
     detail::tables source;
     int version;
@@ -139,7 +132,7 @@ class [[nodiscard]] lookup {
     char chars[limits::name + 1];
 
     [[nodiscard]] OPSIG_DETAIL_COLD constexpr text name() const {
-      if (!fits_words(name_size)) return text({chars, name_size});
+      if (!detail::fits_words(name_size)) return text({chars, name_size});
       char joined[32]{};
       const size_t inner = detail::inner_word(name_size);
       detail::store(joined, words.a, 8);
@@ -149,6 +142,35 @@ class [[nodiscard]] lookup {
       return text({joined, name_size});
     }
   };
+
+  // These two say whether they have the answer.
+  OPSIG_DETAIL_INLINE bool settle(const detail::tables& source, std::string_view name, int version) {
+    const detail::name_words wanted = detail::words_of_name(name.data(), name.size());
+    const std::uint64_t hash = detail::quick_hash(wanted);
+    const detail::name_group& group = source.groups[detail::group_of(hash, source.group_count)];
+    if (size_t id = 0; group.first_with(detail::tag_of_hash(hash), id)) {
+      if (!detail::is_usual_answer(source.record(id), wanted, name.size(), version)) [[unlikely]]
+        return false;
+      op_ = source.op(id);
+      found_ = true;
+      return true;
+    }
+    if (group.is_full() || (source.alias_initials & detail::initial_bit(name)) != 0 || source.has_more) [[unlikely]]
+      return false;
+    remember(source, name, version);
+    return true;
+  }
+  OPSIG_DETAIL_INLINE bool settle_in_parts(const detail::tables& source, std::string_view name, int version) {
+    const size_t id = source.parts->find_quickly(name, version);
+    if (id < detail::part_source::unsure) {
+      op_ = source.parts->op(id);
+      found_ = true;
+      return true;
+    }
+    if (id == detail::part_source::unsure || !source.has_only_parts) return false;
+    remember(source, name, version);
+    return true;
+  }
 
   OPSIG_DETAIL_NOINLINE static constexpr op_view resolve(const detail::tables& source, std::string_view name,
                                                          int version) {
@@ -162,7 +184,7 @@ class [[nodiscard]] lookup {
     miss_.asked.source = source;
     miss_.asked.version = version;
     miss_.asked.name_size = size;
-    if (fits_words(size))
+    if (detail::fits_words(size))
       miss_.asked.words = detail::words_of_name(name.data(), size);
     else
       detail::copy_bytes(miss_.asked.chars, name.data(), size);

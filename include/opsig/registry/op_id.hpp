@@ -19,6 +19,13 @@ class op_id {
     return id_ == op_view::no_id ? id_ : search(ops, record_);
   }
 
+  // The part of a linked registry that the id leads to, and the op with its id there; null if it leads elsewhere.
+  [[nodiscard]] const tables* part_in(const tables& whole, op_view& in_part) const {
+    const tables* const part = whole.parts->locate(id_, in_part);
+    return is_bare_ || signature_access::record(in_part).at == record_.at ? part : nullptr;
+  }
+  [[nodiscard]] constexpr bool is_bare() const { return is_bare_; }
+
  private:
   [[nodiscard]] OPSIG_DETAIL_INLINE constexpr bool leads_back(const tables& source) const {
     return id_ < source.size && same_object(source.record(id_).at, record_.at);

@@ -103,8 +103,8 @@ class resolver {
 
  private:
   OPSIG_DETAIL_INLINE constexpr bool find_constant(std::string_view canonical, int version, op_view& found) const {
-    size_t id = tables_.newest(canonical);
-    while (id != no_op && tables_.record(id).since() > version) id = tables_.older[id];
+    if (tables_.has_parts) return tables_.parts->find(canonical, version, found) && is_live(found, version);
+    const size_t id = tables_.id_at_version(canonical, version);
     if (id == no_op) return false;
     found = tables_.op(id);
     return is_live(found, version);

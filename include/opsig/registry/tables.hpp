@@ -3,6 +3,7 @@
 
 #include <opsig/base/name_hash.hpp>
 #include <opsig/registry/op_source.hpp>
+#include <opsig/registry/part_source.hpp>
 
 namespace opsig::detail {
 
@@ -92,6 +93,7 @@ struct tables {
   const char* alias_chars = nullptr;
   const rule* rules = &no_rule;
   const op_source* more = nullptr;
+  const part_source* parts = nullptr;  // of a linked registry, whose `more` lists their ops too
   uint32_t size = 0;
   uint32_t group_count = 1;
   uint16_t page_count = 0;
@@ -99,6 +101,8 @@ struct tables {
   uint8_t alias_bucket_bits = 0;
   bool has_mounts = false;
   bool has_more = false;
+  bool has_parts = false;
+  bool has_only_parts = false;  // `more` has nothing else
   uint64_t alias_initials = 0;  // initial_bit of each alias, which spares most misses a search of them
 
   [[nodiscard]] constexpr record_view record(size_t id) const {
@@ -107,9 +111,12 @@ struct tables {
     return {offset / page_size < page_count ? pages[offset / page_size].bytes + offset % page_size
                                             : tail + offset % page_size};
   }
+  [[nodiscard]] constexpr const rule* rules_of(record_view own) const {
+    return rules + load16(own.at + header::first_rule);
+  }
   [[nodiscard]] constexpr op_view op(size_t id) const {
     const record_view found = record(id);
-    return {signature(found, rules + load16(found.at + header::first_rule)), id};
+    return {signature(found, rules_of(found)), id};
   }
 
   // The newest op of exactly this canonical name, or no_op.
@@ -123,6 +130,13 @@ struct tables {
         if (group.tags[slot] == tag && same_name(record(group.ids[slot]).name(), name)) return group.ids[slot];
       }
     }
+  }
+
+  // The highest version not above `version`, or no_op.
+  [[nodiscard]] OPSIG_DETAIL_INLINE constexpr size_t id_at_version(std::string_view name, int version) const {
+    size_t id = newest(name);
+    while (id != no_op && record(id).since() > version) id = older[id];
+    return id;
   }
 
   // The constant op of exactly this canonical name and version, or no_op.

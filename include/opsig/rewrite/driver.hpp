@@ -12,11 +12,6 @@
 
 namespace opsig::detail::rewriting {
 
-inline bool is_named_by(std::string_view rule, const std::vector<std::string_view>& names) {
-  return std::any_of(names.begin(), names.end(),
-                     [&](std::string_view name) { return rule == name || lies_under(rule, name); });
-}
-
 class rewrite_driver final : match_receiver {
  public:
   rewrite_driver(work_graph& graph OPSIG_DETAIL_VIEWED, const registry_view& ops, array_view<rule_view> rules,

@@ -16,6 +16,13 @@ constexpr bool lies_under(std::string_view name, std::string_view prefix) {
   return name.size() > prefix.size() && name[prefix.size()] == '.' && name.substr(0, prefix.size()) == prefix;
 }
 
+// Whether one of the names is that of the rule, or of a namespace of it.
+constexpr bool is_named_by(std::string_view rule, array_view<std::string_view> names) {
+  bool is_named = false;
+  for (const std::string_view name : names) is_named = is_named || rule == name || lies_under(rule, name);
+  return is_named;
+}
+
 // By the longest prefix; 0 if none says.
 constexpr int version_for(std::string_view op, array_view<namespace_version> versions) {
   namespace_version best;

@@ -10,6 +10,7 @@ namespace opsig::detail {
 constexpr tables continued_by(tables first, const op_source& more OPSIG_DETAIL_VIEWED) {
   first.more = &more;
   first.has_more = true;
+  first.has_only_parts = false;
   return first;
 }
 
@@ -44,7 +45,7 @@ class covered_names {
   std::set<std::string_view> roots_;
 };
 
-class live_source : public op_source {
+class gathering_source : public op_source {
  public:
   void gather(array_view<subtree> subtrees, op_buffer& out) const final {
     covered_names covered;
@@ -58,6 +59,15 @@ class live_source : public op_source {
     }
   }
 
+ protected:
+  gathering_source() = default;
+  gathering_source(const gathering_source&) = default;
+  gathering_source& operator=(const gathering_source&) = default;
+  ~gathering_source() = default;
+};
+
+class live_source : public gathering_source {
+ public:
   live_source(const live_source&) = delete;
   live_source& operator=(const live_source&) = delete;
   virtual ~live_source() = default;

@@ -1,0 +1,1 @@
+benchmark('parts', python, args: files('parts.py'), env: bench_env)
