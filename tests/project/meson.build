@@ -1,5 +1,6 @@
 test('layout', python, args: files('layout.py'), suite: 'project')
 test('strict build', python, args: files('strict_build.py'), suite: ['project', 'slow'])
+test('modules', python, args: files('modules.py'), suite: ['project', 'slow'])
 foreach name : ['spellings', 'dangling', 'debugger']
   test(name, python, args: files(name + '.py'), suite: ['project', 'once'])
 endforeach

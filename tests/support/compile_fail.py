@@ -48,7 +48,9 @@ def require_one_error(command: Command, expected: list[str]) -> None:
     require(done.returncode != 0, "it compiled")
     lines = done.stdout.splitlines()
     shown = "\n".join(line[:600] for line in lines[:40])
-    early = "\n".join(line for line in lines[:FIRST_LINES] if not ECHOED_SOURCE.match(line))
+    # Clang 19 has no way to put a computed sentence into an error, which therefore names the note that has it.
+    prominent = lines[:FIRST_LINES] + [line for line in lines if ": note: because " in line][:1]
+    early = "\n".join(line for line in prominent if not ECHOED_SOURCE.match(line))
     early = re.sub(r"""\\(['"?\\])""", r"\1", early)  # a computed sentence is printed as a string literal
     for text in expected:
         require(text in early, f"the first {FIRST_LINES} lines do not say: {text}\n{shown}")

@@ -23,7 +23,9 @@ struct sentence {
   }
 };
 
-// `report` is not constexpr and only its address is taken, so its failure does not cascade into constant callers.
+// `report` is not constexpr and is never called, so its failure does not cascade into constant callers. Its return type
+// is deduced, so it fails while its caller is instantiated: the compiler's chain of locations then reaches the user's
+// file, and clangd, which skips other bodies in headers, sees it.
 #if __cpp_static_assert >= 202306L
 // New versions of Clang offer computed messages before C++26 too, and no longer print the concept's argument whole.
 #if defined(__clang__)
@@ -31,7 +33,7 @@ struct sentence {
 #pragma clang diagnostic ignored "-Wc++26-extensions"
 #endif
 template <fixed_string Mistake>
-void report() {
+auto report() {
   static_assert(Mistake.view().empty(), Mistake.view());
 }
 #if defined(__clang__)
@@ -42,23 +44,39 @@ void report() {
 template <fixed_string Mistake>
 concept fine = sizeof(Mistake) == 0;
 template <fixed_string Mistake>
-void report() {
+auto report() {
   static_assert(fine<Mistake>, "opsig found a mistake: read the note that starts with 'because'");
 }
 #else
 template <fixed_string Mistake>
 void mistake() = delete;
 template <fixed_string Mistake>
-void report() {
+auto report() {
   mistake<Mistake>();
 }
 #endif
 
-// Stops compilation unless the sentence is empty, and is true either way, so that nothing else fails.
-template <sentence Sentence>
+template <fixed_string Mistake>
+struct reporter {
+  using done = decltype(report<Mistake>());
+};
+
+struct no_mistake {
+  using done = void;
+};
+template <class Declared>
+concept has_place = requires { typename Declared::template opsig_place<no_mistake>; };
+
+// Stops compilation unless the sentence is empty, and is true either way, so that nothing else fails. It goes through
+// the `opsig_place` of `Declared`, if a macro gave it one, so that an editor marks that declaration.
+template <sentence Sentence, class Declared = void>
 constexpr bool check() {
   if constexpr (Sentence.size != 0) {
-    [[maybe_unused]] auto* stop = &report<fixed_string<Sentence.size + 1>({Sentence.chars, Sentence.size})>;
+    using mistake = reporter<fixed_string<Sentence.size + 1>({Sentence.chars, Sentence.size})>;
+    if constexpr (has_place<Declared>)
+      return std::is_void_v<typename Declared::template opsig_place<mistake>>;
+    else
+      return std::is_void_v<typename mistake::done>;
   }
   return true;
 }
@@ -88,6 +106,12 @@ constexpr sentence verdict(const Result& result) {
 }
 
 }  // namespace opsig::detail
+
+// A member for a declaration's struct. `check` reports through it, which puts the macro's line in the chain of
+// locations.
+#define OPSIG_DETAIL_PLACE       \
+  template <class OpsigReporter> \
+  using opsig_place = typename OpsigReporter::done
 
 // Like static_assert, for anything that has operator bool and error(): a failure shows the diagnostic.
 #define OPSIG_CHECK(...) static_assert(::opsig::detail::check<::opsig::detail::verdict(__VA_ARGS__)>())

@@ -45,6 +45,7 @@ namespace onnx {}
 #define OPSIG_DETAIL_MEMCMP __builtin_memcmp
 #define OPSIG_DETAIL_PREFETCH(address) __builtin_prefetch(address)
 #define OPSIG_DETAIL_IS_FOLDED(expression) __builtin_constant_p(expression)
+#define OPSIG_DETAIL_IS_CONSTANT(expression) __builtin_constant_p(expression)
 #define OPSIG_DETAIL_LITTLE_ENDIAN (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
 
 // These three take 64 bits, of which the first two need one to be set.
@@ -94,6 +95,7 @@ namespace onnx {}
 #define OPSIG_DETAIL_MEMCMP ::std::memcmp
 #define OPSIG_DETAIL_PREFETCH(address) static_cast<void>(address)
 #define OPSIG_DETAIL_IS_FOLDED(expression) false
+#define OPSIG_DETAIL_IS_CONSTANT(expression) true
 #define OPSIG_DETAIL_LITTLE_ENDIAN (::std::endian::native == ::std::endian::little)
 
 #define OPSIG_DETAIL_TRAILING_ZEROS(bits) ::std::countr_zero(::std::uint64_t{bits})

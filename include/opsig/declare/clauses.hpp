@@ -37,6 +37,23 @@ struct chars {
   }
 };
 
+// The first argument of a clause. A literal also tells where the clause was written.
+struct placed_chars : chars {
+  template <size_t N>
+  constexpr placed_chars(const char (&literal)[N], const char* in_file = OPSIG_DETAIL_CALLER_FILE(),
+                         uint32_t at_line = OPSIG_DETAIL_CALLER_LINE())
+      : chars(literal), file(in_file), line(at_line) {}
+  template <size_t N>
+  constexpr placed_chars(char (&array)[N]) : chars(array) {}
+  template <class T>
+    requires(!std::is_array_v<T> && std::is_convertible_v<const T&, chars>)
+  constexpr placed_chars(const T& other) : chars(other) {}
+  constexpr placed_chars() = default;
+
+  const char* file = nullptr;
+  uint32_t line = 0;  // 0 if the place is not known
+};
+
 // NUL-terminated bytes: at `literal` if `offset` is 0, and otherwise in the pool.
 struct piece {
   const char* literal;
@@ -65,6 +82,8 @@ struct clause {
   uint32_t options;  // where its options start in the pool, or 0
   uint8_t rule;
   bool inherited;
+  uint32_t line = 0;  // 0 if the place is not known
+  const char* file = nullptr;
 
   [[nodiscard]] constexpr opsig::arity arity() const { return static_cast<opsig::arity>(flags & arity_mask); }
   [[nodiscard]] constexpr bool is_extra(extra_kind which) const {
@@ -125,6 +144,16 @@ struct clause_list {
       file = {place.file.data(), 0, static_cast<uint32_t>(place.file.size())};
     else
       file = copy(place.file.data(), place.file.size());
+  }
+
+  [[nodiscard]] constexpr location where(const clause& item) const {
+    return item.line == 0 ? where() : location{item.file, item.line, 0};
+  }
+  // For the clause just added. At run time the op's own place may have come from another language, so that one stands.
+  constexpr void place_last(const placed_chars& written) {
+    if (!OPSIG_DETAIL_AT_COMPILE_TIME()) return;
+    items[last].line = written.line;
+    items[last].file = written.file;
   }
 
   // The first fault stands.

@@ -89,10 +89,12 @@ static constexpr bool check_collected() {
 #endif
 
 // Declares the op type `id` and starts its definition; clauses and a semicolon follow. `struct id` finds the type even
-// beside a function or constant of its name.
+// beside a function or constant of its name. After a missing semicolon the compiler skips only the static_assert.
 #define OPSIG_REG_OP(id, name)                                                                                       \
+  static_assert(true);                                                                                               \
   struct id {                                                                                                        \
     static const ::opsig::op_def def;                                                                                \
+    OPSIG_DETAIL_PLACE;                                                                                              \
   };                                                                                                                 \
   namespace {                                                                                                        \
   template <int>                                                                                                     \

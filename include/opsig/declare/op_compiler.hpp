@@ -73,6 +73,7 @@ class op_compiler {
     if (is_dotted_name(def.view(def.name))) error.in_op(def.view(def.name).substr(0, limits::name));
     if (op_.culprit == not_found) return error;
     const clause& culprit = *op_.scope.fields[op_.culprit].source;
+    error.at(def.where(culprit));
     if (culprit.kind == extras)
       return error.noting(text("in ") << clause_name(culprit) << ": " << op_.complaint.view());
     return error.in_field(culprit.kind, def.view(culprit.name).substr(0, limits::name));

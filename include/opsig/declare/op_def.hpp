@@ -16,6 +16,7 @@ struct def_access;
 
 class op_def {
   using chars = detail::chars;
+  using placed_chars = detail::placed_chars;
   using pattern_arg = detail::pattern_arg;
   template <class Lambda>
   using typed_rule = detail::typed_rule<decltype(+Lambda())>;
@@ -82,16 +83,17 @@ class op_def {
 
   // A set of element types makes a variable over element types; anything else, one over whole types.
   template <class... Options>
-  constexpr op_def& type_var(const chars& name, const pattern_arg& range, const Options&... options) {
+  constexpr op_def& type_var(const placed_chars& name, const pattern_arg& range, const Options&... options) {
     return add_typed(field_kind::type_var, arity::required, name, range).with_options(options...);
   }
-  constexpr op_def& type_var(const chars& name) {
+  constexpr op_def& type_var(const placed_chars& name) {
     return add_typed(field_kind::type_var, arity::required, name, "any");
   }
   // Declares `name` as the common type of other element variables.
-  constexpr op_def& promote(const chars& name, array_view<std::string_view> sources,
+  constexpr op_def& promote(const placed_chars& name, array_view<std::string_view> sources,
                             promotion_function rule = &opsig::promote) {
     detail::add_promotion(clauses_, name, sources, rule);
+    clauses_.place_last(name);
     return *this;
   }
 
@@ -104,90 +106,92 @@ class op_def {
   }
 
   template <class... Options>
-  constexpr op_def& input(const chars& name, const pattern_arg& pattern, const Options&... options) {
+  constexpr op_def& input(const placed_chars& name, const pattern_arg& pattern, const Options&... options) {
     return add_typed(field_kind::input, arity::required, name, pattern).with_options(options...);
   }
   template <class... Options>
-  constexpr op_def& optional_input(const chars& name, const pattern_arg& pattern, const Options&... options) {
+  constexpr op_def& optional_input(const placed_chars& name, const pattern_arg& pattern, const Options&... options) {
     return add_typed(field_kind::input, arity::optional, name, pattern).with_options(options...);
   }
   template <class... Options>
-  constexpr op_def& variadic_input(const chars& name, const pattern_arg& pattern, const Options&... options) {
+  constexpr op_def& variadic_input(const placed_chars& name, const pattern_arg& pattern, const Options&... options) {
     return add_typed(field_kind::input, arity::variadic, name, pattern).with_options(options...);
   }
   template <class... Options>
-  constexpr op_def& output(const chars& name, const pattern_arg& pattern, const Options&... options) {
+  constexpr op_def& output(const placed_chars& name, const pattern_arg& pattern, const Options&... options) {
     return add_typed(field_kind::output, arity::required, name, pattern).with_options(options...);
   }
   template <class... Options>
-  constexpr op_def& optional_output(const chars& name, const pattern_arg& pattern, const Options&... options) {
+  constexpr op_def& optional_output(const placed_chars& name, const pattern_arg& pattern, const Options&... options) {
     return add_typed(field_kind::output, arity::optional, name, pattern).with_options(options...);
   }
   template <class... Options>
-  constexpr op_def& variadic_output(const chars& name, const pattern_arg& pattern, const Options&... options) {
+  constexpr op_def& variadic_output(const placed_chars& name, const pattern_arg& pattern, const Options&... options) {
     return add_typed(field_kind::output, arity::variadic, name, pattern).with_options(options...);
   }
 
   // The kind is the default's, or T's: .attr<list<int>>("axes", {}).
   template <class... Options>
-  constexpr op_def& attr(const chars& name, const attribute& default_value, const Options&... options) {
+  constexpr op_def& attr(const placed_chars& name, const attribute& default_value, const Options&... options) {
     return add_attr(arity::optional, name, default_value.kind(), default_value).with_options(options...);
   }
   template <class T, class... Options>
     requires(attr_kind_of<T> != attr_kind::unset)
-  constexpr op_def& attr(const chars& name, const attribute& default_value, const Options&... options) {
+  constexpr op_def& attr(const placed_chars& name, const attribute& default_value, const Options&... options) {
     return add_defaulted(name, attr_kind_of<T>, default_value).with_options(options...).template declared_as<T>();
   }
   template <int = 0, detail::has_adapted_values T, class... Options>
-  constexpr op_def& attr(const chars& name, const T& default_value, const Options&... options) {
+  constexpr op_def& attr(const placed_chars& name, const T& default_value, const Options&... options) {
     return add_defaulted(name, attr_kind_of<T>, attribute(default_value))
         .with_options(options...)
         .template declared_as<T>();
   }
   // These two take the kind as a value or as a C++ type.
   template <class... Options>
-  constexpr op_def& required_attr(const chars& name, attr_kind kind, const Options&... options) {
+  constexpr op_def& required_attr(const placed_chars& name, attr_kind kind, const Options&... options) {
     return add_attr(arity::required, name, kind, {}).with_options(options...);
   }
   template <class T, class... Options>
-  constexpr op_def& required_attr(const chars& name, const Options&... options) {
+  constexpr op_def& required_attr(const placed_chars& name, const Options&... options) {
     return add_attr(arity::required, name, attr_kind_of<T>, {}).with_options(options...).template declared_as<T>();
   }
   template <class... Options>
-  constexpr op_def& optional_attr(const chars& name, attr_kind kind, const Options&... options) {
+  constexpr op_def& optional_attr(const placed_chars& name, attr_kind kind, const Options&... options) {
     return add_attr(arity::optional, name, kind, {}).with_options(options...);
   }
   template <class T, class... Options>
-  constexpr op_def& optional_attr(const chars& name, const Options&... options) {
+  constexpr op_def& optional_attr(const placed_chars& name, const Options&... options) {
     return add_attr(arity::optional, name, attr_kind_of<T>, {}).with_options(options...).template declared_as<T>();
   }
 
   template <class... Options>
-  constexpr op_def& region(const chars& name, const Options&... options) {
+  constexpr op_def& region(const placed_chars& name, const Options&... options) {
     return add_typed(field_kind::region, arity::required, name, "").with_options(options...);
   }
   template <class... Options>
-  constexpr op_def& optional_region(const chars& name, const Options&... options) {
+  constexpr op_def& optional_region(const placed_chars& name, const Options&... options) {
     return add_typed(field_kind::region, arity::optional, name, "").with_options(options...);
   }
   template <class... Options>
-  constexpr op_def& variadic_region(const chars& name, const Options&... options) {
+  constexpr op_def& variadic_region(const placed_chars& name, const Options&... options) {
     return add_typed(field_kind::region, arity::variadic, name, "").with_options(options...);
   }
 
   // A block that the op may branch to, which makes it a terminator. The operands of the input `forwards` become the
   // block's arguments; those of a variadic successor go to its blocks in order.
   template <class... Options>
-  constexpr op_def& successor(const chars& name, const chars& forwards = "", const Options&... options) {
+  constexpr op_def& successor(const placed_chars& name, const chars& forwards = "", const Options&... options) {
     return add_typed(field_kind::successor, arity::required, name, forwards).with_options(options...);
   }
   template <class... Options>
-  constexpr op_def& variadic_successor(const chars& name, const chars& forwards = "", const Options&... options) {
+  constexpr op_def& variadic_successor(const placed_chars& name, const chars& forwards = "",
+                                       const Options&... options) {
     return add_typed(field_kind::successor, arity::variadic, name, forwards).with_options(options...);
   }
 
-  constexpr op_def& where(const chars& condition) {
+  constexpr op_def& where(const placed_chars& condition) {
     clauses_.add_extra(detail::extra_kind::condition, {}, clauses_.keep(condition));
+    clauses_.place_last(condition);
     return *this;
   }
   // Verifiers run after the inputs are matched, then rules refine the results; each in the order written.
@@ -269,20 +273,20 @@ class op_def {
   // Usual mistakes, which would otherwise end in a list of overloads.
   template <class T = void, class... Options>
     requires(std::is_same_v<Options, field_option> && ...)
-  constexpr op_def& attr(const chars& name, const Options&... /*options*/) {
+  constexpr op_def& attr(const placed_chars& name, const Options&... /*options*/) {
     return misuse(
         text("attribute ") << detail::named({name.at, name.size})
                            << ": .attr needs a default; without one, use .required_attr<T> or .optional_attr<T>");
   }
-  constexpr op_def& required_attr(const chars& name, const field_option& /*option*/ = {}) {
+  constexpr op_def& required_attr(const placed_chars& name, const field_option& /*option*/ = {}) {
     return required_attr(name, attr_kind::unset);
   }
-  constexpr op_def& optional_attr(const chars& name, const field_option& /*option*/ = {}) {
+  constexpr op_def& optional_attr(const placed_chars& name, const field_option& /*option*/ = {}) {
     return optional_attr(name, attr_kind::unset);
   }
   template <class Enum, class... Options>
     requires(std::is_enum_v<Enum> && !detail::adapted<Enum>)
-  constexpr op_def& attr(const chars& name, Enum /*default_value*/, const Options&... /*options*/) {
+  constexpr op_def& attr(const placed_chars& name, Enum /*default_value*/, const Options&... /*options*/) {
     return misuse(text("attribute ") << detail::named({name.at, name.size}) << ": name the enumerators of "
                                      << detail::type_name<Enum>() << " with OPSIG_ENUM, in the enum's namespace");
   }
@@ -311,7 +315,7 @@ class op_def {
   }
   constexpr op_def& misuse(std::string_view sentence) { return fault(detail::clause_fault::misuse, sentence); }
 
-  constexpr op_def& add_typed(field_kind kind, arity how, const chars& name, const pattern_arg& pattern) {
+  constexpr op_def& add_typed(field_kind kind, arity how, const placed_chars& name, const pattern_arg& pattern) {
     // The usual clause, in as few steps of constant evaluation as will do.
     detail::clause_list& all = clauses_;
     if (OPSIG_DETAIL_AT_COMPILE_TIME() && name.lasting && pattern.text.lasting && !all.derived &&
@@ -325,7 +329,9 @@ class op_def {
                              {pattern.text.at, 0, static_cast<std::uint32_t>(pattern.text.size)},
                              0,
                              0,
-                             false};
+                             false,
+                             name.line,
+                             name.file};
       return *this;
     }
     const detail::piece who = clauses_.keep(name);
@@ -334,16 +340,18 @@ class op_def {
     const auto flags = static_cast<std::uint8_t>(int(how) | (ranges_over_types ? detail::whole_flag : 0));
     const auto form = pattern.form == pattern_arg::written ? detail::body_kind::text : detail::body_kind::code;
     clauses_.add({kind, flags, form, {}, who, detail::keep_pattern(clauses_, pattern, !is_variable, who), 0, 0, false});
+    clauses_.place_last(name);
     return *this;
   }
-  constexpr op_def& add_attr(arity how, const chars& name, attr_kind kind, attr_view default_value) {
+  constexpr op_def& add_attr(arity how, const placed_chars& name, attr_kind kind, attr_view default_value) {
     const std::string_view encoding = detail::encoding_of(default_value);
     clauses_.add({field_kind::attribute, std::uint8_t(how), detail::body_kind::code, kind, clauses_.keep(name),
                   clauses_.copy(encoding.data(), encoding.size()), 0, 0, false});
+    clauses_.place_last(name);
     return *this;
   }
   // `{}` is the kind's empty value. A default of another kind is kept as it is, for the op compiler to refuse.
-  constexpr op_def& add_defaulted(const chars& name, attr_kind kind, attr_view value) {
+  constexpr op_def& add_defaulted(const placed_chars& name, attr_kind kind, attr_view value) {
     if (!value) return add_attr(arity::optional, name, kind, detail::empty_value(kind));
     if (!detail::serves_as(value, kind)) return add_attr(arity::optional, name, kind, value);
     return add_attr(arity::optional, name, kind, detail::converted(value, kind));

@@ -4,6 +4,7 @@
 #include <opsig/base/compile_error.hpp>
 #include <opsig/base/name_hash.hpp>
 #include <opsig/declare/op_compiler.hpp>
+#include <utility>
 
 namespace opsig::inline v2 {
 
@@ -30,6 +31,7 @@ struct staged_op {
   uint64_t hash;
   uint64_t namespace_hash;
   bool is_op;
+  bool has_def;
   const op_def* def;
   rule rules[max_rules];
   char bytes[max_record_size];
@@ -44,6 +46,7 @@ constexpr staged_op stage(const op_def& def) {
   const clause_list& clauses = def_access::clauses(def);
   op.size = op_compiler(clauses, op.bytes, op.rules, mistake).run();
   op.is_op = true;
+  op.has_def = true;
   op.def = &def;
   if (op.size == 0) return op;
   const char* name = op.bytes + header::name;
@@ -53,6 +56,13 @@ constexpr staged_op stage(const op_def& def) {
   op.since = clauses.since;
   op.hash = quick_hash(name, op.name_size);
   op.namespace_hash = hash_name(name, op.namespace_size);
+  return op;
+}
+
+// Of an op whose definition is no constant.
+constexpr staged_op refused_op() {
+  staged_op op{};
+  op.is_op = true;
   return op;
 }
 
@@ -67,8 +77,10 @@ constexpr diagnostic mistake_in(const op_def& def) {
 
 template <class Op>
 inline constexpr staged_op staged{};
+// Reading a definition that is no constant would give an error for each constant that depends on it.
 template <op_type Op>
-inline constexpr staged_op staged<Op> = stage(Op::def);
+inline constexpr staged_op staged<Op> =
+    OPSIG_DETAIL_IS_CONSTANT(def_access::clauses(Op::def).count) ? stage(Op::def) : refused_op();
 
 // The spare entry keeps the array from being empty.
 template <size_t N>
@@ -99,26 +111,64 @@ struct staged_list {
 };
 }  // namespace OPSIG_DETAIL_COMPILE_TIME_ONLY
 
-constexpr size_t first_mistake(const staged_op* const* ops, size_t size) {
-  size_t i = 0;
-  while (i != size && ops[i]->size != 0) ++i;
-  return i;
+// The position of the first mistake from `start` on; else `size`.
+constexpr size_t next_mistake(const staged_op* const* ops, size_t start, size_t size) {
+  while (start != size && ops[start]->size != 0) ++start;
+  return start;
 }
 
-// Whether all are sound ops. If not, it stops compilation at the first that is not.
-template <class List>
-static constexpr bool check_ops() {
+constexpr bool have_one_cause(const staged_op& a, const staged_op& b) {
+  if (!a.has_def || !b.has_def) return a.is_op && b.is_op && a.has_def == b.has_def;
+  const diagnostic first = mistake_in(*a.def);
+  const diagnostic second = mistake_in(*b.def);
+  return first.where() == second.where() && first.note() == second.note();
+}
+
+// Whether an earlier op has the same mistake in the same clause, as when one extends the other.
+constexpr bool repeats_a_mistake(const staged_op* const* ops, size_t position) {
+  for (size_t i = next_mistake(ops, 0, position); i != position; i = next_mistake(ops, i + 1, position))
+    if (have_one_cause(*ops[i], *ops[position])) return true;
+  return false;
+}
+
+template <size_t Position, class Op>
+struct listed_op {};
+template <class List, class Positions = std::make_index_sequence<List::size>>
+struct listed_ops;
+template <class... Ops, size_t... Position>
+struct listed_ops<op_list<Ops...>, std::index_sequence<Position...>> : listed_op<Position, Ops>... {};
+template <size_t Position, class Op>
+Op* op_listed_at(const listed_op<Position, Op>*);
+
+template <class List, size_t Position>
+static constexpr void report_op() {
   using list = staged_list<List>;
-  constexpr size_t index = first_mistake(list::ops, list::size);
-  if constexpr (index == list::size) {
-    return true;
-  } else if constexpr (list::ops[index]->is_op) {
-    return !check<sentence(mistake_in(*list::ops[index]->def))>();
+  using op = std::remove_pointer_t<decltype(op_listed_at<Position>(static_cast<listed_ops<List>*>(nullptr)))>;
+  if constexpr (!list::ops[Position]->is_op) {
+    check<sentence("the type ", named(type_name<op>()),
+                   " is not an op; declare it with OPSIG_REG_OP, or give it a member 'static constexpr auto "
+                   "def = opsig::op(...)'")>();
+  } else if constexpr (list::ops[Position]->has_def) {
+    check<sentence(mistake_in(op::def)), op>();
   } else {
-    return !check<sentence("the type ", named(list::type_name_at(index)),
-                           " is not an op; declare it with OPSIG_REG_OP, or give it a member 'static constexpr auto "
-                           "def = opsig::op(...)'")>();
+    check<sentence("the definition of ", named(type_name<op>()),
+                   " is no constant; mend any error in it above, and make it and its helpers constexpr"),
+          op>();
   }
+}
+
+// A file with more broken ops than this has most likely one cause for them.
+inline constexpr size_t most_reported_ops = 16;
+
+// Whether all are sound ops. If not, it stops compilation with a sentence for each that is not.
+template <class List, size_t Start = 0, size_t Reported = 0>
+static constexpr bool check_ops() {
+  constexpr size_t position = next_mistake(staged_list<List>::ops, Start, List::size);
+  if constexpr (position != List::size && Reported != most_reported_ops) {
+    if constexpr (!repeats_a_mistake(staged_list<List>::ops, position)) report_op<List, position>();
+    check_ops<List, position + 1, Reported + 1>();
+  }
+  return position == List::size;
 }
 
 // One op's record at its exact size, for code that names the op without a registry.

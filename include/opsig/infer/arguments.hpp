@@ -81,7 +81,7 @@ template <class T>
 inline constexpr argument_form form_of{std::is_convertible_v<const T&, type_range> ? argument_kind::group
                                                                                    : argument_kind::foreign};
 template <range_of_attrs T>
-inline constexpr argument_form form_of<T>{argument_kind::attr};
+inline constexpr argument_form form_of<T> = argument_form{argument_kind::attr};
 template <>
 inline constexpr argument_form form_of<type>{argument_kind::operand};
 template <>
@@ -93,7 +93,7 @@ inline constexpr argument_form form_of<counted_results>{argument_kind::count};
 template <size_t N, argument_kind Kind>
 inline constexpr argument_form form_of<type_pack<N, Kind>>{Kind};
 template <class T, class Answers>
-inline constexpr argument_form form_of<call_context<T, Answers>>{argument_kind::context};
+inline constexpr argument_form form_of<call_context<T, Answers>> = argument_form{argument_kind::context};
 template <fixed_string Name, attr_kind Kind, class Adapted>
 inline constexpr argument_form form_of<typed_attr<Name, Kind, Adapted>>{argument_kind::attr, Name.view(), Kind};
 

@@ -119,7 +119,8 @@ consteval sentence shadowing_mistake() {
 // If not, it stops compilation with one sentence.
 template <class Ops, class Rewrite>
 consteval bool has_sound_text() {
-  if constexpr (!compiled_rule<Ops, Rewrite>::is_sound) return !check<mistake_in_rule(Rewrite::def, Ops::view)>();
+  if constexpr (!compiled_rule<Ops, Rewrite>::is_sound)
+    return !check<mistake_in_rule(Rewrite::def, Ops::view), Rewrite>();
   return true;
 }
 // True even after a mistake, which it has reported.
@@ -127,9 +128,9 @@ template <class Ops, class Rewrite, const auto& Rules, size_t Position>
 consteval bool check_meaning_of() {
   constexpr sentence own = searched_rule<Ops, Rewrite>::mistake();
   if constexpr (own.size != 0)
-    return check<own>();
+    return check<own, Rewrite>();
   else
-    return check<shadowing_mistake<Ops, Rewrite, Rules, Position>()>();
+    return check<shadowing_mistake<Ops, Rewrite, Rules, Position>(), Rewrite>();
 }
 
 }  // namespace OPSIG_DETAIL_COMPILE_TIME_ONLY

@@ -14,8 +14,10 @@ using collected_rewrites = typename collector<Slot, Last, "">::as_included;
 
 // Declares the rewrite `id` and starts its definition; clauses and a semicolon follow.
 #define OPSIG_REWRITE(id, name)                                                                          \
+  static_assert(true);                                                                                   \
   struct id {                                                                                            \
     static const ::opsig::rewrite_def def;                                                               \
+    OPSIG_DETAIL_PLACE;                                                                                  \
   };                                                                                                     \
   namespace {                                                                                            \
   template <int>                                                                                         \
