@@ -46,7 +46,7 @@ build_benchmarks = benchmarks_option.require(python.found(), error_message: 'Pyt
 if build_tools or build_examples or build_tests or build_benchmarks
   add_languages('c', native: false)
   threads_dep = dependency('threads')
-  dl_dep = dependency('dl')
+  dl_dep = host_machine.system() == 'windows' ? [] : dependency('dl')
 endif
 
 sanitized = '@0@'.format(get_option('b_sanitize')) not in ['none', '', '[]', '[\'none\']']

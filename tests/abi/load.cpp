@@ -3,6 +3,7 @@
 #include <opsig/abi/export.hpp>
 #include <opsig/abi/load.hpp>
 #include <opsig/type/parse_attribute.hpp>
+#include <random>
 #include <stdexcept>
 
 #include "sample.hpp"
@@ -228,6 +229,27 @@ TEST_CASE("one plugin can be loaded twice", "[file]") {
   CHECK(table.view().find("t.nothing")->infer(call{}));
 }
 
+TEST_CASE("a path names its very file, in UTF-8, and a file that is no plugin is refused") {
+  namespace fs = std::filesystem;
+  const fs::path folder = fs::temp_directory_path() / ("opsig-load-" + std::to_string(std::random_device()()));
+  fs::create_directory(folder);
+  const auto outcome = [&](const char* name) {
+    op_table table;
+    const batch_result loaded = plugin_loader(table).load(folder.string() + '/' + name);
+    return loaded ? "loaded" : spelt(loaded);
+  };
+  for (const char8_t* const name : {u8"op\u00e9rations", u8"half.plugin"}) fs::copy_file(plugin_path(), folder / name);
+  fs::resize_file(folder / "half.plugin", 2000);
+  CHECK(outcome("op\xc3\xa9rations") == "loaded");
+  CHECK_THAT(outcome("half.plugin"), ContainsSubstring("truncated"));
+  CHECK_THAT(outcome("half"), EndsWith("No such file or directory"));
+  CHECK_THAT(outcome("."), EndsWith("it is a directory"));
+  // Windows keeps the file of a plugin that stays loaded.
+  std::error_code ignored;
+  fs::remove_all(folder, ignored);
+}
+
+#ifndef _WIN32  // where a file cannot be replaced while it is loaded
 TEST_CASE("a rebuilt file is another plugin") {
   std::string folder = std::filesystem::temp_directory_path() / "opsig-XXXXXX";
   REQUIRE(mkdtemp(folder.data()) != nullptr);
@@ -242,6 +264,7 @@ TEST_CASE("a rebuilt file is another plugin") {
   CHECK_THAT(spelt(loader.load(path)), ContainsSubstring("is already in"));
   std::filesystem::remove_all(folder);
 }
+#endif
 
 TEST_CASE("a NUL does not cut a path short") {
   op_table table;

@@ -7,6 +7,8 @@
 
 #include "support/test.hpp"
 
+#define SUFFIX OPSIG_DETAIL_PLUGIN_SUFFIX
+
 namespace {
 namespace fs = std::filesystem;
 
@@ -42,19 +44,19 @@ struct searching {
 
 TEST_CASE("a lookup that misses loads the plugin of a namespace around its op") {
   const folder plugins;
-  plugins.add_plugin(GENERATE("t.so", "libt.so", "t.nn.so"));
+  plugins.add_plugin(GENERATE("t" SUFFIX, "libt" SUFFIX, "t.nn" SUFFIX));
   const searching host(plugins.path);
   CHECK(host.ops.find("t.own")->id() == 1);
   CHECK(host.ops.under("").size() == 2);
   CHECK(!host.has_loaded());
   CHECK(host.ops.contains("t.nn.matmul"));
   CHECK(host.ops.contains("legacy.trunc"));
-  CHECK_THAT(host.miss("t.nn.absent"), ContainsSubstring(".so lacks it"));
+  CHECK_THAT(host.miss("t.nn.absent"), ContainsSubstring(SUFFIX " lacks it"));
 }
 
 TEST_CASE("listing a namespace loads it too") {
   const folder plugins;
-  plugins.add_plugin("t.so");
+  plugins.add_plugin("t" SUFFIX);
   CHECK(!searching(plugins.path).ops.under("t.nn").empty());
   CHECK(!searching(plugins.path).ops.children("t.nn").empty());
 }
@@ -63,20 +65,20 @@ TEST_CASE("a miss says where it looked, and is remembered") {
   const folder plugins;
   const searching host(plugins.path);
   CHECK_THAT(host.miss("t.nn.matmul"),
-             ContainsSubstring("there is no [lib]t.nn.so or [lib]t.so in " + plugins.path.string()));
-  plugins.add_plugin("t.so");
+             ContainsSubstring("there is no [lib]t.nn" SUFFIX " or [lib]t" SUFFIX " in " + plugins.path.string()));
+  plugins.add_plugin("t" SUFFIX);
   CHECK(!host.ops.contains("t.nn.matmul"));
 }
 
 TEST_CASE("a miss says why a file could not be loaded") {
   const folder plugins;
-  std::ofstream(plugins.path / "t.so") << "no plugin";
-  CHECK_THAT(searching(plugins.path).miss("t.nn.matmul"), ContainsSubstring("t.so: cannot load the plugin"));
+  std::ofstream(plugins.path / "t" SUFFIX) << "no plugin";
+  CHECK_THAT(searching(plugins.path).miss("t.nn.matmul"), ContainsSubstring("t" SUFFIX ": cannot load the plugin"));
 }
 
 TEST_CASE("no name leads out of the directories") {
   const folder plugins;
-  plugins.add_plugin("t.so");
+  plugins.add_plugin("t" SUFFIX);
   const searching host(plugins.path / "inner");
   for (const std::string& name : {std::string("../t.op"), (plugins.path / "t.op").string(), std::string("t\0x.op", 6)})
     CHECK_THAT(host.miss(name), ContainsSubstring("is no dotted name"));
@@ -85,20 +87,21 @@ TEST_CASE("no name leads out of the directories") {
 
 TEST_CASE("an alias is resolved before a plugin is looked for") {
   const folder plugins;
-  plugins.add_plugin("t.so");
-  std::ofstream(plugins.path / "com.acme.so") << "no plugin";
+  plugins.add_plugin("t" SUFFIX);
+  std::ofstream(plugins.path / "com.acme" SUFFIX) << "no plugin";
   searching host(plugins.path);
   REQUIRE(host.path.alias("com.acme", "t.nn"));
   CHECK(host.ops.find("com.acme.matmul")->name() == "t.nn.matmul");
   CHECK(host.ops.under("com").size() == host.ops.under("t.nn").size());
-  CHECK_THAT(host.miss("com.acme.absent"), !ContainsSubstring("com.acme.so"));
+  CHECK_THAT(host.miss("com.acme.absent"), !ContainsSubstring("com.acme" SUFFIX));
   CHECK(host.path.alias("mine", "own"));
-  CHECK_THAT(std::string(host.path.alias("a", "absent").error().message().view()), ContainsSubstring("[lib]absent.so"));
+  CHECK_THAT(std::string(host.path.alias("a", "absent").error().message().view()),
+             ContainsSubstring("[lib]absent" SUFFIX));
 }
 
 TEST_CASE("a batch can be checked against a view that loads") {
   const folder plugins;
-  plugins.add_plugin("t.so");
+  plugins.add_plugin("t" SUFFIX);
   searching host(plugins.path);
   CHECK(host.table.add(opsig::op_batch().add(opsig::op("t.added")), host.ops));
   CHECK(host.ops.contains("t.nn.matmul"));
@@ -106,7 +109,7 @@ TEST_CASE("a batch can be checked against a view that loads") {
 
 TEST_CASE("threads that miss at once all find the op") {
   const folder plugins;
-  plugins.add_plugin("t.so");
+  plugins.add_plugin("t" SUFFIX);
   const searching host(plugins.path);
   std::atomic<int> found = 0;
   std::array<std::thread, 8> threads;

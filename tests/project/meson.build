@@ -4,7 +4,8 @@ test('modules', python, args: files('modules.py'), suite: ['project', 'slow'])
 foreach name : ['spellings', 'dangling', 'debugger']
   test(name, python, args: files(name + '.py'), suite: ['project', 'once'])
 endforeach
-test('slips', executable('slip_tests', 'dangling.cpp', 'misuse.cpp', dependencies: test_dep), suite: 'project')
+slip_sources = ['dangling.cpp'] + (host_machine.system() == 'windows' ? [] : ['misuse.cpp'])  # which forks
+test('slips', executable('slip_tests', slip_sources, dependencies: test_dep), suite: 'project')
 
 # GCC evaluates constant expressions differently under UBSan, and CI sanitizes only with Clang.
 if cpp.get_id() == 'gcc' and not sanitized

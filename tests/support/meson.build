@@ -37,7 +37,9 @@ if sanitized
   }
 endif
 
-if cpp.get_id() == 'clang'
+if meson.is_cross_build()
+  other_cxx = disabler()
+elif cpp.get_id() == 'clang'
   other_cxx = find_program('g++', required: false)
 else
   other_cxx = find_program('clang++-19', 'clang++', required: false)

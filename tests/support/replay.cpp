@@ -13,7 +13,7 @@ namespace {
 void replay(const std::filesystem::path& path) {
   std::ifstream file(path, std::ios::binary);
   const std::vector<std::uint8_t> bytes(std::istreambuf_iterator<char>(file), {});
-  std::fprintf(stderr, "%s\n", path.c_str());
+  std::fprintf(stderr, "%s\n", path.string().c_str());
   LLVMFuzzerTestOneInput(bytes.data(), bytes.size());
 }
 

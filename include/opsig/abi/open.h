@@ -1,13 +1,15 @@
-/* Opens a plugin from C99 or C++ on POSIX systems, and says what is wrong with a file that is none. Link with -ldl. */
+/* Opens a plugin from C99 or C++, and says what is wrong with a file that is none. On Linux, link with -ldl. */
 #ifndef OPSIG_ABI_OPEN_H
 #define OPSIG_ABI_OPEN_H
 
-#include <dlfcn.h>
-#include <opsig/abi/file_checks.h>
-#include <opsig/abi/opened_files.h>
 #include <opsig/abi/opsig.h>
 #include <stdio.h>
-#include <string.h>
+
+#ifdef _WIN32
+#include <opsig/abi/windows_loader.h>
+#else
+#include <opsig/abi/posix_loader.h>
+#endif
 
 typedef struct opsig_library {
   void* handle;
@@ -43,44 +45,17 @@ static inline opsig_status opsig_detail_refuse(opsig_library* library, const cha
   return OPSIG_FAILED;
 }
 
-/* The loader's last error, without the name of the file at its start. */
-static inline const char* opsig_detail_loader_fault(const char* name) {
-  const char* message = dlerror();
-  const size_t size = strlen(name);
-  if (message == NULL) return "the dynamic loader refused it";
-  if (strncmp(message, name, size) != 0 || strncmp(message + size, ": ", 2) != 0) return message;
-  return message + size + 2;
-}
-
-/* Sets `*handle`, or says why it cannot. */
-static inline const char* opsig_detail_load(const char* path, void** handle) {
-  struct stat status;
-  if (path == NULL) return "the path is null";
-  const char* fault = opsig_detail_file_fault(path, &status);
-  if (fault != NULL) return fault;
-  if (opsig_detail_was_modified_in_place(&status))
-    return "it was modified in place after this process loaded it; restart the program";
-  opsig_detail_opened_file* file = opsig_detail_prepare(path, &status);
-  if (file == NULL) return "there is not enough memory";
-  *handle = dlopen(file->name, RTLD_NOW | RTLD_LOCAL);
-  if (*handle == NULL) return opsig_detail_loader_fault(file->name);
-  opsig_detail_set_handle(file, *handle);
-  return NULL;
-}
-
 /* Opens the file that `path` names now: neither the loader's search path nor an earlier file of that name plays a part.
  * As with any shared object, its code may run. */
 static inline opsig_status opsig_open(const char* path, opsig_library* library) {
-  opsig_entry_point entry;
   library->handle = NULL;
   library->error[0] = '\0';
   const char* fault = opsig_detail_load(path, &library->handle);
   if (fault != NULL) return opsig_detail_refuse(library, fault);
-  void* symbol = dlsym(library->handle, OPSIG_ENTRY_POINT);
-  if (symbol == NULL)
+  const opsig_entry_point entry = opsig_detail_entry_point(library->handle);
+  if (entry == NULL)
     return opsig_detail_refuse(library,
                                "it is no opsig plugin: it lacks " OPSIG_ENTRY_POINT ", which OPSIG_EXPORT defines");
-  memcpy(&entry, &symbol, sizeof entry);
   library->plugin = entry();
   if (!opsig_check_plugin(library->plugin, library->error, sizeof library->error))
     return opsig_detail_refuse(library, NULL);

@@ -10,8 +10,8 @@
 
 namespace opsig::inline v2 {
 
-// A table's ops, and those that its directories can give. The plugin of `com.acme` is com.acme.so or libcom.acme.so.
-// Any threads may use it at once.
+// A table's ops, and those that its directories can give. The plugin of `com.acme` is com.acme.so or libcom.acme.so,
+// with .dll on Windows. Any threads may use it at once.
 class plugin_path final : detail::live_source {
  public:
   // What `others` has needs no plugin. Aliases may point there, and a plugin must not collide with it.
@@ -26,12 +26,12 @@ class plugin_path final : detail::live_source {
   plugin_path& operator=(const plugin_path&) = delete;
   ~plugin_path() override = default;
 
-  // Those of OPSIG_OPS_PATH, where colons separate them. An empty item is none, and not the current directory.
+  // Those of OPSIG_OPS_PATH, which is a list as PATH is. An empty item is none, and not the current directory.
   static std::vector<std::string> directories_of_environment() {
     const char* const listed = std::getenv("OPSIG_OPS_PATH");
     std::vector<std::string> all;
     for (std::string_view rest = listed == nullptr ? "" : listed; !rest.empty();) {
-      const std::string_view item = rest.substr(0, rest.find(':'));
+      const std::string_view item = rest.substr(0, rest.find(OPSIG_DETAIL_PATH_SEPARATOR));
       if (!item.empty()) all.emplace_back(item);
       rest.remove_prefix((std::min)(item.size() + 1, rest.size()));
     }
@@ -122,7 +122,7 @@ class plugin_path final : detail::live_source {
   [[nodiscard]] std::string file_of(std::string_view space) const {
     for (const std::filesystem::path& directory : directories_) {
       for (const std::string_view prefix : {"", "lib"}) {
-        const std::filesystem::path file = directory / to_text(prefix, space, ".so").view();
+        const std::filesystem::path file = directory / to_text(prefix, space, OPSIG_DETAIL_PLUGIN_SUFFIX).view();
         if (std::error_code unreadable; std::filesystem::exists(file, unreadable)) return file.string();
       }
     }
@@ -142,7 +142,7 @@ class plugin_path final : detail::live_source {
       if (const auto found = outcomes_.find(space); found != outcomes_.end())
         out << "; " << found->second;
       else
-        missing << alternative() << "[lib]" << space << ".so";
+        missing << alternative() << "[lib]" << space << OPSIG_DETAIL_PLUGIN_SUFFIX;
     }
     if (missing.empty()) return;
     out << "; there is no " << missing.view() << " in ";

@@ -34,9 +34,6 @@ namespace onnx {}
 #define OPSIG_DETAIL_NOINLINE [[gnu::noinline]]
 // For the paths that report a failure.
 #define OPSIG_DETAIL_COLD [[gnu::cold, gnu::noinline]]
-// Tables are private to their binary: an exported one would need relocations and could be shared between plugins.
-#define OPSIG_DETAIL_HIDDEN [[gnu::visibility("hidden")]]
-#define OPSIG_DETAIL_EXPORTED [[gnu::visibility("default")]]
 
 #define OPSIG_DETAIL_AT_COMPILE_TIME() __builtin_is_constant_evaluated()
 #define OPSIG_DETAIL_ABORT() __builtin_abort()
@@ -85,8 +82,6 @@ namespace onnx {}
 #define OPSIG_DETAIL_INLINE
 #define OPSIG_DETAIL_NOINLINE
 #define OPSIG_DETAIL_COLD
-#define OPSIG_DETAIL_HIDDEN
-#define OPSIG_DETAIL_EXPORTED
 
 #define OPSIG_DETAIL_AT_COMPILE_TIME() ::std::is_constant_evaluated()
 #define OPSIG_DETAIL_ABORT() ::std::abort()
@@ -141,6 +136,18 @@ constexpr bool mul_overflows(std::int64_t a, std::int64_t b, std::int64_t& out) 
 
 }  // namespace opsig::detail
 
+#endif
+
+// Tables are private to their binary: an exported one would need relocations and could be shared between plugins.
+#if defined(_WIN32)
+#define OPSIG_DETAIL_HIDDEN
+#define OPSIG_DETAIL_EXPORTED __declspec(dllexport)
+#elif OPSIG_DETAIL_GNU
+#define OPSIG_DETAIL_HIDDEN [[gnu::visibility("hidden")]]
+#define OPSIG_DETAIL_EXPORTED [[gnu::visibility("default")]]
+#else
+#define OPSIG_DETAIL_HIDDEN
+#define OPSIG_DETAIL_EXPORTED
 #endif
 
 // VIEWED marks what a view refers to, so that Clang warns where the view outlives a temporary. VIEW marks the class
