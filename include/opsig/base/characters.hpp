@@ -16,13 +16,25 @@ constexpr int hex_digit(char c) {
   return lower_case(c) >= 'a' && lower_case(c) <= 'f' ? lower_case(c) - 'a' + 10 : -1;
 }
 
+// Each character of each name in a declaration is looked up here, which costs constant evaluation a third of a call.
+enum class name_role : uint8_t { none, letter, digit };
+struct name_role_table {
+  name_role of[256]{};
+
+  constexpr name_role_table() {
+    for (char c = '0'; c <= 'z'; ++c)
+      if (continues_identifier(c)) of[uint8_t(c)] = is_digit(c) ? name_role::digit : name_role::letter;
+  }
+};
+OPSIG_DETAIL_HIDDEN inline constexpr name_role_table name_roles{};
+
 // The number of identifiers that dots join in `name`; 0 where it is anything else.
 constexpr size_t segment_count(const char* name, size_t size) {
   size_t i = 0;
   for (size_t segments = 1;; ++segments) {
-    if (i == size || !starts_identifier(name[i])) return 0;
+    if (i == size || name_roles.of[uint8_t(name[i])] != name_role::letter) return 0;
     ++i;
-    while (i != size && continues_identifier(name[i])) ++i;
+    while (i != size && name_roles.of[uint8_t(name[i])] != name_role::none) ++i;
     if (i == size) return segments;
     if (name[i] != '.') return 0;
     ++i;

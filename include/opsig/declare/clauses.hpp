@@ -72,6 +72,7 @@ inline constexpr auto rule_clause = static_cast<field_kind>(stored_kinds);
 
 enum class body_kind : uint8_t { text, code, promotion };
 
+// No member has a default, for which Clang would evaluate each item of a definition in turn.
 struct clause {
   field_kind kind;
   uint8_t flags;  // as in the record
@@ -82,8 +83,8 @@ struct clause {
   uint32_t options;  // where its options start in the pool, or 0
   uint8_t rule;
   bool inherited;
-  uint32_t line = 0;  // 0 if the place is not known
-  const char* file = nullptr;
+  uint32_t line;  // 0 if the place is not known
+  const char* file;
 
   [[nodiscard]] constexpr opsig::arity arity() const { return static_cast<opsig::arity>(flags & arity_mask); }
   [[nodiscard]] constexpr bool is_extra(extra_kind which) const {
@@ -244,7 +245,7 @@ struct clause_list {
     if (last == count) ++count;
   }
   constexpr void add_extra(extra_kind kind, const piece& key, const piece& body) {
-    add({extras, static_cast<uint8_t>(int(kind) << origin_shift), body_kind::text, {}, key, body, 0, 0, false});
+    add({extras, static_cast<uint8_t>(int(kind) << origin_shift), body_kind::text, {}, key, body, 0, 0, false, 0, nullptr});
   }
 
   template <class Predicate>

@@ -339,14 +339,14 @@ class op_def {
     const bool ranges_over_types = is_variable && pattern.form == pattern_arg::whole;
     const auto flags = static_cast<std::uint8_t>(int(how) | (ranges_over_types ? detail::whole_flag : 0));
     const auto form = pattern.form == pattern_arg::written ? detail::body_kind::text : detail::body_kind::code;
-    clauses_.add({kind, flags, form, {}, who, detail::keep_pattern(clauses_, pattern, !is_variable, who), 0, 0, false});
+    clauses_.add({kind, flags, form, {}, who, detail::keep_pattern(clauses_, pattern, !is_variable, who), 0, 0, false, 0, nullptr});
     clauses_.place_last(name);
     return *this;
   }
   constexpr op_def& add_attr(arity how, const placed_chars& name, attr_kind kind, attr_view default_value) {
     const std::string_view encoding = detail::encoding_of(default_value);
     clauses_.add({field_kind::attribute, std::uint8_t(how), detail::body_kind::code, kind, clauses_.keep(name),
-                  clauses_.copy(encoding.data(), encoding.size()), 0, 0, false});
+                  clauses_.copy(encoding.data(), encoding.size()), 0, 0, false, 0, nullptr});
     clauses_.place_last(name);
     return *this;
   }
@@ -358,7 +358,7 @@ class op_def {
   }
   constexpr op_def& add_rule(detail::rule_kind kind, rule_function function) {
     const std::uint8_t index = clauses_.keep(detail::rule{kind, 0, function, nullptr, nullptr});
-    clauses_.add({detail::rule_clause, 0, detail::body_kind::code, {}, {}, {}, 0, index, false});
+    clauses_.add({detail::rule_clause, 0, detail::body_kind::code, {}, {}, {}, 0, index, false, 0, nullptr});
     return *this;
   }
   constexpr op_def& replace_inherited_rule(detail::rule_kind kind, rule_function function) {

@@ -55,7 +55,7 @@ inline void call_closure(rule_context& context) {
 inline void add_closure(clause_list& clauses, rule_kind kind, const std::function<void(rule_context&)>& closure) {
   if (!closure) return;
   const uint8_t index = clauses.keep(rule{kind, 0, &call_closure, nullptr, &closure});
-  clauses.add({rule_clause, 0, body_kind::code, {}, {}, {}, 0, index, false});
+  clauses.add({rule_clause, 0, body_kind::code, {}, {}, {}, 0, index, false, 0, nullptr});
 }
 
 // The op compiler takes every output of an op with a rule to be inferred.
@@ -77,7 +77,7 @@ class op_batch {
   }
   // `from` becomes another spelling of the op or namespace `to`.
   op_batch& alias(std::string_view from, std::string_view to) OPSIG_DETAIL_VIEWED {
-    return add(alias_view{from, to, false});
+    return add(alias_view{from, to, false, 0, nullptr});
   }
   op_batch& add(const alias_view& alias) OPSIG_DETAIL_VIEWED {
     aliases_.push_back(std::make_shared<const detail::owned_alias>(
