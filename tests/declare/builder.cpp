@@ -203,7 +203,7 @@ TEST_CASE("the shortcut for plain fields agrees with the general parser, which a
     return choices.begin()[random() % choices.size()];
   };
   const auto pattern = [&] {
-    std::string source = pick({"T", "T", "T", "T", "f32", "U", "V"});
+    std::string source = pick({"T", "T", "T", "T", "f32", "U", "V", "i32|i64", "i8|T", "i8|"});
     if (random() % 6 == 0) return source;
     source += '[';
     for (std::size_t i = 0, count = random() % 3; i < count; ++i)
@@ -218,7 +218,9 @@ TEST_CASE("the shortcut for plain fields agrees with the general parser, which a
   };
   int sound = 0;
   for (int round = 0; round < 1000; ++round) {
-    const std::string patterns[] = {pattern(), pattern(), pattern()};
+    const std::string first = pattern();
+    const auto later = [&] { return random() % 3 == 0 ? first : pattern(); };
+    const std::string patterns[] = {first, later(), later()};
     const auto declare = [&](const auto&... options) {
       return outcome(opsig::op("t.op")
                          .type_var("T")

@@ -15,6 +15,11 @@ namespace opsig::detail {
 template <class Slot, class Asker>
 concept filled = requires(Asker* asker) { sizeof(Slot) + sizeof asker; };
 
+// Collecting adds a better overload for its closing slot. Asking `filled` instead would be an instantiation for each
+// op, in which GCC walks all the names of the namespace.
+struct late_check {};
+constexpr bool opsig_is_collected(late_check /*for lookup*/, const void* /*closing_slot*/) { return false; }
+
 // The positions of the flags that are set.
 template <size_t N>
 constexpr index_list<N - 1> positions(const bool (&flags)[N]) {
@@ -88,6 +93,13 @@ static constexpr bool check_collected() {
 #define OPSIG_DETAIL_END_SLOTS
 #endif
 
+#define OPSIG_DETAIL_IS_COLLECTED(slot) \
+  opsig_is_collected(::opsig::detail::late_check(), static_cast<slot<-1>*>(nullptr))
+#define OPSIG_DETAIL_CLOSE(slot) \
+  template <>                    \
+  struct slot<-1> {};            \
+  [[maybe_unused]] constexpr bool opsig_is_collected(::opsig::detail::late_check, slot<-1>*) { return true; }
+
 // Declares the op type `id` and starts its definition; clauses and a semicolon follow. `struct id` finds the type even
 // beside a function or constant of its name. After a missing semicolon the compiler skips only the static_assert.
 #define OPSIG_REG_OP(id, name)                                                                                       \
@@ -104,7 +116,7 @@ static constexpr bool check_collected() {
     using opsig_op = struct id;                                                                                      \
   };                                                                                                                 \
   OPSIG_DETAIL_END_SLOTS                                                                                             \
-  static_assert(!::opsig::detail::filled<opsig_slot<-1>, struct id>,                                                 \
+  static_assert(!OPSIG_DETAIL_IS_COLLECTED(opsig_slot),                                                              \
                 "opsig: the op " #id " is declared after its namespace was collected; move it above OPSIG_COLLECT"); \
   }                                                                                                                  \
   inline constexpr ::opsig::op_def id::def = ::opsig::op(name)
@@ -114,8 +126,8 @@ static constexpr bool check_collected() {
   namespace {                                                                                   \
   template <int>                                                                                \
   struct opsig_slot;                                                                            \
-  OPSIG_DETAIL_BEGIN_SLOTS template <>                                                          \
-  struct opsig_slot<-1> {};                                                                     \
+  OPSIG_DETAIL_BEGIN_SLOTS                                                                      \
+  OPSIG_DETAIL_CLOSE(opsig_slot)                                                                \
   using opsig_collected_##list = ::opsig::detail::collected<opsig_slot, __COUNTER__, __FILE__>; \
   OPSIG_DETAIL_END_SLOTS                                                                        \
   }                                                                                             \

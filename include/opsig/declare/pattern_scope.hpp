@@ -33,14 +33,22 @@ struct pattern_variable {
   uint8_t first_field;  // where it is first used
 };
 
+struct compiled_pattern {
+  const char* text;
+  size_t text_size;
+  const char* code;
+  size_t code_size;
+};
+
 struct pattern_scope {
   const clause_list& def;
   const char* record;
   // Fields by kind, in definition order: those of kind k are [starts[k], starts[k + 1]).
   size_t starts[stored_kinds + 1]{};
   size_t variable_count = 0;
-  bool broadcast_is_bound = false;  // an input has `...`
-  uint32_t capitals = 0;            // a bit for each capital letter that starts the name of a field
+  bool broadcast_is_bound = false;                    // an input has `...`
+  uint32_t capitals = 0;                              // a bit for each capital letter that starts the name of a field
+  compiled_pattern first_input{"", SIZE_MAX, "", 0};  // for the shortcut
   declared_field fields[limits::clauses]{};
   pattern_variable variables[max_variables]{};
 

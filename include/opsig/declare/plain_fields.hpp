@@ -1,4 +1,4 @@
-// A shortcut for the commonest fields: no options, and a pattern like "T", "f32[]" or "T[..., M, *S]".
+// A shortcut for the commonest fields: no options, and a pattern like "T", "f32[]", "i32|i64" or "T[..., M, *S]".
 //
 // In constant evaluation a local costs a third of what a member does, so this works on locals, calls little, and writes
 // its bytes without a code_writer. It gives up at anything else, mistakes included, having done only what the general
@@ -102,14 +102,46 @@ constexpr size_t plain_pattern(pattern_scope& scope, const char* text, size_t te
   return opcode_size + short_head_size;
 }
 
+// A tensor of any shape over built-in types that bars join.
+constexpr size_t plain_set(const pattern_scope& scope, const char* text, size_t text_size, char* tensor) {
+  uint64_t mask = 0;
+  for (size_t begin = 0, end = 0; end != text_size; begin = end + 1) {
+    end = begin;
+    while (end != text_size && text[end] != '|') ++end;
+    const size_t id = builtin_dtype_id(text + begin, end - begin);
+    if (id == 0 || scope.find(field_kind::attribute, text + begin, end - begin) != not_found ||
+        scope.find(field_kind::type_var, text + begin, end - begin) != not_found)
+      return 0;
+    mask |= uint64_t{1} << id;
+  }
+  if (mask == 0) return 0;
+  code_writer out{tensor};
+  out.put(code::any_shape);
+  out.put_set(mask);
+  return static_cast<size_t>(out.at - tensor);
+}
+
+// Most ops repeat the pattern of their first input. That has bound all its names, so its code serves as it is.
+constexpr size_t plain_operand(pattern_scope& scope, const char* text, size_t text_size, char* tensor, size_t field,
+                               bool binds) {
+  compiled_pattern& first = scope.first_input;
+  if (text_size == first.text_size && same_bytes(text, first.text, text_size)) {
+    copy_bytes(tensor, first.code, first.code_size);
+    return first.code_size;
+  }
+  const size_t size = plain_pattern(scope, text, text_size, tensor, field, binds);
+  if (size == 0) return binds ? plain_set(scope, text, text_size, tensor) : 0;
+  if (binds && first.code_size == 0) first = {text, text_size, tensor, size};
+  return size;
+}
+
 // Of a pattern that plain_pattern wrote, all of whose items are variables.
 constexpr bool plain_pattern_uses_names(node tensor, size_t size) {
   return size > plain_tensor_size || tensor.element().op() == code::element_var;
 }
 
-inline constexpr field_kind last_plain_kind = field_kind::output;
-static_assert(field_kind::region > last_plain_kind && field_kind::successor > last_plain_kind &&
-              extras > last_plain_kind);
+static_assert(field_kind::region > field_kind::output && field_kind::successor > field_kind::output &&
+              extras > field_kind::output);
 
 inline constexpr size_t max_plain_body = 256;
 inline constexpr size_t max_plain_field = 8 + limits::name + 2 * max_plain_body;
@@ -120,19 +152,22 @@ constexpr size_t plain_field(pattern_scope& scope, const char* pool, size_t fiel
   const clause& item = *declared.source;
   const field_kind kind = item.kind;
   size_t size = item.body.size;
-  if (item.options != 0 || size > max_plain_body || kind > last_plain_kind) return 0;
+  if (item.options != 0 || size > max_plain_body) return 0;
   const char* const body = item.body.offset != 0 ? pool + item.body.offset : item.body.literal;
   const size_t name_size = declared.size;
   char* const payload = out + field_head_size + name_size;
   size_t flags = item.flags;
-  if (kind == field_kind::attribute) {
+  if (kind > field_kind::output) {
+    if (size == 0 || !item.is_extra(extra_kind::doc)) return 0;
+    copy_bytes(payload, body, size);
+  } else if (kind == field_kind::attribute) {
     if (item.value_kind == attr_kind::unset || (size != 0 && *body != char(item.value_kind))) return 0;
     *payload = char(item.value_kind);
     copy_bytes(payload + 1, body, size);
     ++size;
   } else if (item.form == body_kind::text) {
     if (kind == field_kind::type_var) return 0;
-    size = plain_pattern(scope, body, size, payload, field, kind == field_kind::input);
+    size = plain_operand(scope, body, size, payload, field, kind == field_kind::input);
     if (size == 0) return 0;
     if (kind == field_kind::output && (has_infer_rule || plain_pattern_uses_names({payload}, size)))
       flags |= int(origin::inferred) << origin_shift;

@@ -27,7 +27,7 @@ using collected_rewrites = typename collector<Slot, Last, "">::as_included;
     using opsig_op = struct id;                                                                          \
   };                                                                                                     \
   OPSIG_DETAIL_END_SLOTS                                                                                 \
-  static_assert(!::opsig::detail::filled<opsig_rewrite_slot<-1>, struct id>,                             \
+  static_assert(!OPSIG_DETAIL_IS_COLLECTED(opsig_rewrite_slot),                                          \
                 "opsig: the rewrite " #id                                                                \
                 " is declared after its namespace was collected; move it above OPSIG_COLLECT_REWRITES"); \
   }                                                                                                      \
@@ -38,8 +38,8 @@ using collected_rewrites = typename collector<Slot, Last, "">::as_included;
   namespace {                                                                                                     \
   template <int>                                                                                                  \
   struct opsig_rewrite_slot;                                                                                      \
-  OPSIG_DETAIL_BEGIN_SLOTS template <>                                                                            \
-  struct opsig_rewrite_slot<-1> {};                                                                               \
+  OPSIG_DETAIL_BEGIN_SLOTS                                                                                        \
+  OPSIG_DETAIL_CLOSE(opsig_rewrite_slot)                                                                          \
   using opsig_collected_##list = ::opsig::detail::rewriting::collected_rewrites<opsig_rewrite_slot, __COUNTER__>; \
   OPSIG_DETAIL_END_SLOTS                                                                                          \
   }                                                                                                               \

@@ -81,11 +81,7 @@ class dtype_set {
   static constexpr size_t max_user_types = 64;
 
   constexpr dtype_set() = default;
-  constexpr dtype_set(const dtype& member)
-      : mask_(std::uint64_t{1} << detail::id_of(member) & detail::builtin_dtype_bits) {
-    if (!member) lost_member_ = true;
-    if (member && mask_ == 0) add_user_type(detail::user_type_row::of(member));
-  }
+  constexpr dtype_set(const dtype& member) { add(member); }
 
   [[nodiscard]] constexpr bool is_any() const { return mask_ == detail::every_dtype; }
   [[nodiscard]] constexpr bool empty() const { return mask_ == 0 && user_count_ == 0; }
@@ -123,7 +119,17 @@ class dtype_set {
 
  private:
   friend struct detail::set_access;
+  friend constexpr dtype_set operator|(dtype_set a, const dtype& b);
 
+  constexpr void add(const dtype& member) {
+    const std::uint64_t bit = std::uint64_t{1} << detail::id_of(member);
+    if (bit == detail::unknown_dtype_bit)
+      lost_member_ = true;
+    else if (bit == detail::user_dtype_bit)
+      add_user_type(detail::user_type_row::of(member));
+    else
+      mask_ |= bit;
+  }
   [[nodiscard]] constexpr size_t find_user_type(std::string_view name) const {
     const char* const chars = name.data();
     const size_t size = name.size();
@@ -158,6 +164,11 @@ class dtype_set {
 };
 
 constexpr dtype_set operator|(dtype_set a, const dtype_set& b) { return a |= b; }
+// The usual case, without making a set of `b`.
+constexpr dtype_set operator|(dtype_set a, const dtype& b) {
+  a.add(b);
+  return a;
+}
 
 namespace detail {
 
