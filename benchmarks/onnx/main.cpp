@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <memory>
+#include <opsig/graph.hpp>
 #include <opsig/onnx.hpp>
 #include <span>
 #include <string>
@@ -50,6 +51,12 @@ std::string bytes_of(const std::string& name) {
   return std::string(mapped_file::open(name).bytes());
 }
 
+// What a compiler does with an IR of its own, whose nodes already hold their ops, operands and attributes.
+void infer_each_node(const resolved_model& ir) {
+  for (const opsig::onnx::node& next : ir.main->nodes) bench::keep(opsig::infer_in_place(next));
+}
+void infer_whole_graph(const resolved_model& ir) { bench::keep(opsig::infer_graph(ir.main->nodes, {.afresh = true})); }
+
 // Gives the times of opsig with facts and of libonnx with data propagation, for the whole model.
 std::pair<double, double> compare_on(const std::string& name) {
   constexpr int rounds = 15;
@@ -64,14 +71,19 @@ std::pair<double, double> compare_on(const std::string& name) {
   };
   onnx_benchmark::libonnx_model plain(bytes);
   onnx_benchmark::libonnx_model thorough(bytes);
+  const resolved_model ir = check(model);
   const auto nodes = static_cast<double>(resolved.node_count);
   const auto timings = bench::compare(
       fmt::format("{}: {} nodes, time for each", name, resolved.node_count), repeats * nodes,
       {{"opsig", repeated([&] { bench::keep(check(model)); })},
        {"opsig without facts", repeated([&] { bench::keep(check(model, reasoning_with::each_call_alone)); })},
        {"libonnx, defaults", repeated([&] { plain.infer(false); })},
-       {"libonnx, checks and values", repeated([&] { thorough.infer(true); })}},
+       {"libonnx, checks and values", repeated([&] { thorough.infer(true); })},
+       {"resolved IR, node by node", repeated([&] { infer_each_node(ir); })},
+       {"resolved IR, with facts", repeated([&] { infer_whole_graph(ir); })}},
       rounds);
+  fmt::print("  libonnx's defaults against the resolved IR: {:.1f} node by node, {:.1f} with facts\n",
+             timings[2].median / timings[4].median, timings[2].median / timings[5].median);
   fmt::print("  results with every size known: opsig {}, libonnx {} and {}\n\n", nodes_shaped(resolved),
              plain.nodes_shaped(), thorough.nodes_shaped());
   return {timings[0].median * nodes, timings[3].median * nodes};

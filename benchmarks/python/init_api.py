@@ -17,14 +17,17 @@ from checks import run, scratch
 from measure import Samples, print_goal, print_table
 
 ROUNDS = 15
-GOAL_SECONDS = 0.1
+GOAL = 2
 
 # Each step runs once in a fresh process, as it does for a user, and prints its own CPU time.
 TIMED = "import sys, time, types\n{setup}\nstart = time.process_time()\n{step}\nprint(time.process_time() - start)"
 INIT_API = "load and init_api"
+GENERATED = "generated module, first import"
+LOAD = "opsig.load(sys.argv[1])"
 STEPS = {
-    INIT_API: ("import opsig", "opsig.load(sys.argv[1]).init_api('', types.ModuleType('api'))"),
-    "generated module, first import": ("", "exec(open(sys.argv[2] + '/generated.py').read(), {})"),
+    INIT_API: ("import opsig", f"{LOAD}.init_api('', types.ModuleType('api'))"),
+    "and making every function": ("import opsig", f"vars({LOAD}.init_api('', types.ModuleType('api')).n0)"),
+    GENERATED: ("", "exec(open(sys.argv[2] + '/generated.py').read(), {})"),
     "generated module, cached": ("sys.path.insert(0, sys.argv[2])", "import generated"),
     "import opsig": ("", "import opsig"),
 }
@@ -72,7 +75,8 @@ def main(plugin: str) -> None:
         ),
     )
     print(f"  a call with two operands: {microseconds_a_call(registry):.0f} us")
-    print_goal(f"{1000 * ours:.0f} ms", ours < GOAL_SECONDS, "100 ms")
+    ratio = samples[GENERATED].median / ours
+    print_goal(f"{ratio:.1f} times the speed of importing a generated module", ratio >= GOAL, str(GOAL))
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from plugin import TestCase, api, registry
 
 import opsig
 from checks import scratch
+from opsig._function import make_function
 from opsig._install import install
 
 
@@ -32,6 +33,25 @@ class Functions(TestCase):
         self.assertEqual((public(nn.act), nn.act.relu.__module__), (["leaky", "relu"], "nn.act"))
         self.assertEqual(public(api("")), ["legacy", "nn", "odd", "own", "quant", "scf"])
         self.assertEqual(api("legacy").act.relu("f32[2]").op.name, "nn.act.relu")
+
+    def test_a_submodule_makes_its_functions_on_demand_and_acts_as_if_it_had_them(self):
+        with mock.patch("opsig._install.make_function", wraps=make_function) as made:
+            act = api("").nn.act
+            self.assertEqual(made.call_count, 0)
+            self.assertIs(act.relu, act.relu)
+            self.assertEqual(made.call_count, 1)
+        self.assertIn("leaky", dir(api("").nn.act))
+        self.assertFalse(hasattr(act, "absent"))
+        act.leaky = 1
+        self.assertEqual(vars(act)["leaky"], 1)
+
+        act = api("").nn.act
+        del act.relu
+        self.assertEqual(public(act), ["leaky"])
+        scope = {}
+        with mock.patch.dict(sys.modules, lazy=api("").nn.act):
+            exec("from lazy import *", scope)
+        self.assertEqual(scope["relu"]("f32[2]").type, "f32[2]")
 
     def test_they_are_real_functions(self):
         nn = api("nn")
@@ -60,7 +80,7 @@ class Functions(TestCase):
     def test_every_keyword_can_be_reached(self):
         module = ModuleType("m")
         names = [*keyword.kwlist, *(f"{word}.{word}" for word in keyword.kwlist)]
-        install("", [(name, registry["odd.opsig"]) for name in names], module)
+        install("", [(name, lambda: registry["odd.opsig"]) for name in names], module)
         for word in keyword.kwlist:
             self.assertEqual(eval(f"m.{word}__() == m.{word}_.{word}_()", {"m": module}), True)
 
@@ -123,7 +143,7 @@ class Clashes(TestCase):
         module = ModuleType("m")
         names = ["fine", "if", "if_", "a.b", "a", "a_", "in.x", "in_.y", "__getattr__"]
         with self.fails("collision") as caught:
-            install("", [(name, registry["nn.matmul"]) for name in names], module)
+            install("", [(name, lambda: registry["nn.matmul"]) for name in names], module)
         self.assertEqual(
             caught.exception.clashes,
             (

@@ -4,6 +4,7 @@ Pickles of the first release look for Call, Result and Value in this module.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
 from . import _c, _to_c
@@ -20,6 +21,7 @@ from ._types import Region, Type, as_types
 Item = TypeVar("Item")
 
 _MAX_RESULTS = 65_535
+_type_of = attrgetter("type")
 
 
 def build_call(op: Op, arguments: Mapping[str, Any]) -> Call:
@@ -57,12 +59,12 @@ class _Builder:
         op = self.op.signature
         passed = map(arguments.__getitem__, self.op._parameters.names)
         inputs = {field.name: self._group("input", field, next(passed), self._operand) for field in op.inputs}
-        attrs, changed = self._attributes(zip(op.attrs, passed, strict=False))
-        regions = {field.name: self._group("region", field, next(passed), self._region) for field in op.regions}
+        attrs, changed = self._attributes(zip(op.attrs, passed, strict=False)) if op.attrs else ({}, {})
+        regions = self._regions(passed) if op.regions else {}
         successors, blocks = self._successors(passed) if op.successors else ({}, [])
         options = self._result_options(arguments[RESULT_TYPES], arguments.get(RESULT_COUNT))
         in_c = _to_c.call(
-            [[operand.type for operand in members(group)] for group in inputs.values()],
+            tuple([tuple(map(_type_of, members(group))) for group in inputs.values()]),
             changed,
             list(map(members, regions.values())),
             blocks,
@@ -104,18 +106,22 @@ class _Builder:
             raise self._in_field(kind, field, error.diagnostic) from None
 
     def _operand(self, argument: object) -> Value | Result:
+        if isinstance(argument, Value):
+            canonical = self.registry.type(argument.type)
+            return argument if argument.name else Value("", canonical)
+        if isinstance(argument, str):
+            return Value("", self.registry.type(argument))
         if isinstance(argument, Call):
             if len(argument) != 1:
                 raise TypeError(f"the call of {argument.op.name} has {len(argument)} results; pick one by its index")
             return Result(argument, 0)
-        if isinstance(argument, str):
-            return Value("", self.registry.type(argument))
-        if isinstance(argument, Value):
-            canonical = self.registry.type(argument.type)
-            return argument if argument.name else Value("", canonical)
         if not isinstance(argument, Result):
             raise TypeError(f"an operand is a Value, a Call, a Result or a type's text, not {type(argument).__name__}")
         return argument
+
+    def _regions(self, passed: Iterator[Any]) -> dict[str, Any]:
+        fields = self.op.signature.regions
+        return {field.name: self._group("region", field, next(passed), self._region) for field in fields}
 
     def _region(self, argument: object) -> Region:
         if not isinstance(argument, Region):

@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping
 from ctypes import POINTER, c_char, cast, sizeof
-from functools import cache
 from typing import Any, TypeVar
 
 from . import _c
 from ._attributes import MAX_DEPTH, Attribute, AttributeMap
 from ._errors import Diagnostic
-from ._signature import Arity, Field, Signature
 from ._types import DType, Tensor, Type
 
 Meaning = TypeVar("Meaning")
@@ -28,24 +26,6 @@ ATTR_KINDS = {
     **_SINGLE_KINDS,
     **{number + _c.VT_LIST: f"list<{kind}>" for number, kind in _SINGLE_KINDS.items()},
     _c.VT_INT + 2 * _c.VT_LIST: "list<list<int>>",
-}
-_INPUT_ARITIES: dict[int, Arity] = {
-    _c.INPUT_REQUIRED: "required",
-    _c.INPUT_OPTIONAL: "optional",
-    _c.INPUT_VARIADIC: "variadic",
-}
-_OUTPUT_ARITIES: dict[int, Arity] = {
-    _c.OUTPUT_REQUIRED: "required",
-    _c.OUTPUT_VARIADIC: "variadic",
-    _c.OUTPUT_OPTIONAL: "optional",
-}
-_SUCCESSOR_ARITIES: dict[int, Arity] = {_c.INPUT_REQUIRED: "required", _c.INPUT_VARIADIC: "variadic"}
-BUILTIN_TRAITS = {
-    _c.TRAIT_PURE: "pure",
-    _c.TRAIT_COMMUTATIVE: "commutative",
-    _c.TRAIT_READS: "reads",
-    _c.TRAIT_WRITES: "writes",
-    _c.TRAIT_TERMINATOR: "terminator",
 }
 
 
@@ -103,14 +83,14 @@ def memory(address: Any, size: int) -> bytes:
     return bytes(cast(address, POINTER(c_char))[:size]) if address else b""
 
 
-def _kind(meanings: Mapping[int, Meaning], number: int, owner: str) -> Meaning:
+def meaning_of(meanings: Mapping[int, Meaning], number: int, owner: str) -> Meaning:
     if number not in meanings:
         raise Malformed(f"{owner} has the unknown kind {number}")
     return meanings[number]
 
 
 def value(source: _c.Value, depth: int = 0) -> Attribute:
-    match _kind(ATTR_KINDS, source.kind, "a value"):
+    match meaning_of(ATTR_KINDS, source.kind, "a value"):
         case "int":
             return int(source.integer)
         case "bool":
@@ -145,74 +125,3 @@ def named_values(pointers: Any, count: int, depth: int = 0) -> AttributeMap:
 
 def diagnostic(source: _c.Diagnostic) -> Diagnostic:
     return Diagnostic(*(text(getattr(source, part)) for part in Diagnostic._fields))
-
-
-def _texts(first: Any, count: int, what: str) -> tuple[str, ...]:
-    items = array(first, count, what)
-    if None in items:
-        raise Malformed(f"{what} is null")
-    return tuple(map(text, items))
-
-
-@cache
-def _trait_names(bits: int) -> tuple[str, ...]:
-    """Bits that a later version added are ignored."""
-    return tuple(trait for bit, trait in BUILTIN_TRAITS.items() if bits & bit)
-
-
-def _field(item: Any, arities: Mapping[int, Arity], pattern: str, what: str) -> Field:
-    return Field(name(item.name, what), _kind(arities, item.kind, what), pattern, text(item.doc), item.min_count, None)
-
-
-def _input(item: _c.Input) -> Field:
-    field = _field(item, _INPUT_ARITIES, text(item.pattern), "an input")
-    if not _c.has(item, "needs") or not (item.effects or item.need_count):
-        return field
-    needs = _texts(item.needs, item.need_count, "a needed property")
-    return field._replace(needs=needs, effects=_trait_names(item.effects & (_c.TRAIT_READS | _c.TRAIT_WRITES)))
-
-
-def _output(item: _c.Output) -> Field:
-    field = _field(item, _OUTPUT_ARITIES, text(item.pattern), "an output")
-    return field._replace(view_of=text(item.view_of)) if _c.has(item, "view_of") and item.view_of else field
-
-
-def _region(item: _c.Region) -> Field:
-    return _field(item, _INPUT_ARITIES, "region", "a region")
-
-
-def _successor(item: _c.Successor) -> Field:
-    return _field(item, _SUCCESSOR_ARITIES, "block", "a successor")._replace(forwards=text(item.forwards))
-
-
-def _attr(item: _c.Attr) -> Field:
-    what = "an attribute"
-    kind = _kind(ATTR_KINDS, item.kind, what)
-    if item.is_required:
-        return Field(name(item.name, what), "required", kind, text(item.doc), 1, None)
-    default = value(struct(pointer, "a default")) if (pointer := item.default_value) else None
-    return Field(name(item.name, what), "optional", kind, text(item.doc), 0, default)
-
-
-def signature(op: _c.Op) -> Signature:
-    traits = _trait_names(op.traits)
-    successors: tuple[Field, ...] = ()
-    if _c.has(op, "user_traits") and op.user_trait_count:
-        traits += _texts(op.user_traits, op.user_trait_count, "the name of a trait")
-    if _c.has(op, "successors") and op.successor_count:
-        successors = tuple(map(_successor, structs(op.successors, op.successor_count, "a successor")))
-    return Signature(
-        dotted_name(op.name),
-        op.since,
-        text(op.text),
-        text(op.doc),
-        tuple(map(_input, structs(op.inputs, op.input_count, "an input"))),
-        tuple(map(_attr, structs(op.attrs, op.attr_count, "an attribute"))),
-        tuple(map(_output, structs(op.outputs, op.output_count, "an output"))),
-        tuple(map(_region, structs(op.regions, op.region_count, "a region"))) if op.region_count else (),
-        op.deprecated_in,
-        op.removed_in,
-        text(op.advice),
-        traits,
-        successors,
-    )

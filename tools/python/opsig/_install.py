@@ -4,15 +4,22 @@ from __future__ import annotations
 
 import importlib.machinery
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from types import ModuleType
+from typing import TypeAlias
 from weakref import WeakSet
 
 from ._errors import ClashError
 from ._function import make_function, op_of_function
+from ._lazy_module import LazyModule
 from ._model import Op
 from ._spelling import function_name, namespace_name
 from ._wrappers import claim_of
+
+# Reading an op takes most of the time, so it is put off where it can be.
+OpSource: TypeAlias = Callable[[], Op]
+Pending: TypeAlias = dict[str, Callable[[], object]]
 
 # Where printing may look for an op's function.
 filled_modules: WeakSet[ModuleType] = WeakSet()
@@ -23,10 +30,10 @@ class _Namespace:
 
     def __init__(self, spelling: str) -> None:
         self.spelling = spelling
-        self.ops: dict[str, Op] = {}
+        self.ops: dict[str, OpSource] = {}
         self.children: dict[str, _Namespace] = {}
 
-    def add(self, name: str, op: Op) -> None:
+    def add(self, name: str, op: OpSource) -> None:
         node = self
         *path, last = name[len(self.spelling) :].split(".")
         for segment in path:
@@ -35,7 +42,7 @@ class _Namespace:
             node = node.children[segment]
         node.ops[last] = op
 
-    def entries(self) -> Iterator[tuple[str, str, Op | _Namespace]]:
+    def entries(self) -> Iterator[tuple[str, str, OpSource | _Namespace]]:
         """The Python name, the segment and the meaning of all that lies directly below."""
         for segment, child in self.children.items():
             yield namespace_name(segment), segment, child
@@ -47,12 +54,14 @@ class _Plan:
     def __init__(self) -> None:
         self.clashes: list[str] = []
         self.additions: list[tuple[ModuleType, str, object]] = []
+        self.later: list[tuple[Pending, str, Callable[[], object]]] = []
         self.modules: list[ModuleType] = []
 
-    def fill(self, module: ModuleType, namespace: _Namespace) -> None:
+    def fill(self, module: ModuleType, namespace: _Namespace, pending: Pending | None = None) -> None:
+        """`pending` takes the functions of a lazy module that was just made."""
         self.modules.append(module)
         present = vars(module)
-        claimed: dict[str, tuple[str, Op | _Namespace]] = {}
+        claimed: dict[str, tuple[str, OpSource | _Namespace]] = {}
         for name, segment, entry in namespace.entries():
             if name in claimed:
                 obstacle = f"it is also the name of {_described(namespace, *claimed[name])}"
@@ -63,10 +72,13 @@ class _Plan:
             elif isinstance(entry, _Namespace):
                 obstacle = self._add_namespace(module, name, entry)
             elif name in present:
-                obstacle = _obstacle_to_op(present[name], entry)
+                obstacle = _obstacle_to_op(present[name], entry())
+            elif pending is None:
+                obstacle = ""
+                self.additions.append((module, name, _function_of(entry, name, module.__name__)))
             else:
                 obstacle = ""
-                self.additions.append((module, name, make_function(entry, name, module.__name__)))
+                self.later.append((pending, name, partial(_function_of, entry, name, module.__name__)))
             if obstacle:
                 wanted = _described(namespace, segment, entry)
                 self.clashes.append(f"{module.__name__}.{name} cannot be {wanted}: {obstacle}")
@@ -77,6 +89,7 @@ class _Plan:
     def _add_namespace(self, parent: ModuleType, name: str, namespace: _Namespace) -> str:
         """Takes the parent's own submodule of that name if there is one. Returns what is in the way."""
         full_name = f"{parent.__name__}.{name}"
+        pending: Pending | None = None
         if name in vars(parent):
             child = vars(parent)[name]
             if not isinstance(child, ModuleType) or child.__name__ != full_name:
@@ -86,9 +99,10 @@ class _Plan:
             if child is None:
                 if (path := vars(parent).get("__path__")) and importlib.machinery.PathFinder.find_spec(name, path):
                     return "it would hide the submodule of that name; import that first"
-                child = ModuleType(full_name, f"The ops under {namespace.spelling[:-1]}.")
+                pending = {}
+                child = LazyModule(full_name, f"The ops under {namespace.spelling[:-1]}.", pending)
             self.additions.append((parent, name, child))
-        self.fill(child, namespace)
+        self.fill(child, namespace, pending)
         return ""
 
     def carry_out(self) -> None:
@@ -96,10 +110,12 @@ class _Plan:
             vars(module)[name] = value
             if isinstance(value, ModuleType) and _is_imported(module):
                 sys.modules[value.__name__] = value
+        for pending, name, make in self.later:
+            pending[name] = make
         filled_modules.update(self.modules)
 
 
-def install(prefix: str, ops: Iterable[tuple[str, Op]], module: ModuleType) -> None:
+def install(prefix: str, ops: Iterable[tuple[str, OpSource]], module: ModuleType) -> None:
     root = _Namespace(prefix + "." if prefix else "")
     for name, op in ops:
         root.add(name, op)
@@ -110,11 +126,15 @@ def install(prefix: str, ops: Iterable[tuple[str, Op]], module: ModuleType) -> N
     plan.carry_out()
 
 
+def _function_of(op: OpSource, name: str, module: str) -> object:
+    return make_function(op(), name, module)
+
+
 def _is_imported(module: ModuleType) -> bool:
     return sys.modules.get(module.__name__) is module
 
 
-def _described(namespace: _Namespace, segment: str, entry: Op | _Namespace) -> str:
+def _described(namespace: _Namespace, segment: str, entry: OpSource | _Namespace) -> str:
     return f"the {'namespace' if isinstance(entry, _Namespace) else 'op'} {namespace.spelling}{segment}"
 
 

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, overload
 
 from ._arguments import as_integer
 from ._attributes import Attribute, key_of
-from ._graph import SourcesFirst, after_sources
+from ._graph import SourcesFirst, after_sources, sources_in_order
 from ._plugin import Plugin
 from ._signature import Signature
 from ._spelling import parameters_of
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 # The types of the arguments of a block that a call branches to.
 Block: TypeAlias = tuple[Type, ...]
+
+_NOTHING: Mapping[str, Any] = MappingProxyType({})
 
 
 class Registry(ABC):
@@ -184,7 +186,7 @@ class Result(WithoutData):
         return f"{self.call!r}[{self.index}]"
 
 
-@dataclass(frozen=True, eq=False, repr=False, slots=True, weakref_slot=True)
+@dataclass(frozen=True, init=False, eq=False, repr=False, slots=True, weakref_slot=True)
 class Call(WithoutData, Sequence[Result]):
     """A verified use of an op, and the sequence of its results. With one result, it is an operand itself.
 
@@ -203,13 +205,32 @@ class Call(WithoutData, Sequence[Result]):
     # What the caller said about the results, by the names of the parameters.
     _options: Mapping[str, Any]
     _result_groups: tuple[int, ...]
-    successors: Mapping[str, Block | tuple[Block, ...]] = field(default_factory=dict)
-    _hash: int = field(init=False)
+    successors: Mapping[str, Block | tuple[Block, ...]]
+    _hash: int | None = field(init=False)
 
-    def __post_init__(self) -> None:
-        for name in ("inputs", "attrs", "regions", "successors"):
-            object.__setattr__(self, name, MappingProxyType(getattr(self, name)))
-        object.__setattr__(self, "_hash", hash((self._key(), *map(hash, sources_of(self)))))
+    def __init__(
+        self,
+        op: Op,
+        inputs: Mapping[str, Any],
+        attrs: Mapping[str, Attribute],
+        regions: Mapping[str, Any],
+        types: tuple[Type, ...],
+        assumptions: tuple[str, ...],
+        _options: Mapping[str, Any],
+        _result_groups: tuple[int, ...],
+        successors: Mapping[str, Any] = _NOTHING,
+    ) -> None:
+        put = object.__setattr__.__get__(self)
+        put("op", op)
+        put("inputs", MappingProxyType(inputs))
+        put("attrs", MappingProxyType(attrs))
+        put("regions", MappingProxyType(regions))
+        put("types", types)
+        put("assumptions", assumptions)
+        put("_options", _options)
+        put("_result_groups", _result_groups)
+        put("successors", MappingProxyType(successors))
+        put("_hash", None)
 
     @property
     def type(self) -> Type:
@@ -273,7 +294,11 @@ class Call(WithoutData, Sequence[Result]):
         return after_sources, (SourcesFirst(self, sources_of), Call, *parts, dict(self.successors))
 
     def __hash__(self) -> int:
-        return self._hash
+        """Made when first needed, and the deepest call's first, since a network is deeper than Python's stack."""
+        if self._hash is None:
+            for call in (*sources_in_order(self, _unhashed_sources, set()), self):
+                object.__setattr__(call, "_hash", hash((call._key(), *map(hash, sources_of(call)))))
+        return self._hash or 0
 
     def __eq__(self, other: object) -> Any:
         if not isinstance(other, Call):
@@ -285,7 +310,7 @@ class Call(WithoutData, Sequence[Result]):
             if left is right or (id(left), id(right)) in seen:
                 continue
             seen.add((id(left), id(right)))
-            if left._hash != right._hash or left._key() != right._key():
+            if hash(left) != hash(right) or left._key() != right._key():
                 return False
             pending += zip(sources_of(left), sources_of(right), strict=True)
         return True
@@ -308,6 +333,10 @@ Operand: TypeAlias = Value | Result | Call | TypeLike
 def sources_of(call: Call) -> Iterator[Call]:
     """The calls that give its operands, once for each."""
     return (operand.call for operand in call.operands if isinstance(operand, Result))
+
+
+def _unhashed_sources(call: Call) -> Iterator[Call]:
+    return (source for source in sources_of(call) if source._hash is None)
 
 
 def members(group: Any) -> tuple[Any, ...]:

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from . import _c, _to_c
 from ._arguments import as_integer, require_text
 from ._attributes import Attribute, convert, guess, item_kind, kind_of
-from ._from_c import ATTR_KINDS, BUILTIN_TRAITS
+from ._from_c import ATTR_KINDS
+from ._read_signature import BUILTIN_TRAITS
 
 _TRAIT_BITS = {name: bit for bit, name in BUILTIN_TRAITS.items()}
 _CONSTRAINTS = ("at_least", "above", "at_most", "between", "length", "one_of")

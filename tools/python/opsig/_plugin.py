@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from . import _c, _from_c, _to_c
 from ._errors import Diagnostic, Error, LoadError, UnknownOpError
 from ._from_c import Malformed
+from ._read_signature import SignatureReader
 from ._shared_object import NO_ENTRY_POINT
 from ._signature import Signature
 from ._types import Type
@@ -74,13 +75,14 @@ class Plugin:
         if missing := [name for name in ("find", "list", "infer", "parse_type") if not getattr(self._table, name)]:
             raise load_error(path, f"its table of functions lacks {', '.join(missing)}")
         self.pointer = table
+        self._signatures = SignatureReader()
 
     def entries(self, prefix: str) -> list[Entry]:
         """Every version of every spelling below `prefix`, newest first."""
         return self._ask(self._table.list, (_to_c.text(prefix),), _c.Entries, _read_entries)
 
     def find(self, name: str, version: int) -> Signature:
-        return self._ask(self._table.find, (_to_c.text(name), version), _c.Op, _from_c.signature)
+        return self._ask(self._table.find, (_to_c.text(name), version), _c.Op, self._signatures.read)
 
     def infer(self, op: Signature, call: _c.Call) -> Inference:
         return self._ask(self._table.infer, (op.name.encode(), op.since, call), _c.Inference, _read_inference)
@@ -147,9 +149,13 @@ def _read_type(source: _c.Type) -> Type:
 
 
 def _read_inference(source: _c.Inference) -> Inference:
-    assumptions = _from_c.structs(source.assumptions, source.assumption_count, "an assumption")
     return Inference(
         tuple(map(_read_type, _from_c.structs(source.results, source.result_count, "a result"))),
         tuple(_from_c.array(source.output_groups, source.output_group_count, "a group size")),
-        tuple(" ".join(map(_from_c.text, (fact.left, fact.relation, fact.right))) for fact in assumptions),
+        _read_assumptions(source) if source.assumption_count else (),
     )
+
+
+def _read_assumptions(source: _c.Inference) -> tuple[str, ...]:
+    assumptions = _from_c.structs(source.assumptions, source.assumption_count, "an assumption")
+    return tuple(" ".join(map(_from_c.text, (fact.left, fact.relation, fact.right))) for fact in assumptions)

@@ -7,7 +7,7 @@ import stat
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from types import ModuleType
 from typing import Any
 from weakref import WeakValueDictionary
@@ -15,11 +15,11 @@ from weakref import WeakValueDictionary
 from ._arguments import as_integer, require_text
 from ._c import NEWEST
 from ._errors import Diagnostic, Error, UnknownOpError
-from ._from_c import BUILTIN_TRAITS
 from ._function import make_function
 from ._install import install
 from ._model import Call, Op, Registry
 from ._plugin import Entry, Plugin, load_error, loader_name, open_plugin
+from ._read_signature import BUILTIN_TRAITS
 from ._shared_object import fault_of
 from ._source import source_of
 from ._tracing import tracing
@@ -41,8 +41,7 @@ class PluginRegistry(Registry):
             if name not in self._newest:
                 self._newest[name] = self.find(name, NEWEST)
             return self._newest[name]
-        signature = self._plugin.find(name, as_integer(_in_range(version), "a version"))
-        return self._ops.setdefault((signature.name, signature.since), Op(self, signature))
+        return self._read(name, as_integer(_in_range(version), "a version"))
 
     def get(self, name: str, version: int | None = None) -> Op | None:
         try:
@@ -51,6 +50,9 @@ class PluginRegistry(Registry):
             return None
 
     def under(self, prefix: str = "", version: int | None = None, *, traits: str | Iterable[str] = ()) -> dict[str, Op]:
+        return {name: self._op_of(entry) for name, entry in self._entries_under(prefix, version, traits).items()}
+
+    def _entries_under(self, prefix: str, version: int | None, traits: str | Iterable[str]) -> dict[str, Entry]:
         if not isinstance(prefix, str):
             raise TypeError(f"a prefix is a str, and '' stands for every op; found {type(prefix).__name__}")
         version = NEWEST if version is None else _in_range(version)
@@ -59,11 +61,11 @@ class PluginRegistry(Registry):
         for entry in self._plugin.entries(prefix):
             if entry.since <= version:
                 chosen.setdefault(entry.spelling, entry)
-        ops = {name: self._op_of(entry) for name, entry in chosen.items() if not 0 < entry.removed_in <= version}
+        live = {name: entry for name, entry in chosen.items() if not 0 < entry.removed_in <= version}
         if not wanted:
-            return ops
+            return live
         self._check_traits(wanted)
-        return {name: op for name, op in ops.items() if wanted.issubset(op.signature.traits)}
+        return {name: entry for name, entry in live.items() if wanted.issubset(self._op_of(entry).signature.traits)}
 
     def init_api(
         self, prefix: str, module: ModuleType | str, *, version: int | None = None, traits: str | Iterable[str] = ()
@@ -71,10 +73,10 @@ class PluginRegistry(Registry):
         target = sys.modules.get(module) if isinstance(module, str) else module
         if not isinstance(target, ModuleType):
             raise TypeError(f"init_api fills a module, or an imported one by its name, and not {module!r}")
-        ops = self.under(prefix, version, traits=traits)
-        if prefix and not ops and not self.under(prefix, version):
+        entries = self._entries_under(prefix, version, traits)
+        if prefix and not entries and not self.under(prefix, version):
             raise UnknownOpError(Diagnostic("unknown_name", self._why_empty(prefix, version)))
-        install(prefix, ops.items(), target)
+        install(prefix, ((name, partial(self._op_of, entry)) for name, entry in entries.items()), target)
         self._modules[target.__name__.rpartition(".")[2]] = target
         return target
 
@@ -118,7 +120,11 @@ class PluginRegistry(Registry):
         return {entry.spelling: entry.name for entry in self._entries}
 
     def _op_of(self, entry: Entry) -> Op:
-        return self._ops.get((entry.name, entry.since)) or self.find(entry.spelling, entry.since)
+        return self._ops.get((entry.name, entry.since)) or self._read(entry.spelling, entry.since)
+
+    def _read(self, name: str, version: int) -> Op:
+        signature = self._plugin.find(name, version)
+        return self._ops.setdefault((signature.name, signature.since), Op(self, signature))
 
     def _check_traits(self, wanted: set[str]) -> None:
         known = set(BUILTIN_TRAITS.values())

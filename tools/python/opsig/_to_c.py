@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from ctypes import POINTER, c_char, c_char_p, c_double, c_int64, c_uint32, cast, pointer
+from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from . import _c
@@ -84,8 +86,19 @@ def _block(arguments: Sequence[str]) -> _c.BlockType:
     return _c.new(_c.BlockType, argument_count=len(arguments), arguments=texts(arguments))
 
 
+def _call_with(inputs: Sequence[Sequence[str]]) -> _c.Call:
+    sizes = list(map(len, inputs))
+    out = _c.new(_c.Call, input_count=sum(sizes), input_group_count=len(sizes))
+    out.inputs, out.input_groups = texts(chain(*inputs)), array(c_uint32, sizes)
+    return out
+
+
+# Many calls have the same operand types and nothing else. Nobody writes to what this gives.
+_shared_call_with = lru_cache(4096)(_call_with)
+
+
 def call(
-    inputs: Sequence[Sequence[str]],
+    inputs: tuple[tuple[str, ...], ...],
     attrs: Mapping[str, tuple[Attribute, str]],
     regions: Sequence[Sequence[Region]],
     blocks: Sequence[Sequence[str]],
@@ -93,13 +106,14 @@ def call(
     result_count: int | Sequence[int] | None,
 ) -> _c.Call:
     """`inputs` and `regions` have a group for each field, and `attrs` a value and its kind for each name."""
-    out = _c.new(_c.Call, input_group_count=len(inputs), region_group_count=len(regions), attr_count=len(attrs))
-    out.input_count = sum(map(len, inputs))
-    out.inputs = texts(operand for group in inputs for operand in group)
-    out.input_groups = array(c_uint32, list(map(len, inputs)))
+    if not (attrs or regions or blocks) and results is None and result_count is None:
+        return _shared_call_with(inputs)
+    out = _call_with(inputs)
     if attrs:
+        out.attr_count = len(attrs)
         out.attrs = pointers(_c.Value, (value(item, kind, name) for name, (item, kind) in attrs.items()))
     if regions:
+        out.region_group_count = len(regions)
         out.region_count = sum(map(len, regions))
         out.regions = pointers(_c.RegionType, (_region(region) for group in regions for region in group))
         out.region_groups = array(c_uint32, list(map(len, regions)))
