@@ -55,6 +55,7 @@ std::string bytes_of(const std::string& name) {
 void infer_each_node(const resolved_model& ir) {
   for (const opsig::onnx::node& next : ir.main->nodes) bench::keep(opsig::infer_in_place(next));
 }
+void verify_whole_graph(const resolved_model& ir) { bench::keep(opsig::infer_graph(ir.main->nodes)); }
 void infer_whole_graph(const resolved_model& ir) { bench::keep(opsig::infer_graph(ir.main->nodes, {.afresh = true})); }
 
 // Gives the times of opsig with facts and of libonnx with data propagation, for the whole model.
@@ -80,7 +81,8 @@ std::pair<double, double> compare_on(const std::string& name) {
        {"libonnx, defaults", repeated([&] { plain.infer(false); })},
        {"libonnx, checks and values", repeated([&] { thorough.infer(true); })},
        {"resolved IR, node by node", repeated([&] { infer_each_node(ir); })},
-       {"resolved IR, with facts", repeated([&] { infer_whole_graph(ir); })}},
+       {"resolved IR, with facts", repeated([&] { infer_whole_graph(ir); })},
+       {"the same, checking its types", repeated([&] { verify_whole_graph(ir); })}},
       rounds);
   fmt::print("  libonnx's defaults against the resolved IR: {:.1f} node by node, {:.1f} with facts\n",
              timings[2].median / timings[4].median, timings[2].median / timings[5].median);

@@ -24,6 +24,20 @@ OPSIG_DETAIL_NOINLINE constexpr type with_sizes_named(const type& t, reasoning::
   return map_dims(t, [&](const dim& size) { return size.is_known() ? size : known.fresh_size(); });
 }
 
+// The number of its latest fresh symbol, or 0. It reads the words in place, as every operand of a graph is asked.
+constexpr size_t last_fresh_symbol_of(const type& t) {
+  size_t last = 0;
+  const auto note = [&](atom symbol) {
+    last = reasoning::fresh_number(symbol) > last ? reasoning::fresh_number(symbol) : last;
+  };
+  any_variable_word(type_access::view(t), [&](const word& w, const word* base) {
+    if (tag_of(w) == word_tag::symbol) note(atom{&w});
+    if (tag_of(w) == word_tag::pooled) each_symbol_atom(reasoning::pooled_terms(w, base), note);
+    return false;
+  });
+  return last;
+}
+
 // Whether it has one after the one numbered `last_ignored`.
 constexpr bool has_fresh_symbol(const dim& size, size_t last_ignored) {
   if (size.is_constant() || !size.is_known()) return false;
@@ -33,16 +47,12 @@ constexpr bool has_fresh_symbol(const dim& size, size_t last_ignored) {
 
 // With `?` for each dim that has a fresh symbol after the one numbered `last_kept`.
 constexpr type without_fresh_symbols(const type& t, size_t last_kept = 0) {
-  const auto is_dropped = [&](const dim& size) { return has_fresh_symbol(size, last_kept); };
-  if (!any_variable_dim(t, is_dropped)) return t;
-  return map_dims(t, [&](const dim& size) { return is_dropped(size) ? dim() : size; });
+  if (last_fresh_symbol_of(t) <= last_kept) return t;
+  return map_dims(t, [&](const dim& size) { return has_fresh_symbol(size, last_kept) ? dim() : size; });
 }
 
 constexpr void reserve_fresh_symbols(const type& t, reasoning::knowledge& known) {
-  any_variable_dim(t, [&](const dim& size) {
-    known.reserve_fresh_symbols(reasoning::polynomial_of(size).view());
-    return false;
-  });
+  known.reserve_fresh_numbers(last_fresh_symbol_of(t));
 }
 
 }  // namespace opsig::detail

@@ -158,11 +158,12 @@ class knowledge {
   constexpr void stop_naming_sizes() { last_fresh_ = max_fresh_number; }
   [[nodiscard]] constexpr size_t last_fresh() const { return last_fresh_; }
   // So that no new symbol gets the name of one that came from elsewhere.
+  constexpr void reserve_fresh_numbers(size_t last) {
+    if (last > last_fresh_) last_fresh_ = last;
+  }
   template <class Terms>
   constexpr void reserve_fresh_symbols(const Terms& terms) {
-    each_symbol_atom(terms, [&](atom symbol) {
-      if (fresh_number(symbol) > last_fresh_) last_fresh_ = fresh_number(symbol);
-    });
+    each_symbol_atom(terms, [&](atom symbol) { reserve_fresh_numbers(fresh_number(symbol)); });
   }
 
   [[nodiscard]] constexpr bool has_requirement_since(const mark& earlier) const {

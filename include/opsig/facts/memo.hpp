@@ -21,10 +21,8 @@ class memo {
   [[nodiscard]] constexpr word_range find(question kind, word_range subject) const OPSIG_DETAIL_VIEWED {
     if (words_.empty()) return {};
     const entry& found = entries_[place_of(kind, subject)];
-    if (found.era != era_ || found.kind != kind) return {};
-    const word* const first = words_.data() + found.offset;
-    const word* const answer = first + found.subject_size;
-    if (!same_words({first, answer}, subject)) return {};
+    if (found.era != era_) return {};
+    const word* const answer = subject_of(found).last;
     return {answer, answer + found.answer_size};
   }
   [[nodiscard]] constexpr bool has(question kind, word_range subject) const {
@@ -61,18 +59,23 @@ class memo {
     question kind{};
   };
 
+  [[nodiscard]] constexpr word_range subject_of(const entry& known) const OPSIG_DETAIL_VIEWED {
+    return {words_.data() + known.offset, words_.data() + known.offset + known.subject_size};
+  }
+  // The entry of that question, or else a free one. At most half are in use.
   [[nodiscard]] constexpr size_t place_of(question kind, word_range subject) const {
-    return hash_of(subject, static_cast<uint64_t>(kind)) & (entries_.size() - 1);
+    const size_t mask = entries_.size() - 1;
+    size_t at = hash_of(subject, static_cast<uint64_t>(kind)) & mask;
+    while (entries_[at].era == era_ && (entries_[at].kind != kind || !same_words(subject_of(entries_[at]), subject)))
+      at = (at + 1) & mask;
+    return at;
   }
   constexpr void grow() {
     const buffer<entry, 1> earlier = static_cast<buffer<entry, 1>&&>(entries_);
     entries_.clear();
     entries_.append_copies(earlier.empty() ? 64 : 4 * earlier.size(), {});
-    for (const entry& next : earlier) {
-      if (next.era != era_) continue;
-      const word* const first = words_.data() + next.offset;
-      entries_[place_of(next.kind, {first, first + next.subject_size})] = next;
-    }
+    for (const entry& next : earlier)
+      if (next.era == era_) entries_[place_of(next.kind, subject_of(next))] = next;
   }
 
   buffer<entry, 1> entries_;

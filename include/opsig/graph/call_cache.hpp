@@ -30,16 +30,18 @@ class call_cache {
   }
 
  private:
-  // False for a call that has more to it than operands and small attributes.
+  // False for a call that has more to it than operands, results and small attributes.
   bool spell_question(const signature& op, const call& args) {
     const bool has_groups = !args.input_groups.empty() || !args.output_groups.empty();
-    if (has_groups || !args.regions.empty() || !args.results.empty() || !args.successors.empty()) return false;
+    if (has_groups || !args.regions.empty() || !args.successors.empty()) return false;
     question_.clear();
     question_.put_address(signature_access::record(op).at);
     question_.put_address(signature_access::rules(op).data());
     question_.put(static_cast<word>(args.result_count));
     question_.put(static_cast<word>(args.inputs.size()));
     for (const type& operand : args.inputs) question_.put(operand);
+    question_.put(static_cast<word>(args.results.size()));
+    for (const type& result : args.results) question_.put(result);
     return question_.put(args.attrs);
   }
 

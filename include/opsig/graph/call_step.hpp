@@ -42,11 +42,18 @@ struct call_step {
     return false;
   }
 
-  // Whether the engine can have it as it is.
-  [[nodiscard]] constexpr bool is_plain(const call& args) const {
-    for (const type& result : args.results)
-      if (!result.is_unknown()) return false;
-    return frame == nullptr && args.successors.empty();
+  // Drops the results where they say nothing. False if the call must be restated first.
+  constexpr bool prepare(const signature& op, call& args, bool reads_declarations) const {
+    if (frame != nullptr || !args.successors.empty()) return false;
+    if (!reads_declarations && !infers_all_results(op, args)) return false;
+    bool says_nothing = true;
+    for (const type& result : args.results) {
+      if (!reads_declarations || result.is_unknown()) continue;
+      if (last_fresh_symbol_of(result) != 0) return false;
+      says_nothing = false;
+    }
+    if (says_nothing) args.results = {};
+    return true;
   }
   // Puts declarations in the place of the types that the call was stored with.
   constexpr void restate(const signature& op, call& args, bool reads_declarations, restated_parts& parts) const {

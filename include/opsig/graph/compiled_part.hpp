@@ -7,6 +7,7 @@
 #define OPSIG_DETAIL_GRAPH_FUNCTIONS(EACH)        \
   EACH(detail::call_step::as_declaration)         \
   EACH(detail::call_step::meet_declaration)       \
+  EACH(detail::call_step::prepare)                \
   EACH(detail::call_step::restate)                \
   EACH(detail::call_step::enter)                  \
   EACH(detail::call_step::infer)                  \

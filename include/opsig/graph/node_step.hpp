@@ -63,9 +63,12 @@ struct node_step {
     if (!stored.is_readable()) return fail(node, stored.error());
     call args = stored.get();
     args.regions = regions;
-    if constexpr (Client::declares_in_place)
-      if (!calls.is_plain(args)) return infer_restated(node, op, args);
-    args.results = {};
+    if constexpr (Client::declares_in_place) {
+      if (!once<&call_step::prepare>(calls, op, args, client.reads_declarations()))
+        return infer_restated(node, op, args);
+    } else {
+      args.results = {};
+    }
     return infer_call(node, op, args);
   }
 

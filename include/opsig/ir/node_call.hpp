@@ -57,6 +57,7 @@ class node_call {
   }
   // Leaves a result to inference.
   constexpr void forget_result(size_t position) { results_.forget(position); }
+  constexpr void forget_results() { call_.results = {}; }
 
  private:
   template <field_kind Kind>

@@ -24,11 +24,13 @@ class type_list {
  public:
   template <class Values>
   constexpr void add_all(Values&& values) {
-    for (size_t i = 0; i != std::size(values); ++i) {
+    const size_t count = std::size(values);
+    auto* const added = items_.extend(count);
+    for (size_t i = 0; i != count; ++i) {
       if constexpr (in_place)
-        items_.push_back(&type_of_value<Node>(values[i]));
+        added[i] = &type_of_value<Node>(values[i]);
       else
-        items_.push_back(type_of_value<Node>(values[i]));
+        added[i] = type_of_value<Node>(values[i]);
     }
   }
   constexpr void forget(size_t position) {
@@ -50,6 +52,7 @@ class region_list {
   template <class Regions>
   constexpr array_view<region_type> read(Regions&& regions) OPSIG_DETAIL_VIEWED {
     if constexpr (has_regions<Node>) {
+      if (std::size(regions) == 0) return {};
       buffer<size_t, 8> ends;
       for (size_t i = 0; i != std::size(regions); ++i) {
         types_.add_all(adapter_of<Node>::arguments(regions[i]));

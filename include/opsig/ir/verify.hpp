@@ -6,6 +6,18 @@
 namespace opsig::inline v2 {
 namespace detail {
 
+constexpr bool is_from_caller(origin source) { return source == origin::supplied || source == origin::partial; }
+
+// Whether inference alone gives every result, so that the call need only say how many there are.
+constexpr bool infers_all_results(const signature& op, const call& args) {
+  const field_table outputs = signature_access::record(op).fields(field_kind::output);
+  for (size_t i = 0; i < outputs.size; ++i)
+    if (is_from_caller(outputs[i].origin())) return false;
+  for (const type& result : args.results)
+    if (result.is_none()) return false;
+  return true;
+}
+
 // Which results are the caller's word, and so cannot be inferred afresh.
 constexpr buffer<bool, 16> declared_results(const signature& op, const call& args) {
   const field_table outputs = signature_access::record(op).fields(field_kind::output);
@@ -15,8 +27,7 @@ constexpr buffer<bool, 16> declared_results(const signature& op, const call& arg
   buffer<bool, 16> declared;
   for (const type& result : args.results) declared.push_back(result.is_none());
   for (size_t i = 0; i < outputs.size; ++i) {
-    const origin source = outputs[i].origin();
-    if (source != origin::supplied && source != origin::partial) continue;
+    if (!is_from_caller(outputs[i].origin())) continue;
     // Where the results cannot be told apart, any of them may be this output's.
     const size_t first = placed ? starts[i] : 0;
     const size_t last = placed ? starts[i + 1] : declared.size();
@@ -65,13 +76,18 @@ constexpr inference infer_in_place(const Node& node) {
     const op_view op = adapter<Node>::op(node);
     detail::node_call<Node> args(node);
     if (!args.is_readable()) return args.error();
-    const auto declared = detail::declared_results(op, args.get());
-    for (size_t i = 0; i < declared.size(); ++i)
-      if (!declared[i]) args.forget_result(i);
+    if (detail::infers_all_results(op, args.get())) {
+      args.forget_results();
+    } else {
+      const auto declared = detail::declared_results(op, args.get());
+      for (size_t i = 0; i < declared.size(); ++i)
+        if (!declared[i]) args.forget_result(i);
+    }
     inference inferred = op.infer(args.get());
     auto&& results = adapter<Node>::results(node);
-    for (size_t i = 0; i < inferred.size() && i < declared.size(); ++i)
-      if (!args.get().results[i].is_none()) adapter<Node>::set_type(results[i], inferred[i]);
+    const type_range kept = args.get().results;
+    for (size_t i = 0; i < inferred.size() && i < std::size(results); ++i)
+      if (kept.empty() || !kept[i].is_none()) adapter<Node>::set_type(results[i], inferred[i]);
     return inferred;
   } else {
     return {};
