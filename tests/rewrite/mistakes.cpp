@@ -178,9 +178,22 @@ using body = t::square;
 using body = opsig::expand<t::square, "t.mul(x, x)">;
 #endif
 
+#ifdef FAIL_declared_type
+#define FAULTY declared
+// expect: the rewrite `declared`: it is wrong for
+// expect: .to is invalid
+OPSIG_REWRITE(declared, "declared").input("x", "f32[N]").from("t.copy(x)").to("y: f32[N + 1] = t.neg(x)  t.neg(y)");
+#elif defined(FAIL_declared_on_the_left)
+#define FAULTY declared
+// expect: in .from: only a call of .to takes a declared type
+OPSIG_REWRITE(declared, "declared").input("x", "f32[N]").from("y: f32[N] = t.copy(x)  return y").to("t.neg(t.neg(x))");
+#else
+OPSIG_REWRITE(declared, "declared").input("x", "f32[N]").from("t.copy(x)").to("y: f32[N] = t.neg(x)  t.neg(y)");
+#endif
+
 // A case checks only its own rewrite, which is quicker.
 #ifndef FAULTY
-#define FAULTY reciprocal, bias, narrow, rolls, unroll, sums, body
+#define FAULTY reciprocal, bias, narrow, rolls, unroll, sums, body, declared
 #endif
 inline constexpr opsig::rewriter<test_ops, FAULTY> rules{};
 

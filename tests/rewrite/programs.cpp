@@ -5,6 +5,7 @@
 #include "support/test.hpp"
 
 namespace {
+using namespace opsig::dsl;
 
 std::string shown(const auto& printable) { return std::string(opsig::to_text(printable).view()); }
 
@@ -57,6 +58,41 @@ std::string why_not(std::string_view rule, const std::string& parameters, const 
 }
 
 constexpr auto layer = "x: f32[B, 8], w: f32[8, 4], b: f32[4]";
+
+OPSIG_REG_OP(spread, "wide.spread").input("x", "f32[N]").output("y", "f32[M, N]", from_caller).traits(pure);
+OPSIG_REG_OP(halves, "wide.halves")
+    .input("x", "f32[*S]")
+    .output("same", "f32[*S]")
+    .output("y", "f32", from_caller)
+    .traits(pure);
+
+inline constexpr auto row_and_matrix = [](opsig::rewrite_def& rule) {
+  rule.input("x", "f32[M, N]").input("row", "f32[N]").from("t.sub(x, row)");
+};
+OPSIG_REWRITE(spread_row, "text").with(row_and_matrix).to("rows: f32[M, N] = wide.spread(row)  t.sub(x, rows)");
+OPSIG_REWRITE(second_only, "second").with(row_and_matrix).to("a, b: f32[M, N] = wide.halves(x)  t.mul(a, b)");
+OPSIG_REWRITE(spread_by_function, "function").with(row_and_matrix).to([](opsig::replacement& right) {
+  const opsig::type wanted = right.type_of(right.input("x"));
+  const opsig::value_id rows = right.add_call("wide.spread", {right.input("row")}, {}, {wanted})[0];
+  right.give(right.add_call("t.sub", {right.input("x"), rows}));
+});
+inline constexpr opsig::registry<t::sub, t::mul, spread, halves> wide_ops{};
+
+template <class Rewrite>
+std::string widened() {
+  constexpr opsig::rewriter<wide_ops, Rewrite> rules{};
+  opsig::parsed_program parsed =
+      opsig::parse_program("func f(x: f32[B, 4], r: f32[4]) { return t.sub(x, r) }", wide_ops);
+  CHECK(rules.verdict(0).outcome == opsig::proof::proved);
+  CHECK(rules.apply(parsed.program).times() == 1);
+  return shown(opsig::print_program(parsed.program).view());
+}
+
+TEST_CASE("the right side declares the results that only a caller knows") {
+  CHECK_THAT(widened<spread_row>(), ContainsSubstring(": f32[B, 4] = wide.spread(r)"));
+  CHECK_THAT(widened<spread_by_function>(), ContainsSubstring(": f32[B, 4] = wide.spread(r)"));
+  CHECK_THAT(widened<second_only>(), ContainsSubstring(": f32[B, 4] = wide.halves(x)"));
+}
 
 }  // namespace
 

@@ -46,6 +46,8 @@ class rule_arg {
   constexpr const T& operator*() const OPSIG_DETAIL_VIEWED { return value_; }
   constexpr const T* operator->() const OPSIG_DETAIL_VIEWED { return &value_; }
   constexpr operator const T&() const OPSIG_DETAIL_VIEWED { return value_; }
+  // An item of a list, or an operand of a variadic input.
+  constexpr decltype(auto) operator[](size_t index) const { return value_[index]; }
 
  private:
   T value_;

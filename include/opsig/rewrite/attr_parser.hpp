@@ -49,6 +49,27 @@ constexpr std::string_view take_argument(side_parse& p) {
   return argument;
 }
 
+// Up to the comma or equals sign that ends the declared type of a statement's result.
+constexpr std::string_view take_declared_type(side_parse& p) {
+  p.in.peek();
+  const size_t start = p.in.position();
+  size_t end = start;
+  size_t brackets = 0;
+  size_t angles = 0;  // inside brackets those are comparisons
+  for (; end != p.source.size(); ++end) {
+    const char next = p.source[end];
+    if (brackets + angles == 0 && (next == ',' || next == '=')) break;
+    if (next == '(' || next == '[') ++brackets;
+    if (next == ')' || next == ']') --brackets;
+    if (brackets == 0 && next == '<') ++angles;
+    if (brackets == 0 && next == '>') --angles;
+  }
+  p.in.move_to(end);
+  if (end == start) p.in.fail_expecting("a type");
+  while (end != start && is_space(p.source[end - 1])) --end;
+  return p.source.substr(start, end - start);
+}
+
 // Whether it reads as one, so that no diagnostic is made for an expression.
 constexpr bool may_be_literal(const side_parse& p, std::string_view argument) {
   scanner in(argument);

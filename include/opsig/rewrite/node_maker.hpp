@@ -102,6 +102,7 @@ struct new_call {
   call_groups groups{};
   bool has_results_of_root = false;
   bool has_regions_of_root = false;
+  type_range declared{};  // the results, where only the caller knows them
 };
 
 class node_maker {
@@ -169,6 +170,7 @@ class node_maker {
     work_call typed(graph, wanted.operands, regions);
     typed.args.attrs = wanted.attrs;
     typed.args.result_count = wanted.result_count;
+    typed.args.results = wanted.declared;
     typed.set_groups(wanted.groups);
     if (wanted.has_results_of_root) typed.declare_results_like(graph.nodes[root], wanted.op);
     const call_context context(typed);

@@ -76,6 +76,11 @@ class replacement {
                             size_t result_count) {
     return add(find(name), operands, attrs, result_count, false);
   }
+  // The same for results that the caller declares, with `?` for those to infer.
+  constexpr values add_call(std::string_view name, array_view<value_id> operands, array_view<named_attr> attrs,
+                            const type_range& declared) {
+    return add(find(name), operands, attrs, declared.size(), false, declared);
+  }
   // The same for one result.
   constexpr value_id add_call(std::string_view name, array_view<value_id> operands, array_view<named_attr> attrs = {}) {
     return add_call(name, operands, attrs, 1)[0];
@@ -147,7 +152,7 @@ class replacement {
 
   // There are always `count`; they are absent after a failure.
   constexpr values add(const op_view& op, array_view<value_id> operands, array_view<named_attr> attrs, size_t count,
-                       bool is_like_root) {
+                       bool is_like_root, const type_range& declared = {}) {
     // The op's own names last, as the caller's may not.
     detail::buffer<named_attr, 4> lasting;
     for (const named_attr& attr : attrs) {
@@ -157,7 +162,7 @@ class replacement {
     const bool keeps_groups = is_like_root && op.inputs().size() == root().op.inputs().size();
     const value_range made = maker_.add({op, detail::rewriting::family_of(ops(), op.name()), operands, lasting, count,
                                          keeps_groups ? maker_.graph.groups(root()) : detail::rewriting::call_groups(),
-                                         is_like_root, is_like_root});
+                                         is_like_root, is_like_root, declared});
     return padded(made, count);
   }
   static constexpr values padded(value_range made, size_t count) {

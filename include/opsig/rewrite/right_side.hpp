@@ -164,8 +164,19 @@ class right_side {
     if (takes_regions) groups.regions = of_root.regions;
     if (takes_regions && has_results_of_root) groups.outputs = of_root.outputs;
     if (result_count == call::any_count) result_count = least_result_count(op);
-    return maker_.add(
-        {op, rule_[id].family, operands.values, attrs, result_count, groups, has_results_of_root, takes_regions});
+    const buffer<type, 1> declared = declared_types(id);
+    return maker_.add({op, rule_[id].family, operands.values, attrs, result_count, groups, has_results_of_root,
+                       takes_regions, declared});
+  }
+  [[nodiscard]] constexpr buffer<type, 1> declared_types(term_id call) const {
+    buffer<type, 1> all;
+    for (term_id id = rule_[call].types; id != no_term; id = rule_[id].next) {
+      if (rule_[id].kind == term_kind::absent)
+        all.push_back(type());
+      else
+        all.push_back(computed_.expressions[rule_[id].index].param(0));
+    }
+    return all;
   }
 
   // A range stands for the version that the graph has; without one, for that of the same op on the left, or the newest.

@@ -51,6 +51,7 @@ struct term {
   term_id first = no_term;  // of its parts
   term_id next = no_term;   // among its siblings
   term_id attrs = no_term;  // the first of a call's
+  term_id types = no_term;  // the first that a statement declares for a call's results; `absent` where it declares none
   char_range name{};        // of an attribute or a statement
   char_range value{};       // of a literal; the name of a call's op
   version_range versions{};

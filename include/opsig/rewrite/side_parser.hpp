@@ -1,6 +1,7 @@
 // Reads one side of a rewrite into terms.
 //
-//   side       = {"use" dotted [versions]} {[names "="] value} ["return" values]
+//   side       = {"use" dotted [versions]} {[targets "="] value} ["return" values]
+//   targets    = name [":" pattern] {"," name [":" pattern]}
 //   value      = single {"|" single}
 //   single     = name | "none" | call | constant | "if" "(" expression "," value "," value ")"
 //   call       = dotted [versions] ["?"] "(" list(value | "[" values "]" | name "=" attribute | "..." [name]) ")"
@@ -30,6 +31,12 @@ class side_parser {
   }
 
  private:
+  struct targets {
+    buffer<std::string_view, 4> names;
+    buffer<std::string_view, 4> types;  // empty for a name without one
+    bool has_types = false;
+  };
+
   [[nodiscard]] constexpr bool is_left() const { return p_.which == side::left; }
   [[nodiscard]] constexpr bool is_used(term_id statement) const {
     for (const side_scope::local& next : p_.scope.locals)
@@ -76,7 +83,8 @@ class side_parser {
   // Gives the root if this statement ends the side.
   constexpr term_id parse_statement() {
     if (accept_word("return")) return parse_returned();
-    const buffer<std::string_view, 4> names = parse_names();
+    const targets written = parse_targets();
+    const buffer<std::string_view, 4>& names = written.names;
     const term_id value = parse_value();
     if (in_.failed() || rule_.is_too_large) return no_term;
     in_.accept(';');
@@ -84,6 +92,7 @@ class side_parser {
     if (in_.at_end()) return p_.fail(errc::syntax, "the side ends without a result; add 'return ", names[0], "'");
     if (names.size() > 1 && rule_.terms[value].kind != term_kind::call)
       return p_.fail(errc::result_count, "only a call has several results");
+    if (written.has_types) declare_types(value, written);
     rule_.terms[value].name = rule_.keep(names[0]);
     rule_.terms[value].result_count = static_cast<uint8_t>(names.size());
     for (uint32_t i = 0; i != names.size(); ++i) define(names[i], value, i);
@@ -97,15 +106,29 @@ class side_parser {
     return wrap(term_kind::group, values.first());
   }
   // Empty, with the cursor where it was, unless "=" follows them.
-  constexpr buffer<std::string_view, 4> parse_names() {
+  constexpr targets parse_targets() {
     const size_t start = in_.position();
-    buffer<std::string_view, 4> names;
+    targets all;
     do {
-      names.push_back(in_.identifier());
-    } while (!names.back().empty() && names.size() != UINT8_MAX && in_.accept(','));
-    if (!names.back().empty() && in_.accept('=')) return names;
+      all.names.push_back(in_.identifier());
+      const bool is_typed = in_.accept(':');
+      all.types.push_back(is_typed ? take_declared_type(p_) : "");
+      all.has_types = all.has_types || is_typed;
+    } while (!all.names.back().empty() && all.names.size() != UINT8_MAX && in_.accept(','));
+    if (!all.names.back().empty() && in_.accept('=')) return all;
+    if (all.has_types) in_.fail_expecting("'=' after the type");
     in_.move_to(start);
     return {};
+  }
+  constexpr void declare_types(term_id statement, const targets& written) {
+    if (is_left() || rule_.terms[statement].kind != term_kind::call) {
+      p_.fail(errc::syntax, "only a call of .to takes a declared type; in .from, use .input or .output");
+      return;
+    }
+    sibling_list types;
+    for (const std::string_view pattern : written.types)
+      types.add(rule_, pattern.empty() ? rule_.add({.kind = term_kind::absent}) : rule_.add_expression(pattern));
+    rule_.terms[statement].types = types.first();
   }
   constexpr void define(std::string_view name, term_id statement, uint32_t position) {
     if (name == "_") return;

@@ -77,7 +77,7 @@ class op_batch {
   }
   // `from` becomes another spelling of the op or namespace `to`.
   op_batch& alias(std::string_view from, std::string_view to) OPSIG_DETAIL_VIEWED {
-    return add(alias_view{from, to, false, 0, nullptr});
+    return add(alias_view{from, to, false});
   }
   op_batch& add(const alias_view& alias) OPSIG_DETAIL_VIEWED {
     aliases_.push_back(std::make_shared<const detail::owned_alias>(
