@@ -10,13 +10,15 @@
 
 namespace opsig::inline v2 {
 
-// The result is true if nothing was found. It is a list of diagnostics, and `error()` is the first.
+// Finds declarations that compile but contradict themselves. The result is true if nothing was found. It is a list of
+// diagnostics, and `error()` is the first.
 constexpr detail::findings lint(const signature& op) {
   detail::findings found;
   found.examine(op);
   return found;
 }
 
+// The same for every op of a registry.
 constexpr detail::findings lint(const registry_view& ops) {
   detail::findings found;
   for (const op_view op : ops) found.examine(op);

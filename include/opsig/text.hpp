@@ -10,11 +10,14 @@
 
 namespace opsig::inline v2 {
 
-// True if the program has no error. Either way `program` holds all that could be read.
+// What parse_program gives.
 struct parsed_program {
+  // All that could be read, even after an error.
   opsig::program program;
+  // The errors.
   program_report report;
 
+  // Whether the program has no error.
   explicit operator bool() const { return static_cast<bool>(report); }
 };
 
@@ -28,6 +31,7 @@ inline parsed_program parse_whole(std::string_view source, const registry_view& 
 
 }  // namespace detail
 
+// Reads and checks program text. The ops must outlive the program.
 [[nodiscard]] inline parsed_program parse_program(std::string_view source, const registry_view& ops,
                                                   const parse_options& options = {}) {
   return detail::once<&detail::parse_whole>(source, ops, options);

@@ -1,7 +1,7 @@
 test('layout', python, args: files('layout.py'), suite: 'project')
 test('strict build', python, args: files('strict_build.py'), suite: ['project', 'slow'])
 test('modules', python, args: files('modules.py'), suite: ['project', 'slow'])
-foreach name : ['spellings', 'dangling', 'debugger']
+foreach name : ['spellings', 'dangling', 'debugger', 'reference']
   test(name, python, args: files(name + '.py'), suite: ['project', 'once'])
 endforeach
 slip_sources = ['dangling.cpp'] + (host_machine.system() == 'windows' ? [] : ['misuse.cpp'])  # which forks

@@ -4,7 +4,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 
 library_packages=(g++ meson ninja-build pkg-config libboost-dev libfmt-dev)
 tool_packages=(libcli11-dev nlohmann-json3-dev libprotozero-dev)
-test_packages=(catch2 clangd-19 cmake gdb make git valgrind mypy python3-numpy python3-pip python3-setuptools python3-wheel python3-venv)
+test_packages=(catch2 clangd-19 cmake gdb make git valgrind mypy python3-clang-19 python3-numpy python3-pip python3-setuptools python3-wheel python3-venv)
 peer_packages=(libmlir-19-dev mlir-19-tools llvm-19-dev gperf libabsl-dev)
 
 # need_debian PACKAGE...

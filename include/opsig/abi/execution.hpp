@@ -12,9 +12,12 @@ namespace opsig::inline v2 {
 
 // A tensor that owns its elements.
 struct tensor_data {
+  // The element type and the shape.
   opsig::type type = opsig::type::none();
+  // The elements, laid out as in a `tensor`.
   std::vector<char> data{};
 
+  // A view that is valid until this object changes.
   [[nodiscard]] tensor view() const OPSIG_DETAIL_VIEWED { return {type, {data.data(), data.size()}}; }
 };
 

@@ -9,7 +9,8 @@
 #include <opsig/abi/spellings.hpp>
 #include <opsig/abi/write_op.hpp>
 
-// Write it once, at namespace scope. Nothing runs when the shared object is loaded.
+// Makes a shared object a plugin that has these ops. Write it once, at namespace scope.
+// Nothing runs when the shared object is loaded.
 #define OPSIG_EXPORT(...)                                                                           \
   extern "C" OPSIG_DETAIL_EXPORTED const ::opsig_plugin* opsig_get_plugin() noexcept;               \
   extern "C" const ::opsig_plugin* opsig_get_plugin() noexcept {                                    \

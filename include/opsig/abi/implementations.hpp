@@ -13,9 +13,11 @@
 
 namespace opsig::inline v2 {
 
-// Any threads may use it at once, and a callback may bind and unbind. An alias stands for its op's name.
+// The code that runs ops, bound by name. Any threads may use it at once, and a callback may bind and unbind. An alias
+// stands for its op's name.
 class implementations {
  public:
+  // Calls are checked against the declarations in `ops`, which must outlive this object.
   explicit implementations(registry_view ops = {}) : ops_(ops) {}
   // `host()` points at it, so it stays where it is.
   implementations(const implementations&) = delete;
@@ -46,6 +48,7 @@ class implementations {
     return !removed.empty();
   }
 
+  // Whether an implementation is bound under this name.
   [[nodiscard]] bool contains(std::string_view name) const { return binding(name) != nullptr; }
 
   // A warning for each bound name that has no declaration but resembles one that has, as "AddCustom" does
@@ -96,6 +99,7 @@ class implementations {
     return made;
   }
 
+  // The C table through which a plugin binds its implementations here.
   [[nodiscard]] const opsig_host* host() OPSIG_DETAIL_VIEWED { return &host_; }
 
  private:

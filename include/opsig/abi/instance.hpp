@@ -42,9 +42,11 @@ struct instance_state {
 
 }  // namespace detail::abi
 
-// It may outlive its binding and the `implementations` that made it, but not the registry that declares its op.
+// An implementation that was created for one set of attributes. It may outlive its binding and the `implementations`
+// that made it, but not the registry that declares its op.
 class instance {
  public:
+  // An empty one. To execute it stops the program.
   instance() = default;
 
   // An input of type::none() is left out. Without `result_types` a declared op's are inferred, which checks the call,

@@ -51,8 +51,9 @@ inline result<op_batch> read_plugin(const plugin_ptr& plugin) {
 
 }  // namespace detail::abi
 
-// Each plugin's ops and aliases are added all together or not at all, and its own engine checks their calls. The table
-// keeps the plugins open, so the loader need not outlive it. Any threads may load at once.
+// Loads plugins into an op table. Each plugin's ops and aliases are added all together or not at all, and its own
+// engine checks their calls. The table keeps the plugins open, so the loader need not outlive it. Any threads may load
+// at once.
 class plugin_loader {
  public:
   // What is loaded must not collide with `others` either.

@@ -47,6 +47,7 @@ class plugin_path final : detail::live_source {
     return batch_result(std::move(errors));
   }
 
+  // These give a view whose failed lookups load plugins. It is valid while this object lives.
   [[nodiscard]] registry_view view() const& OPSIG_DETAIL_VIEWED {
     return registry_view(detail::continued_by({}, *this));
   }

@@ -20,11 +20,14 @@ concept contiguous_range_of = requires(const Range& items, void (*take)(const T*
 
 }  // namespace detail
 
+// A view of items that lie side by side, like a std::span of constants.
 template <class T>
 class OPSIG_DETAIL_VIEW array_view {
  public:
+  // The type of an item.
   using value_type = T;
 
+  // These view nothing, a pointer with a size, or an array.
   constexpr array_view() = default;
   constexpr array_view(const T* items OPSIG_DETAIL_VIEWED, size_t size) : items_(items), size_(size) {}
   template <size_t N>
@@ -32,6 +35,7 @@ class OPSIG_DETAIL_VIEW array_view {
   // The list lives until the end of the statement, which is enough for an argument.
   constexpr array_view(const std::initializer_list<T>& items OPSIG_DETAIL_VIEWED)
       : array_view(items.begin(), items.size()) {}
+  // A view of any contiguous range, such as a std::vector.
   template <detail::contiguous_range_of<T> Range>
     requires(!detail::refers_to_items<Range>)
   constexpr array_view(const Range& items OPSIG_DETAIL_VIEWED) : items_(items.data()), size_(items.size()) {}
@@ -39,6 +43,7 @@ class OPSIG_DETAIL_VIEW array_view {
     requires detail::refers_to_items<Range>
   constexpr array_view(const Range& items) : items_(items.data()), size_(items.size()) {}
 
+  // These read it as those of std::span do. An index is not checked.
   [[nodiscard]] constexpr const T* data() const { return items_; }
   [[nodiscard]] constexpr size_t size() const { return size_; }
   [[nodiscard]] constexpr bool empty() const { return size_ == 0; }

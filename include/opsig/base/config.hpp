@@ -6,13 +6,15 @@
 #include <cstdio>
 #include <opsig/base/compiler.hpp>
 
-#define OPSIG_VERSION "0.1.0"
+// The release that these headers belong to.
+#define OPSIG_VERSION "0.2.0"
 
 namespace opsig::inline v2 {
 
 using std::int64_t;
 using std::size_t;
 
+// The largest of each thing that opsig accepts. docs/limits.md says what happens past them.
 namespace limits {
 inline constexpr size_t rank = 64;         // dimensions of a tensor
 inline constexpr size_t values = 128;      // known elements that a type carries
@@ -21,7 +23,7 @@ inline constexpr size_t clauses = 200;     // clauses of one op
 inline constexpr size_t nesting = 256;     // depth of brackets in parsed text
 inline constexpr size_t results = 65'535;  // results of one call
 inline constexpr size_t ops = 32'767;      // ops of one registry
-inline constexpr int version = 65'535;
+inline constexpr int version = 65'535;     // the highest version of an op
 }  // namespace limits
 
 namespace detail {

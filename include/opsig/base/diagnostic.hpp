@@ -5,6 +5,7 @@
 
 namespace opsig::inline v2 {
 
+// The cause of a diagnostic. docs/diagnostics.md explains each.
 enum class errc : std::uint8_t {
   syntax = 1,
   limit,
@@ -81,13 +82,15 @@ inline constexpr char code_names[][20] = {"ok",
 static_assert(sizeof code_names / sizeof code_names[0] == size_t(errc::successor_count) + 1, "one name for each code");
 }  // namespace detail
 
+// The enumerator's name, such as "type_mismatch".
 constexpr std::string_view code_name(errc code) {
   const auto index = static_cast<size_t>(code);
   return index < sizeof detail::code_names / sizeof detail::code_names[0] ? detail::code_names[index] : "?";
 }
 
-// Lines and columns count from 1; 0 is "not known".
+// A place in a source file. Lines and columns count from 1; 0 is "not known".
 struct location {
+  // These are its parts. The file's name is only a view.
   std::string_view file{};
   std::uint32_t line = 0;
   std::uint32_t column = 0;
@@ -98,9 +101,12 @@ struct location {
     return {file, line, 0};
   }
 
+  // Whether anything is known of the place.
   constexpr explicit operator bool() const { return !file.empty() || line != 0; }
+  // Compares all three parts.
   friend constexpr bool operator==(const location&, const location&) = default;
 
+  // Prints "file:line:column", without the parts that are not known.
   constexpr void print(text& out) const {
     out << file;
     if (line != 0) out << (file.empty() ? "" : ":") << line;
@@ -108,8 +114,10 @@ struct location {
   }
 };
 
+// The kinds of named things that an op declares.
 enum class field_kind : std::uint8_t { type_var, input, attribute, output, region, successor };
 
+// The word for a kind of field, as messages spell it.
 constexpr std::string_view kind_name(field_kind kind) {
   switch (kind) {
     case field_kind::type_var:
@@ -128,15 +136,20 @@ constexpr std::string_view kind_name(field_kind kind) {
   return "region";
 }
 
-// Prints as "file:line: op: input 'x': expected A, found B; note", without the parts that it lacks.
+// An error as a value, which owns its parts. Prints as "file:line: op: input 'x': expected A, found B; note", without
+// the parts that it lacks.
 class diagnostic {
  public:
+  // One that has no parts.
   constexpr diagnostic() noexcept {}  // NOLINT(modernize-use-equals-default): "= default" would zero the buffer
+  // One with a cause, and perhaps a sentence about it.
   OPSIG_DETAIL_NOINLINE constexpr explicit diagnostic(errc code, std::string_view note = "") : code_(code) {
     set(note_part, note);
   }
 
+  // The cause, which is stable across releases.
   [[nodiscard]] constexpr errc code() const { return code_; }
+  // These give the parts of the message. A part that it lacks is empty.
   [[nodiscard]] constexpr std::string_view op() const OPSIG_DETAIL_VIEWED { return get(op_part); }
   [[nodiscard]] constexpr std::string_view field() const OPSIG_DETAIL_VIEWED { return get(field_part); }
   [[nodiscard]] constexpr opsig::field_kind field_kind() const { return kind_; }
@@ -145,6 +158,7 @@ class diagnostic {
   [[nodiscard]] constexpr std::string_view note() const OPSIG_DETAIL_VIEWED { return get(note_part); }
   [[nodiscard]] constexpr location where() const OPSIG_DETAIL_VIEWED { return {get(file_part), line_, column_}; }
 
+  // These set parts of the message, and return the diagnostic for chaining. They copy their arguments.
   constexpr diagnostic& in_op(std::string_view name) OPSIG_DETAIL_VIEWED { return set(op_part, name); }
   constexpr diagnostic& in_field(opsig::field_kind kind, std::string_view name) OPSIG_DETAIL_VIEWED {
     kind_ = kind;
@@ -166,6 +180,7 @@ class diagnostic {
     detail::once<&diagnostic::describe>(*this, out, location());
     return out;
   }
+  // Prints the location and the sentence.
   constexpr void print(text& out) const { detail::once<&diagnostic::describe>(*this, out, where()); }
 
  private:

@@ -6,10 +6,13 @@
 
 namespace opsig::inline v2 {
 
+// A string that can be a template argument.
 template <size_t N>
 struct fixed_string {
+  // The characters and a final zero.
   char chars[N]{};
 
+  // From a string literal.
   constexpr fixed_string(const char (&literal)[N]) : fixed_string(std::string_view(literal, N - 1)) {}
   // `content` has N - 1 characters.
   constexpr explicit fixed_string(std::string_view content) {
@@ -17,6 +20,7 @@ struct fixed_string {
     chars[N - 1] = '\0';  // Clang prints the array as a string only if this is assigned
   }
 
+  // The characters without the final zero.
   [[nodiscard]] constexpr std::string_view view() const OPSIG_DETAIL_VIEWED { return {chars, N - 1}; }
 };
 

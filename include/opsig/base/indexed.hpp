@@ -28,6 +28,7 @@ class index_iterator {
 
 template <class Range>
 struct indexed {
+  // These make it a standard range.
   [[nodiscard]] constexpr index_iterator<Range> begin() const OPSIG_DETAIL_VIEWED { return {&self(), 0}; }
   [[nodiscard]] constexpr index_iterator<Range> end() const OPSIG_DETAIL_VIEWED { return {&self(), self().size()}; }
   [[nodiscard]] constexpr bool empty() const { return self().size() == 0; }

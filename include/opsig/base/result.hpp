@@ -12,14 +12,19 @@ namespace detail {
 }
 }  // namespace detail
 
+// A value, or the diagnostic that says why there is none.
 template <class T>
 class [[nodiscard]] result {
  public:
+  // A success.
   constexpr result(const T& value) : value_(value), ok_(true) {}
   constexpr result(T&& value) : value_(static_cast<T&&>(value)), ok_(true) {}
+  // A failure.
   constexpr result(const diagnostic& error) : value_(), error_(error) {}
 
+  // Whether it has a value.
   constexpr explicit operator bool() const { return ok_; }
+  // These give the value. After a failure they print the diagnostic and abort.
   constexpr const T& operator*() const& OPSIG_DETAIL_VIEWED {
     require_value();
     return value_;
@@ -34,6 +39,7 @@ class [[nodiscard]] result {
   }
   constexpr const T* operator->() const OPSIG_DETAIL_VIEWED { return &**this; }
   constexpr T* operator->() OPSIG_DETAIL_VIEWED { return &**this; }
+  // Why it failed.
   [[nodiscard]] constexpr const diagnostic& error() const& OPSIG_DETAIL_VIEWED { return error_; }
   // A temporary gives a copy. It is const so that `auto&` binds to it, as to the reference above.
   [[nodiscard]] constexpr const diagnostic error() const&& { return error_; }

@@ -18,20 +18,26 @@ class text;
 template <class T>
 concept printable = requires(const T& value, text& out) { value.print(out); };
 
+// A string that grows, also in a constant expression. Everything in opsig prints into one.
 class text {
  public:
+  // An empty text, or a copy of some characters.
   constexpr text() {}  // NOLINT(modernize-use-equals-default): "= default" would zero the buffer
   OPSIG_DETAIL_NOINLINE constexpr explicit text(std::string_view chars) { *this << chars; }
 
+  // These view the characters, until the text changes or dies.
   [[nodiscard]] constexpr std::string_view view() const OPSIG_DETAIL_VIEWED { return {chars_.data(), chars_.size()}; }
   constexpr operator std::string_view() const OPSIG_DETAIL_VIEWED { return view(); }
+  // These work as those of std::string do.
   [[nodiscard]] constexpr size_t size() const { return chars_.size(); }
   [[nodiscard]] constexpr bool empty() const { return chars_.empty(); }
   constexpr void clear() { chars_.clear(); }
 
+  // Compares the characters.
   friend constexpr bool operator==(const text& a, std::string_view b) { return a.view() == b; }
   friend constexpr bool operator==(const text& a, const text& b) { return a.view() == b.view(); }
 
+  // Appends characters, a number, or anything that is `printable`.
   OPSIG_DETAIL_NOINLINE constexpr text& operator<<(std::string_view chars) OPSIG_DETAIL_VIEWED {
     if (!chars_.has_room(chars.size())) return detail::once<&text::append_growing>(*this, chars);
     detail::copy_bytes(chars_.extend(chars.size()), chars.data(), chars.size());

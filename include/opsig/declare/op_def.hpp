@@ -14,6 +14,7 @@ namespace detail {
 struct def_access;
 }
 
+// The definition of an op. Each member adds a clause and returns the definition, so that clauses chain.
 class op_def {
   using chars = detail::chars;
   using placed_chars = detail::placed_chars;
@@ -47,11 +48,13 @@ class op_def {
   }
 
  public:
+  // Starts a definition, as opsig::op does.
   constexpr explicit op_def(const chars& name, location where = location::current()) {
     clauses_.name = clauses_.keep(name);
     clauses_.set_place(where);
   }
 
+  // A description for people. OPSIG_NO_DOCS leaves it out.
   constexpr op_def& doc(const chars& sentence) {
     if (!detail::keeps_docs) return *this;
     if (documented_ || clauses_.derived) clauses_.remove_extras(detail::extra_kind::doc);
@@ -59,6 +62,7 @@ class op_def {
     clauses_.add_extra(detail::extra_kind::doc, {}, clauses_.keep(sentence));
     return *this;
   }
+  // Free text under a key, for tools.
   constexpr op_def& note(const chars& key, const chars& value) {
     clauses_.add_extra(detail::extra_kind::note, clauses_.keep(key), clauses_.keep(value));
     return *this;
@@ -68,6 +72,7 @@ class op_def {
     clauses_.remove_extras(detail::extra_kind::note, detail::body_key);
     return note(detail::body_key, side);
   }
+  // Adds traits, such as `pure`, or a user_trait.
   template <class... Traits>
   constexpr op_def& traits(Traits... more) {
     (add_trait(more), ...);
@@ -105,6 +110,7 @@ class op_def {
     return where(detail::rows_condition(variables, rows));
   }
 
+  // These declare an input that takes one operand, at most one, or any number.
   template <class... Options>
   constexpr op_def& input(const placed_chars& name, const pattern_arg& pattern, const Options&... options) {
     return add_typed(field_kind::input, arity::required, name, pattern).with_options(options...);
@@ -117,6 +123,7 @@ class op_def {
   constexpr op_def& variadic_input(const placed_chars& name, const pattern_arg& pattern, const Options&... options) {
     return add_typed(field_kind::input, arity::variadic, name, pattern).with_options(options...);
   }
+  // These declare an output that gives one result, at most one, or any number.
   template <class... Options>
   constexpr op_def& output(const placed_chars& name, const pattern_arg& pattern, const Options&... options) {
     return add_typed(field_kind::output, arity::required, name, pattern).with_options(options...);
@@ -130,7 +137,7 @@ class op_def {
     return add_typed(field_kind::output, arity::variadic, name, pattern).with_options(options...);
   }
 
-  // The kind is the default's, or T's: .attr<list<int>>("axes", {}).
+  // An attribute with a default. The kind is the default's, or T's: .attr<list<int>>("axes", {}).
   template <class... Options>
   constexpr op_def& attr(const placed_chars& name, const attribute& default_value, const Options&... options) {
     return add_attr(arity::optional, name, default_value.kind(), default_value).with_options(options...);
@@ -146,7 +153,8 @@ class op_def {
         .with_options(options...)
         .template declared_as<T>();
   }
-  // These two take the kind as a value or as a C++ type.
+  // These declare an attribute without a default, which a call must give or may leave unset. The kind is a value or a
+  // C++ type.
   template <class... Options>
   constexpr op_def& required_attr(const placed_chars& name, attr_kind kind, const Options&... options) {
     return add_attr(arity::required, name, kind, {}).with_options(options...);
@@ -164,6 +172,7 @@ class op_def {
     return add_attr(arity::optional, name, attr_kind_of<T>, {}).with_options(options...).template declared_as<T>();
   }
 
+  // These declare a region that a call has once, at most once, or any number of times.
   template <class... Options>
   constexpr op_def& region(const placed_chars& name, const Options&... options) {
     return add_typed(field_kind::region, arity::required, name, "").with_options(options...);
@@ -183,24 +192,27 @@ class op_def {
   constexpr op_def& successor(const placed_chars& name, const chars& forwards = "", const Options&... options) {
     return add_typed(field_kind::successor, arity::required, name, forwards).with_options(options...);
   }
+  // The same for any number of blocks.
   template <class... Options>
   constexpr op_def& variadic_successor(const placed_chars& name, const chars& forwards = "",
                                        const Options&... options) {
     return add_typed(field_kind::successor, arity::variadic, name, forwards).with_options(options...);
   }
 
+  // A condition on attributes and pattern variables. A call for which it is provably false is rejected.
   constexpr op_def& where(const placed_chars& condition) {
     clauses_.add_extra(detail::extra_kind::condition, {}, clauses_.keep(condition));
     clauses_.place_last(condition);
     return *this;
   }
-  // Verifiers run after the inputs are matched, then rules refine the results; each in the order written.
+  // These add a function that checks a call, or one that refines its results. Verifiers run after the inputs are
+  // matched, and then the rules, each in the order written.
   constexpr op_def& verify(rule_function verifier) { return add_rule(detail::rule_kind::verify, verifier); }
   constexpr op_def& infer(rule_function rule) { return replace_inherited_rule(detail::rule_kind::infer, rule); }
   // Says through rule_context::entry() what a region takes. It is asked about each region before that is inferred.
   constexpr op_def& enter(rule_function rule) { return replace_inherited_rule(detail::rule_kind::enter, rule); }
 
-  // The same for a lambda or a function whose further parameters are rule_args.
+  // These take a lambda, or as a template argument a function, whose further parameters are rule_args.
   template <detail::takes_rule_args Lambda>
     requires(!std::is_convertible_v<const Lambda&, rule_function>)
   constexpr op_def& verify(const Lambda& /*verifier*/) {
@@ -231,13 +243,16 @@ class op_def {
     return *this;
   }
 
+  // The version at which this definition starts to hold; by default 1.
   constexpr op_def& since(int version) {
     clauses_.since = checked_version(version);
     return *this;
   }
+  // From this version on the op is still found, but discouraged. The advice says what to use instead.
   constexpr op_def& deprecated_in(int version, const chars& advice = "") {
     return add_event(detail::extra_kind::deprecated, version, advice);
   }
+  // From this version on a lookup no longer finds the op.
   constexpr op_def& removed_in(int version, const chars& advice = "") {
     return add_event(detail::extra_kind::removed, version, advice);
   }
@@ -252,6 +267,7 @@ class op_def {
   constexpr op_def& extends() {
     return extends(Op::def);
   }
+  // Drops an inherited field.
   constexpr op_def& without(field_kind kind, const chars& name) {
     const std::string_view unwanted(name.at, name.size);
     const size_t removed = clauses_.remove_if(
@@ -270,7 +286,7 @@ class op_def {
     return *this;
   }
 
-  // Usual mistakes, which would otherwise end in a list of overloads.
+  // These only catch usual mistakes, which would otherwise end in a list of overloads.
   template <class T = void, class... Options>
     requires(std::is_same_v<Options, field_option> && ...)
   constexpr op_def& attr(const placed_chars& name, const Options&... /*options*/) {
@@ -339,7 +355,17 @@ class op_def {
     const bool ranges_over_types = is_variable && pattern.form == pattern_arg::whole;
     const auto flags = static_cast<std::uint8_t>(int(how) | (ranges_over_types ? detail::whole_flag : 0));
     const auto form = pattern.form == pattern_arg::written ? detail::body_kind::text : detail::body_kind::code;
-    clauses_.add({kind, flags, form, {}, who, detail::keep_pattern(clauses_, pattern, !is_variable, who), 0, 0, false, 0, nullptr});
+    clauses_.add({kind,
+                  flags,
+                  form,
+                  {},
+                  who,
+                  detail::keep_pattern(clauses_, pattern, !is_variable, who),
+                  0,
+                  0,
+                  false,
+                  0,
+                  nullptr});
     clauses_.place_last(name);
     return *this;
   }
@@ -399,6 +425,7 @@ struct def_access {
 }  // namespace detail
 
 namespace dsl {
+// These are the traits, for `.traits` and as options of an input.
 inline constexpr trait pure = trait::pure;
 inline constexpr trait commutative = trait::commutative;
 inline constexpr trait reads = trait::reads;

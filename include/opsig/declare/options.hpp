@@ -7,7 +7,9 @@
 
 namespace opsig::inline v2 {
 
+// What may follow the name of a field. The functions in `dsl` make one.
 struct field_option {
+  // These are the library's own.
   detail::option_tag tag{};
   attribute value{};
 };
@@ -29,10 +31,10 @@ constexpr auto as_bound(T value) {
 
 namespace dsl {
 
-// For any field.
+// A description of any field.
 constexpr field_option doc(std::string_view sentence) { return {detail::option_tag::doc, sentence}; }
 
-// For attributes.
+// These bound the value of an attribute, or each item of a list. `between` includes both ends.
 constexpr field_option at_least(detail::number auto bound) {
   return {detail::option_tag::at_least, detail::as_bound(bound)};
 }
@@ -46,12 +48,14 @@ constexpr field_option between(Least least, Most most) {
   return {detail::option_tag::between,
           {static_cast<both>(detail::as_bound(least)), static_cast<both>(detail::as_bound(most))}};
 }
+// Bounds the size of an attribute that is a list, a string or bytes.
 template <class Most>
   requires std::is_integral_v<Most>
 constexpr field_option length(int64_t least, Most most) {
   return {detail::option_tag::length, {least, detail::as_bound(most)}};
 }
 constexpr field_option length(int64_t exactly) { return length(exactly, exactly); }
+// The values that an attribute, or each item of a list, may have.
 template <class... Choices>
   requires(sizeof...(Choices) > 0 && (detail::can_be_listed(attr_kind_of<Choices>) && ...))
 constexpr field_option one_of(const Choices&... choices) {
@@ -62,16 +66,18 @@ constexpr field_option one_of(const Choices&... choices) {
 }
 constexpr field_option one_of(const dtype_set& choices) { return {detail::option_tag::one_of, choices.members()}; }
 
-// For variadic inputs, outputs and regions.
+// The least number of items of a variadic input, output or region.
 constexpr field_option min_count(int64_t count) { return {detail::option_tag::min_count, count}; }
 
 // For inputs, which also take the traits `reads` and `writes`. The call's context says whether an operand has a
 // property.
 constexpr field_option needs(std::string_view property) { return {detail::option_tag::needs, property}; }
 
-// For outputs. `times` gives the number of results of a variadic one, as an expression.
+// The number of results of a variadic output, as an expression.
 constexpr field_option times(std::string_view expression) { return {detail::option_tag::count, expression}; }
+// The output reuses the storage of that input.
 constexpr field_option in_place_of(std::string_view input) { return {detail::option_tag::in_place, input}; }
+// The output is another view of the storage of that input.
 constexpr field_option view_of(std::string_view input) { return {detail::option_tag::view_of, input}; }
 // The caller must give the type, which must fit the pattern.
 inline constexpr field_option from_caller{detail::option_tag::supplied};

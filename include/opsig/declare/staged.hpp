@@ -12,10 +12,11 @@ namespace detail {
 // A base, since GCC would mangle the whole list into the name of a member of op_list.
 template <size_t N>
 struct list_size {
-  static constexpr size_t size = N;
+  static constexpr size_t size = N;  // the number of ops
 };
 }  // namespace detail
 
+// A list of op types, such as the one that OPSIG_COLLECT declares.
 template <class... Ops>
 struct op_list : detail::list_size<sizeof...(Ops)> {};
 
@@ -201,9 +202,11 @@ using declared_type = typename decltype(type_with_id<adapted_type_at(def_access:
 
 }  // namespace detail
 
+// The signature of an op, without a registry.
 template <class Op>
 inline constexpr signature signature_of = detail::lone_signature<Op>();
 
+// The name that an op was declared with.
 template <class Op>
 inline constexpr std::string_view name_of = detail::lone_signature<Op>().name();
 

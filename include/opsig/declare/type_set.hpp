@@ -9,11 +9,13 @@ namespace detail {
 struct type_set_access;
 }
 
+// A set of whole types, as the range of a type variable.
 class type_set {
  public:
   // Tensors of any shape.
   constexpr explicit type_set(const dtype_set& elements) : type_set(detail::code::any_shape, elements) {}
 
+  // The union.
   friend constexpr type_set operator|(const type_set& a, const type_set& b) {
     type_set both = a;
     both.code_.append(b.code_.data(), b.code_.size());
@@ -66,7 +68,9 @@ struct type_set_access {
 }  // namespace detail
 
 namespace dsl {
+// Every type, be it a tensor or not.
 inline constexpr type_set any_type = detail::type_set_access::any_type();
+// These give the tensors of some element types, and the containers of some types.
 constexpr type_set tensor_of(const dtype_set& elements) { return type_set(elements); }
 constexpr type_set seq_of(const type_set& item) { return detail::type_set_access::wrap(detail::code::seq, item); }
 constexpr type_set opt_of(const type_set& item) { return detail::type_set_access::wrap(detail::code::opt, item); }

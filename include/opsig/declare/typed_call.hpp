@@ -111,7 +111,8 @@ inline constexpr sentence mistake_in_call = typed_call_mistake<Op, Args...>({for
 
 }  // namespace detail
 
-// Gives an `inference`. Arguments are operand types or groups, attributes, regions, and `returning` or `result_count`.
+// Checks a call of `Op`. Gives an `inference`. Arguments are operand types or groups, attributes, regions, and
+// `returning` or `result_count`.
 template <class Op, class... Args>
 constexpr auto infer(const Args&... args) {
   if constexpr (!detail::check_ops<op_list<Op>>()) {

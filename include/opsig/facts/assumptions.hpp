@@ -10,22 +10,29 @@ namespace detail {
 struct assumptions_access;
 }
 
+// A relation between two sizes, which a result rests on.
 struct assumption {
+  // These read in order, as in `K == 64`.
   dim left{};
   relation how{};
   dim right{};
 
+  // Compares the three parts as they are spelt.
   friend constexpr bool operator==(const assumption&, const assumption&) = default;
+  // Prints it in that order.
   constexpr void print(text& out) const { out << left << ' ' << detail::spelling(how) << ' ' << right; }
 };
 
-// A relation that involves a `?` of the call has no name to test, so it is not listed. One that dims cannot state, as
-// it is too large for them, is listed as `? >= 0`.
+// A list of relations that a call assumed. A relation that involves a `?` of the call has no name to test, so it is not
+// listed. One that dims cannot state, as it is too large for them, is listed as `? >= 0`.
 class assumptions : public detail::indexed<assumptions> {
  public:
+  // The type of an item.
   using value_type = assumption;
 
+  // An empty list.
   constexpr assumptions() {}  // NOLINT(modernize-use-equals-default): "= default" would zero the buffers
+  // These read it as a list.
   [[nodiscard]] constexpr size_t size() const { return store_.words.size() / 3; }
   constexpr assumption operator[](size_t i) const {
     if (i >= size()) detail::misuse("no assumption has this index");

@@ -10,13 +10,16 @@ namespace detail {
 struct condition_access;
 }
 
-// It is a list of parts that all hold. Each part is a list of cases, of which at least one holds.
+// A claim about sizes. It is a list of parts that all hold, and each part is a list of cases, of which at least one
+// holds.
 class condition : public detail::indexed<condition> {
  public:
+  // The cases of one part.
   using value_type = assumptions;
 
   // Always true.
   constexpr condition() = default;
+  // One relation.
   constexpr condition(const dim& left, relation how, const dim& right) {
     add(detail::reasoning::clause(left, how, right));
   }
@@ -24,6 +27,7 @@ class condition : public detail::indexed<condition> {
   // False if it involves a `?` or is too large for dims. That part is then missing from the list.
   [[nodiscard]] constexpr bool is_complete() const { return is_complete_; }
 
+  // These read it as a list of parts.
   [[nodiscard]] constexpr size_t size() const { return starts_.size(); }
   constexpr assumptions operator[](size_t i) const {
     if (i >= size()) detail::misuse("no part of the condition has this index");
@@ -65,10 +69,12 @@ class condition : public detail::indexed<condition> {
 
 // Something that a call had to assume, and that whoever runs it must check.
 struct requirement {
+  // What must hold.
   opsig::condition condition{};
   // Who needs it, such as "node 'up1/Add'".
   text origin{};
 
+  // Prints the condition and who needs it.
   constexpr void print(text& out) const { out << condition << ", needed by " << origin.view(); }
 };
 

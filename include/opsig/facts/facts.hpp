@@ -10,17 +10,20 @@ namespace detail {
 struct facts_access;
 }
 
-// Every symbol is an integer of at least 0. An answer of `yes` or `no` holds under each binding that meets the facts.
-// The work for each question is bounded, and past the bound the answer is `maybe`.
+// What is known about symbols. Every symbol is an integer of at least 0. An answer of `yes` or `no` holds under each
+// binding that meets the facts. The work for each question is bounded, and past the bound the answer is `maybe`.
 class facts {
  public:
-  // False for a refusal, which leaves the facts as they were.
+  // What `assume` gives.
   class outcome {
    public:
+    // An acceptance, or a refusal with its reason.
     constexpr outcome() = default;
     constexpr outcome(const diagnostic& error) : error_(error), ok_(false) {}
 
+    // False for a refusal, which leaves the facts as they were.
     constexpr operator bool() const { return ok_; }
+    // Why the statement was refused.
     [[nodiscard]] constexpr const diagnostic& error() const& OPSIG_DETAIL_VIEWED { return error_; }
     [[nodiscard]] constexpr const diagnostic error() const&& { return error_; }
 
@@ -29,7 +32,8 @@ class facts {
     bool ok_ = true;
   };
 
-  // Refuses what contradicts the facts, and text that is no condition. Messages name this statement by its `origin`.
+  // Adds a statement. Refuses what contradicts the facts, and text that is no condition. Messages name this statement
+  // by its `origin`.
   constexpr outcome assume(const condition& claim, std::string_view origin = "") {
     return detail::once<&facts::learn>(*this, claim, origin);
   }
@@ -42,6 +46,7 @@ class facts {
     return assume(condition(left, how, right), origin);
   }
 
+  // Whether the claim holds.
   [[nodiscard]] constexpr truth decide(const condition& claim) const {
     return detail::once<&facts::decide_claim>(*this, claim);
   }
@@ -52,6 +57,7 @@ class facts {
     if (!parsed && !OPSIG_DETAIL_AT_COMPILE_TIME()) return truth::maybe;
     return decide(*parsed);
   }
+  // The same for one relation.
   [[nodiscard]] constexpr truth decide(const dim& left, relation how, const dim& right) const {
     return detail::once<&facts::decide_relation>(*this, left, how, right);
   }

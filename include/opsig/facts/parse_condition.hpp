@@ -143,6 +143,7 @@ constexpr result<condition> read_whole_condition(std::string_view source) {
 
 }  // namespace detail
 
+// Reads a condition over symbols in the syntax of `.where`, such as "H % 32 == 0".
 constexpr result<condition> parse_condition(std::string_view source) {
   return detail::once<&detail::read_whole_condition>(source);
 }

@@ -28,8 +28,8 @@ constexpr size_t survey_nodes(Nodes&& nodes, reasoning::knowledge& known, size_t
 
 }  // namespace detail
 
-// Takes a range of nodes or of pointers to them, each after those that give its operands. It reads the facts, adds
-// what the graph requires, and goes on after an error.
+// Verifies and infers a graph in place, and gives a graph_report. Takes a range of nodes or of pointers to them, each
+// after those that give its operands. It reads the facts, adds what the graph requires, and goes on after an error.
 template <class Nodes>
 constexpr auto infer_graph(Nodes&& nodes, facts& known, const graph_options& options = {}) {
   using node_type = detail::node_type_in<Nodes>;
@@ -45,6 +45,7 @@ constexpr auto infer_graph(Nodes&& nodes, facts& known, const graph_options& opt
   }
 }
 
+// The same without facts beforehand.
 template <class Nodes>
 constexpr auto infer_graph(Nodes&& nodes, const graph_options& options = {}) {
   facts known;

@@ -156,6 +156,7 @@ class call_builder {
 }  // namespace detail
 
 inline namespace literals {
+// Names an attribute of a call, as in `"stride"_attr = 2`.
 template <fixed_string Name>
 constexpr detail::attr_name<Name> operator""_attr() {
   return {};
@@ -177,6 +178,7 @@ template <class... Types>
 constexpr auto returning(const Types&... results) {
   return detail::type_pack<sizeof...(Types), detail::argument_kind::results>(results...);
 }
+// The number of results that the caller wants, where it declares no types.
 constexpr detail::counted_results result_count(size_t count) { return {count}; }
 
 }  // namespace opsig::inline v2

@@ -14,6 +14,7 @@ struct any_context {
 
 template <class T>
 struct context_of : any_context {
+  // The library's own.
   const T& object;
 };
 
@@ -58,6 +59,7 @@ constexpr truth truth_of(truth value) { return value; }
 template <class T, class Answers = T>
 class call_context : public detail::context_of<T> {
  public:
+  // The objects must outlive the call.
   constexpr explicit call_context(const T& referred OPSIG_DETAIL_VIEWED) : call_context(referred, referred) {}
   constexpr call_context(const T& referred OPSIG_DETAIL_VIEWED, const Answers& answers OPSIG_DETAIL_VIEWED)
       : detail::context_of<T>{{detail::type_id<T>, &ask}, referred}, answers_(answers) {}

@@ -10,9 +10,10 @@ namespace detail {
 struct entry_access;
 }
 
+// The region that an `.enter` rule is asked about, and what the rule says of it.
 class region_entry {
  public:
-  // The region's name in the op's declaration, and which of a variadic one it is.
+  // These give the region's name in the op's declaration, and which of a variadic one it is.
   [[nodiscard]] constexpr std::string_view name() const { return name_; }
   [[nodiscard]] constexpr size_t member() const { return member_; }
   // The type that the region itself states for an argument; unknown past the last.

@@ -36,13 +36,16 @@ constexpr T read_arg(rule_context& call, std::string_view name) {
 
 }  // namespace detail
 
-// T says what the name is: `type` an input, `type_range` a variadic one, `dim` a pattern variable, `region_type` a
-// region, and anything else an attribute that is read as a T. An `attr_view` takes an attribute of any kind.
+// A parameter of a rule that names a part of the op, which is checked while compiling. T says what the name is: `type`
+// an input, `type_range` a variadic one, `dim` a pattern variable, `region_type` a region, and anything else an
+// attribute that is read as a T. An `attr_view` takes an attribute of any kind.
 template <fixed_string Name, class T = type>
 class rule_arg {
  public:
+  // Reads the value from a call.
   constexpr explicit rule_arg(rule_context& call) : value_(detail::read_arg<T>(call, Name.view())) {}
 
+  // These give the value.
   constexpr const T& operator*() const OPSIG_DETAIL_VIEWED { return value_; }
   constexpr const T* operator->() const OPSIG_DETAIL_VIEWED { return &value_; }
   constexpr operator const T&() const OPSIG_DETAIL_VIEWED { return value_; }

@@ -12,11 +12,14 @@ namespace detail {
 struct rule_access;
 }
 
-// The first failure is kept, and every member stays safe to call after it, so a rule need not test each step.
+// What a verifier or an inference rule sees of a call. The first failure is kept, and every member stays safe to call
+// after it, so a rule need not test each step.
 class rule_context {
  public:
+  // The library's own.
   constexpr rule_context(detail::call_state& state, const void* closure) : s_(state), closure_(closure) {}
 
+  // The op that is called.
   [[nodiscard]] constexpr const signature& op() const { return s_.op; }
   // False once the call has been rejected.
   [[nodiscard]] constexpr bool ok() const { return s_.ok(); }
@@ -30,13 +33,14 @@ class rule_context {
   }
   constexpr void fail(const diagnostic& error) { s_.fail(error); }
 
-  // Operands. Asking for a field that the op lacks rejects the call with errc::bad_rule.
+  // The types of all operands, or of those of one input. Asking for a field that the op lacks rejects the call with
+  // errc::bad_rule.
   [[nodiscard]] constexpr type_range inputs() const { return s_.args.inputs; }
   constexpr type_range inputs(std::string_view name) {
     const size_t index = index_of(field_kind::input, s_.inputs, name);
     return index == s_.inputs.size ? type_range() : inputs().slice(s_.input_starts[index], s_.input_starts[index + 1]);
   }
-  // type::none() for one that is left out.
+  // The type of an operand, by position or name; type::none() for one that is left out.
   template <detail::builtin_integer Index>
   constexpr const type& input(Index position) {
     return s_.args.inputs[static_cast<size_t>(position)];
@@ -63,6 +67,7 @@ class rule_context {
     return index != s_.attrs.size && s_.is_set(index);
   }
 
+  // These give the regions of a field, or its only one.
   constexpr array_view<region_type> regions(std::string_view name) {
     const detail::field_table table = s_.record.fields(field_kind::region);
     const size_t index = index_of(field_kind::region, table, name);
@@ -87,7 +92,7 @@ class rule_context {
   // The argument types of each block that the call branches to.
   [[nodiscard]] constexpr array_view<type_range> successors() const { return s_.args.successors; }
 
-  // What the patterns bound; unknown where no operand said. A run comes as the shape of a tensor type.
+  // These give what the patterns bound; unknown where no operand said. A run comes as the shape of a tensor type.
   constexpr dtype bound_element(std::string_view type_var) {
     const size_t index = index_of(field_kind::type_var, s_.type_vars, type_var);
     return index == s_.type_vars.size ? dtype() : detail::element_of_variable(s_, index);
@@ -106,15 +111,17 @@ class rule_context {
     return type::tensor({}, detail::shape_access::make(s_.list_of(s_.variables[index])));
   }
 
-  // Without facts these are opsig::compare, the size as it is, and `?`.
+  // Whether the call is checked under facts.
   [[nodiscard]] constexpr bool has_facts() const { return s_.known() != nullptr; }
+  // Whether a relation holds under the facts. Without facts this is opsig::compare.
   [[nodiscard]] constexpr truth decide(const dim& left, relation how, const dim& right) const {
     return detail::decide(s_.known(), left, how, right);
   }
+  // The shortest form of a size under the facts. Without facts it is the size as it is.
   [[nodiscard]] constexpr dim simplify(const dim& size) const {
     return has_facts() ? s_.known()->simplify(size) : size;
   }
-  // A new symbol for a size that only the data decides. A bound of `?` says nothing.
+  // A new symbol for a size that only the data decides, or `?` without facts. A bound of `?` says nothing.
   constexpr dim fresh_size(const dim& least = 0, const dim& most = {}) {
     return has_facts() ? s_.known()->fresh_size(least, most) : dim();
   }
@@ -125,8 +132,9 @@ class rule_context {
     return *s_.entry();
   }
 
-  // Results, by position in the call. Setting one that the call leaves out does nothing.
+  // The number of results, which have positions from 0. Setting one that the call leaves out does nothing.
   [[nodiscard]] constexpr size_t result_count() const { return s_.results.size(); }
+  // What is known of a result so far.
   [[nodiscard]] constexpr const type& result(size_t position) const {
     return position < result_count() ? s_.results[position] : detail::none_type;
   }

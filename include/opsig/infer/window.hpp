@@ -5,10 +5,15 @@
 
 namespace opsig::inline v2 {
 
+// A window that slides along one axis, as in a convolution or a pooling.
 struct window {
+  // The number of elements that it reads.
   dim size = 1;
+  // The step from one position to the next.
   dim stride = 1;
+  // The step between the elements that it reads.
   dim dilation = 1;
+  // These pad the two ends of the axis.
   dim pad_begin = 0;
   dim pad_end = 0;
   // Also counts a last window that hangs over the padded end, unless it would start in the end's padding.

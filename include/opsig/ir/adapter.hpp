@@ -39,6 +39,7 @@ namespace opsig::inline v2 {
 //   the constant registry of all ids in nodes, for a fast `isa` and enums in attr_at
 template <class Node>
 struct adapter {
+  // The library's own.
   using unspecialised = void;
 };
 
@@ -140,14 +141,17 @@ concept creates_nodes = requires(typename adapter_of<Node>::graph& graph, const 
 
 }  // namespace detail
 
+// The adapter has what is needed to read and verify a node.
 template <class Node>
 concept ir_node =
     detail::is_adapted<Node> && detail::names_value<Node> && detail::gives_op<Node> && detail::gives_operands<Node> &&
     detail::gives_results<Node> && (detail::gives_attrs<Node> || detail::gives_attrs_by_index<Node>) &&
     detail::gives_types<Node> && (!detail::has_regions<Node> || detail::gives_regions<Node>) &&
     (!detail::has_successors<Node> || detail::gives_successors<Node>);
+// It can also set types, for inference in place.
 template <class Node>
 concept mutable_ir_node = ir_node<Node> && detail::sets_types<Node>;
+// It can also create nodes, for a builder.
 template <class Node>
 concept buildable_ir_node = ir_node<Node> && detail::creates_nodes<Node>;
 

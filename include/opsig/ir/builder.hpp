@@ -14,8 +14,8 @@ constexpr location location_of(const std::source_location& place) {
 
 }  // namespace detail
 
-// A call that is refused gives its diagnostic and makes no node. Where the adapter can erase, it also takes back the
-// nodes of the calls nested in it.
+// Makes checked nodes in the user's IR. A call that is refused gives its diagnostic and makes no node. Where the
+// adapter can erase, it also takes back the nodes of the calls nested in it.
 template <class Node>
 class builder {
   static constexpr bool usable = detail::adapter_serves<Node, detail::adapter_use::build>;

@@ -38,19 +38,25 @@ constexpr attr_list attrs_in_order(const signature& op, array_view<named_attr> a
 
 }  // namespace detail
 
-// The views last only for the call of `create`.
+// What an adapter makes a node from. The views last only for the call of `create`.
 template <class Node>
 struct node_parts {
+  // The op that the node calls.
   op_view op{};
+  // The operands, with an absent value for each that is skipped.
   array_view<detail::value_of<Node>> operands{};
   array_view<named_attr> attrs{};  // as the caller gave them
+  // The type of each result.
   array_view<type> result_types{};
+  // The regions, in the order of the op's.
   array_view<detail::region_of<Node>> regions{};
-  // Empty unless the order of the items leaves their fields in doubt.
+  // These say how many items each field takes. They are empty unless the order leaves that in doubt.
   array_view<std::uint32_t> input_groups{};
   array_view<std::uint32_t> output_groups{};
   array_view<std::uint32_t> region_groups{};
+  // Where the call was written.
   location where{};
+  // The blocks that it branches to.
   array_view<detail::successor_of<Node>> successors{};
 
   // Every attribute of the op, in definition order and of its declared kind, with defaults filled in. An optional one

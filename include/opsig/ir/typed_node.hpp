@@ -37,21 +37,26 @@ constexpr size_t id_in_nodes() {
 
 }  // namespace detail
 
-// Valid while the node is. The node must pass opsig::verify, at least in the number of its operands and results.
+// A view of a node as a call of `Op`, whose fields are read by name. Valid while the node is. The node must pass
+// opsig::verify, at least in the number of its operands and results.
 template <class Op, class Node>
 class typed_node {
   using ir = detail::adapter_of<Node>;
 
  public:
+  // The op's type.
   using op = Op;
 
+  // A view of no node.
   constexpr typed_node() = default;
   // Unchecked; opsig::cast and opsig::dyn_cast check.
   constexpr explicit typed_node(detail::node_ref<Node> node) : node_(node) {}
 
+  // The node itself, or its handle.
   [[nodiscard]] constexpr std::conditional_t<detail::is_handle<Node>, Node, Node&> node() const { return stored(); }
 
-  // A required field gives its value, an optional one what reads like a std::optional, and a variadic one a range.
+  // These give the values of a field: one for a required field, what reads like a std::optional for an optional one,
+  // and a range for a variadic one.
   template <fixed_string Name>
   [[nodiscard]] constexpr auto input() const {
     return items<field_kind::input, Name, detail::value_of<Node>>(ir::operands(stored()));

@@ -13,6 +13,7 @@
 
 namespace opsig::inline v2::onnx {
 
+// How a model is checked.
 struct model_options {
   // What is known of the model's symbols beforehand.
   facts known{};

@@ -9,33 +9,44 @@
 
 namespace opsig::inline v2::onnx {
 
+// An input, an initializer or the result of a node.
 struct value {
   std::string_view name;  // as in the file, so any bytes; empty for a result that its node leaves out
+  // What inference found.
   opsig::type type;
+  // The library's own.
   detail::models::value_notes notes;
 };
 
-// It calls an op or a function, or neither if it names an op that nothing declares.
+// A node calls an op or a function, or neither if it names an op that nothing declares.
 struct node {
   op_view op;                      // has an empty name unless the node calls an op
   graph* function = nullptr;       // the body of the model's function that it calls
   std::span<value* const> inputs;  // null for one that is left out
+  // Its results, in order.
   std::span<value* const> outputs;
+  // Its attributes, without those that hold graphs.
   std::span<const named_attr> attrs;
   std::span<graph* const> subgraphs;  // in the order of the op's regions
+  // The library's own.
   detail::models::node_notes notes;
 
+  // These are as in the file.
   [[nodiscard]] std::string_view name() const { return notes.source->name; }
   [[nodiscard]] std::string_view domain() const { return notes.source->domain; }
   [[nodiscard]] std::string_view op_type() const { return notes.source->op_type; }
 };
 
+// The main graph of a model, a subgraph, or the body of a function.
 struct graph {
+  // As in the file.
   std::string_view name;
   std::vector<value> values;  // the inputs, then the initializers, then the results of the nodes
   std::vector<node> nodes;    // each after those that it needs
+  // These are the values that it takes and gives.
   std::span<value* const> inputs;
   std::span<value* const> outputs;
+  // The library's own.
   detail::models::graph_notes notes;
 };
 

@@ -14,8 +14,8 @@ namespace detail::models {
 struct model_access;
 }
 
-// It owns its graphs, whose nodes and values stay where they are when it is moved. `onnx_ops` has ONNX's ops, and must
-// outlive it, as must the other ops of the options.
+// An ONNX model that has been read, verified and inferred. It owns its graphs, whose nodes and values stay where they
+// are when it is moved. `onnx_ops` has ONNX's ops, and must outlive it, as must the other ops of the options.
 class model {
  public:
   // The file is mapped, so its weights are never read. One that cannot be read gives a model with an error.
@@ -41,6 +41,7 @@ class model {
 
   // Whether no finding is an error.
   explicit operator bool() const { return state_.is_valid(); }
+  // The errors and the warnings.
   [[nodiscard]] std::span<const finding> findings() const OPSIG_DETAIL_VIEWED { return state_.found; }
   // What the model needs of its inputs' symbols, without what the options stated or the rest implies.
   [[nodiscard]] std::span<const requirement> requirements() const OPSIG_DETAIL_VIEWED { return state_.requirements; }

@@ -49,8 +49,9 @@ struct attr_member {
 
 }  // namespace detail
 
-// Members are bool, int64_t, double, std::string, dtype, type, attribute (for a tensor or map), the enum or user's type
-// that declared the attribute, or std::vector of one; in a std::optional where it is optional and has no default.
+// The attributes of an op as a Hana Struct that owns its values. Members are bool, int64_t, double, std::string, dtype,
+// type, attribute (for a tensor or map), the enum or user's type that declared the attribute, or std::vector of one; in
+// a std::optional where it is optional and has no default.
 template <class Op>
 class attr_values {
   using fields = detail::reflected_fields<Op, field_kind::attribute>;
@@ -68,6 +69,7 @@ class attr_values {
     return from_call(read.get());
   }
 
+  // One member. A misspelt name is a compile error.
   template <fixed_string Name>
       [[nodiscard]] constexpr auto& get() & OPSIG_DETAIL_VIEWED {
     return member(reflect<Op>::template attr<Name>);
@@ -95,10 +97,12 @@ class attr_values {
     return all;
   }
 
+  // Compares every member.
   friend constexpr bool operator==(const attr_values& a, const attr_values& b) {
     return boost::hana::equal(a.members_, b.members_);
   }
 
+  // The library's own.
   struct hana_accessors_impl {
     static constexpr auto apply() {
       return boost::hana::unpack(fields(), []<class... Fields>(Fields... /*all*/) {

@@ -111,12 +111,14 @@ constexpr auto reflect_named() {
 template <fixed_string Name>
 inline constexpr detail::hana_string<detail::key_text<Name>> key{};
 
+// An op as Hana sees it. Each field is a type of its own, so code can be generated from it.
 template <class Op>
 struct reflect {
+  // These are the op's name and its signature.
   static constexpr std::string_view name = name_of<Op>;
   static constexpr opsig::signature signature = signature_of<Op>;
 
-  // In definition order. Each is made only if it is used.
+  // These are Hana tuples of fields, in definition order. Each is made only if it is used.
   static constexpr auto type_vars = detail::reflected_fields<Op, field_kind::type_var>();
   static constexpr auto inputs = detail::reflected_fields<Op, field_kind::input>();
   static constexpr auto attrs = detail::reflected_fields<Op, field_kind::attribute>();
@@ -124,7 +126,7 @@ struct reflect {
   static constexpr auto regions = detail::reflected_fields<Op, field_kind::region>();
   static constexpr auto successors = detail::reflected_fields<Op, field_kind::successor>();
 
-  // A misspelt name is a compile error.
+  // These find one field by its name. A misspelt name is a compile error.
   template <fixed_string Name>
   static constexpr auto type_var = detail::reflect_named<Op, field_kind::type_var, Name>();
   template <fixed_string Name>

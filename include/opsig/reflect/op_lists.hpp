@@ -29,12 +29,12 @@ using ops_of = typename composed<Source>::ops;
 
 }  // namespace detail
 
-// Both are op_lists, in the order of `Source`: a list, the type of a registry, or any other entry of one.
-// `Wanted` is a trait, several joined by |, or a user_trait.
+// The op_list of the ops that have a trait, in the order of `Source`: a list, the type of a registry, or any other
+// entry of one. `Wanted` is a trait, several joined by |, or a user_trait.
 template <class Source, auto Wanted>
 using ops_with =
     typename detail::select<detail::ops_of<Source>, detail::has_traits<detail::ops_of<Source>, Wanted>>::type;
-// By canonical names and whole segments.
+// The op_list of the ops under a prefix, by canonical names and whole segments.
 template <class Source, fixed_string Prefix>
 using ops_under =
     typename detail::select<detail::ops_of<Source>, detail::lies_under<detail::ops_of<Source>, Prefix>>::type;

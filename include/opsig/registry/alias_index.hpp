@@ -11,7 +11,9 @@ namespace opsig::inline v2 {
 
 // `from` is another spelling of `to`, and so is everything under it.
 struct alias_view {
+  // The other spelling.
   std::string_view from{};
+  // The op or namespace that it stands for.
   std::string_view to{};
   bool is_mount = false;  // `to` is canonical, and `from` may also hold other ops
 };

@@ -93,10 +93,11 @@ OPSIG_DETAIL_INLINE constexpr bool is_usual_answer(record_view record, const nam
 
 }  // namespace detail
 
+// The op that a name led to, or the reason why there is none.
 class [[nodiscard]] lookup {
  public:
-  // Nothing here lets `this` escape or stores at a computed place, so the optimiser drops what the caller does not
-  // read.
+  // The library's own. Nothing here lets `this` escape or stores at a computed place, so the optimiser drops what the
+  // caller does not read.
   OPSIG_DETAIL_INLINE constexpr lookup(const detail::tables& source, std::string_view name, int version) {
     // Inline are only the usual cases: a name that four words cover, which the first slot to match, or none, settles.
     if (!OPSIG_DETAIL_AT_COMPILE_TIME() && detail::fits_words(name.size())) [[likely]]
@@ -110,7 +111,9 @@ class [[nodiscard]] lookup {
     if (!found_) remember(source, name, version);
   }
 
+  // Whether an op was found.
   constexpr explicit operator bool() const { return found_; }
+  // These give the op. After a miss they print the diagnostic and abort.
   constexpr const op_view* operator->() const OPSIG_DETAIL_VIEWED {
     if (!found_) detail::read_of_failed_lookup(miss_.asked.name());
     return &op_;

@@ -9,10 +9,13 @@ namespace detail {
 class resolver;
 }
 
+// The ops that a query found.
 class op_range : public detail::indexed<op_range> {
  public:
+  // The type of an item.
   using value_type = op_view;
 
+  // These read it as a list.
   [[nodiscard]] constexpr size_t size() const { return spanned_ + loose_.size(); }
   constexpr op_view operator[](size_t index) const {
     if (index >= size()) detail::misuse("this range has no op with that index");

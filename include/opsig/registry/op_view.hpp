@@ -5,11 +5,15 @@
 
 namespace opsig::inline v2 {
 
+// An op at run time: a signature with its id, which can check calls.
 class op_view : public signature {
  public:
+  // The id of an op that is in no constant registry.
   static constexpr size_t no_id = SIZE_MAX;
 
+  // An op with an empty name, which rejects every call.
   constexpr op_view() = default;
+  // The op of a signature.
   constexpr op_view(const signature& op, size_t id = no_id) : signature(op), id_(id) {}
 
   // Dense in its constant registry, from 0; `no_id` for any other op. Never store it: it changes with the registry.
@@ -27,8 +31,8 @@ class op_view : public signature {
   constexpr inference infer(const call& args, Facts& known) const {
     return detail::inference_with<Facts>::run(*this, args, known);
   }
-  // A template, so that a braced list that could be either goes to the overload above. GCC 12 takes even
-  // `{.inputs = {x, y}}` for a type_range.
+  // The same from operands and attributes alone. It is a template so that a braced list that could be either goes to
+  // the first overload; GCC 12 takes even `{.inputs = {x, y}}` for a type_range.
   template <class = void>
   constexpr inference infer(const type_range& inputs, array_view<named_attr> attrs = {}) const {
     return infer(call{inputs, attrs});

@@ -56,7 +56,8 @@ class [[nodiscard]] missing_opcodes : public indexed<missing_opcodes> {
 
 }  // namespace detail
 
-// `Registry` is a constexpr variable. Its ops get their opcodes from `.opcode(Enum::value)`.
+// Maps the values of a user's enum to ops, and back. `Registry` is a constexpr variable. Its ops get their opcodes from
+// `.opcode(Enum::value)`.
 template <const auto& Registry, class Enum>
   requires std::is_enum_v<Enum>
 class opcode_table {
@@ -72,6 +73,7 @@ class opcode_table {
  public:
   // The newest op that has the opcode, unless it was removed. Failing that it is op_view(), whose name is empty.
   OPSIG_DETAIL_INLINE constexpr op_view operator[](Enum opcode) const { return live_op(index.newest(opcode)); }
+  // Whether `[]` finds an op for the opcode.
   [[nodiscard]] OPSIG_DETAIL_INLINE static constexpr bool contains(Enum opcode) {
     return live_op(index.newest(opcode)).id() != op_view::no_id;
   }
@@ -85,7 +87,8 @@ class opcode_table {
     return ops.op(id);
   }
 
-  // An op of another registry is looked up by its name and version.
+  // The opcode of an op, or else the fallback or an error. An op of another registry is looked up by its name and
+  // version.
   static constexpr result<Enum> opcode_of(const op_view& op) {
     const size_t id = id_of(op);
     if (!index.has(id)) return lacks_opcode(op, id);

@@ -9,21 +9,27 @@ namespace opsig::inline v2 {
 // One op's value. It names the op by its name and version, so it serves every registry that has the op.
 template <class T>
 struct property {
+  // The type of the value.
   using value_type = T;
 
+  // These give a value to no op, to an op by its name and version, or to the op of a signature.
   constexpr property() = default;
   constexpr property(std::string_view op_name OPSIG_DETAIL_VIEWED, int version, const T& attached)
       : name(op_name), since(version), value(attached) {}
   constexpr property(const signature& op, const T& attached) : property(op.name(), op.since(), attached) {}
+  // From a property whose value converts to a T.
   template <class Other>
     requires std::is_convertible_v<const Other&, T>
   constexpr property(const property<Other>& other) : property(other.name, other.since, other.value) {}
 
+  // These name the op.
   std::string_view name = "";
   int since = 0;
+  // What the op is given.
   T value{};
 };
 
+// The property that gives `Op` this value.
 template <op_type Op, class T>
 constexpr property<std::decay_t<const T&>> attach(const T& value) {
   const detail::clause_list& def = detail::def_access::clauses(Op::def);
@@ -95,10 +101,12 @@ using property_type = typename std::remove_cvref_t<decltype(*std::data(List))>::
 
 }  // namespace detail
 
-// `Registry` and the lists are constexpr variables; each list is an array of property<T>, all of one T.
+// A constant table of one value for each op. `Registry` and the lists are constexpr variables; each list is an array of
+// property<T>, all of one T.
 template <const auto& Registry, const auto& List, const auto&... More>
 class property_table {
  public:
+  // The type of the values.
   using value_type = detail::property_type<List>;
 
  private:
@@ -126,10 +134,11 @@ class property_table {
   static constexpr detail::values_by_id<value_type> values() { return {cells.at, size}; }
 
  public:
+  // These give a view, which is all that other source files need.
   [[nodiscard]] static constexpr property_view<value_type> view() { return {cells.at, Registry}; }
   constexpr operator property_view<value_type>() const { return view(); }
 
-  // property_view describes these.
+  // These are as in property_view.
   [[nodiscard]] OPSIG_DETAIL_INLINE static constexpr bool contains(detail::op_id op) {
     return values().contains(op.in(Registry));
   }

@@ -36,15 +36,18 @@ struct values_by_id {
 
 }  // namespace detail
 
-// An op may come from any constant registry, and an id only from the table's. Ops without an id have no value.
+// A small value that reads a property table. An op may come from any constant registry, and an id only from the
+// table's. Ops without an id have no value.
 template <class T>
 class property_view {
  public:
+  // A view in which no op has a value.
   constexpr property_view() = default;
-  // `cells` has one for each op of `ops`.
+  // The library's own. `cells` has one for each op of `ops`.
   constexpr property_view(const detail::property_cell<T>* cells OPSIG_DETAIL_VIEWED, const registry_view& ops)
       : cells_(cells), ops_(ops) {}
 
+  // Whether the op has a value.
   [[nodiscard]] OPSIG_DETAIL_INLINE constexpr bool contains(detail::op_id op) const {
     return parts_.empty() ? values().contains(id_of(op)) : find_in_parts(op) != nullptr;
   }
@@ -52,6 +55,7 @@ class property_view {
   [[nodiscard]] OPSIG_DETAIL_INLINE constexpr const T* find(detail::op_id op) const {
     return parts_.empty() ? values().find(id_of(op)) : find_in_parts(op);
   }
+  // The value of an op that has one. Ask `contains` or `find` first if it may have none.
   OPSIG_DETAIL_INLINE constexpr const T& operator[](detail::op_id op) const {
     if (parts_.empty()) return values()[id_of(op)];
     const T* const found = find_in_parts(op);

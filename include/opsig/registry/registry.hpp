@@ -206,26 +206,29 @@ constexpr bool verify_tables() {
 
 }  // namespace detail
 
-// Entries are ops, lists of ops, other registries, and what entries.hpp declares. An op listed twice counts once.
+// A constant table of ops. Entries are ops, lists of ops, other registries, and what entries.hpp declares. An op listed
+// twice counts once.
 template <class... Entries>
 class registry : public detail::indexed<registry<Entries...>> {
   using parts = detail::composed<Entries...>;
   static_assert(detail::verify_tables<typename parts::aliases, typename parts::ops, typename parts::directives>());
 
  public:
+  // The type of an item.
   using value_type = op_view;
-  // In the order of their ids.
+  // The op_list of its ops, in the order of their ids.
   using ops = typename parts::ops;
 
+  // A view, which is all that other source files need.
   [[nodiscard]] static constexpr registry_view view() {
     return registry_view(detail::stored_tables<typename parts::aliases, ops, typename parts::directives>());
   }
-  // Not through view(), whose name GCC would then mangle too.
+  // The same. It does not go through view(), whose name GCC would then mangle too.
   constexpr operator registry_view() const {
     return registry_view(detail::stored_tables<typename parts::aliases, ops, typename parts::directives>());
   }
 
-  // registry_view describes these.
+  // These are as in registry_view.
   [[nodiscard]] static constexpr size_t size() { return ops::size; }
   constexpr op_view operator[](size_t id) const { return view()[id]; }
   static constexpr lookup find(std::string_view name, int version = detail::newest_version) {

@@ -9,16 +9,20 @@ namespace detail {
 struct view_access;
 }
 
-// A small value. The ops that it gives are valid for as long as the registry or table that holds them.
+// A small value that finds the ops of a registry, a table or a chain. The ops are valid for as long as what holds them.
 class registry_view : public detail::indexed<registry_view> {
  public:
+  // The type of an item.
   using value_type = op_view;
 
+  // A view of no ops.
   constexpr registry_view() = default;
+  // The library's own.
   constexpr explicit registry_view(const detail::tables& source) : tables_(source) {}
 
   // Counts every version. An op's index is its id; those of run-time tables follow.
   [[nodiscard]] constexpr size_t size() const { return tables_.size + (tables_.has_more ? tables_.more->size() : 0); }
+  // The op at an index below size().
   constexpr op_view operator[](size_t index) const {
     if (index < tables_.size) return tables_.op(index);
     if (index >= size()) detail::misuse("this registry has no op with that id");
@@ -29,6 +33,7 @@ class registry_view : public detail::indexed<registry_view> {
   OPSIG_DETAIL_INLINE constexpr lookup find(std::string_view name, int version = detail::newest_version) const {
     return {tables_, name, version};
   }
+  // Whether `find` would succeed.
   [[nodiscard]] constexpr bool contains(std::string_view name, int version = detail::newest_version) const {
     return static_cast<bool>(find(name, version));
   }
@@ -45,6 +50,7 @@ class registry_view : public detail::indexed<registry_view> {
   [[nodiscard]] constexpr detail::name_list children(std::string_view prefix) const {
     return detail::once<&detail::resolver::children>(detail::resolver(tables_), prefix);
   }
+  // Every alias and mount, as a list of alias_views.
   [[nodiscard]] constexpr detail::alias_buffer aliases() const {
     detail::alias_buffer all;
     tables_.each_alias(detail::alias_search::inside, "", [&](const alias_view& next) { all.push_back(next); });

@@ -39,12 +39,14 @@ struct without_search {};
 // Replaces each call of `Op` by its body, or by the one given here. The rewrite is named "expand." and the op's name.
 template <op_type Op, fixed_string Body = "">
 struct expand {
+  // The rewrite that it stands for.
   static constexpr rewrite_def def = detail::rewriting::expansion_of<Op>(Body.view());
 };
 
 // Gives each call of `Op` whose operands are all constants to `Folder`. The rewrite is named "fold." and the op's name.
 template <op_type Op, replacement_function Folder>
 struct fold {
+  // The rewrite that it stands for.
   static constexpr rewrite_def def =
       detail::rewriting::rewrite_of_op<Op>("fold").template from<Op>().to(&detail::rewriting::fold_if_constant<Folder>);
 };

@@ -7,7 +7,9 @@
 namespace opsig::inline v2 {
 
 class replacement;
+// A function for `.to`, which builds the whole right side.
 using replacement_function = void (*)(replacement&);
+// A function for `.compute`, which gives one value to the right side.
 using attribute_function = attribute (*)(rule_context&);
 
 namespace detail::rewriting {

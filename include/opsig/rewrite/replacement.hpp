@@ -5,7 +5,8 @@
 
 namespace opsig::inline v2 {
 
-// The first failure is kept, and every member stays safe to call after it. A function that gives nothing refuses.
+// What a function reads a match from, and builds the right side with. The first failure is kept, and every member stays
+// safe to call after it. A function that gives nothing refuses.
 class replacement {
   // It comes first, since Clang cannot evaluate a member template that is defined after its use.
   template <class... Parts>
@@ -14,8 +15,10 @@ class replacement {
   }
 
  public:
+  // A list of values.
   using values = detail::buffer<value_id, 8>;
 
+  // The library's own.
   constexpr replacement(detail::rewriting::node_maker& maker, const detail::rewriting::rule_view& rule,
                         const detail::rewriting::match& found, rule_context& call, values& given)
       : maker_(maker), rule_(rule), found_(found), call_(call), given_(given) {}
@@ -31,6 +34,7 @@ class replacement {
   [[nodiscard]] constexpr int version_for(std::string_view op) const {
     return detail::rewriting::version_for(op, maker_.setting.versions);
   }
+  // The rewriter's registry.
   [[nodiscard]] constexpr registry_view ops() const { return maker_.setting.ops; }
 
   // The values that `.from` bound to an input. One that is absent is false.
@@ -43,12 +47,13 @@ class replacement {
       invalid("the rewrite has no input ", detail::named(name));
     return all;
   }
+  // The same for an input that has one value.
   constexpr value_id input(std::string_view name) {
     const values all = inputs(name);
     return all.empty() ? value_id() : all[0];
   }
 
-  // The outermost call of `.from`.
+  // These give the op, the operands and the attributes of the outermost call of `.from`.
   [[nodiscard]] constexpr op_view op() const { return root().op; }
   [[nodiscard]] constexpr values operands() const { return maker_.graph.operands(root()); }
   [[nodiscard]] constexpr array_view<named_attr> attrs() const { return root().attrs; }
@@ -64,7 +69,9 @@ class replacement {
   // What the rewrite must give values for.
   [[nodiscard]] constexpr array_view<value_id> results() const { return found_.results; }
 
+  // The type of any value, be it old or new.
   [[nodiscard]] constexpr const type& type_of(value_id value) const { return maker_.graph.type_of(value); }
+  // Whether a node or the graph's outputs use the value.
   [[nodiscard]] constexpr bool is_used(value_id value) const {
     return value && maker_.graph.values[value.index].use_count != 0;
   }
@@ -95,6 +102,7 @@ class replacement {
   constexpr values begin_region(type_range arguments) {
     return padded(maker_.begin_region(arguments), arguments.size());
   }
+  // Ends that region, which yields these values.
   constexpr void end_region(array_view<value_id> yields) { maker_.end_region(yields); }
   // Adds a copy of the calls of a region of the outermost call, on these arguments, and gives what the copy yields.
   constexpr values copy_region(size_t position, array_view<value_id> arguments) {

@@ -8,12 +8,13 @@
 
 namespace opsig::inline v2 {
 
+// How a rewriter is applied.
 struct rewrite_options {
   // What is known of the graph's symbols, such as the facts that `infer_graph` left.
   facts known{};
   // The version that the graph has of a namespace, as in {"onnx", 17}. New calls of its ops get that version.
   std::vector<detail::rewriting::namespace_version> versions{};
-  // Names of rewrites, or namespaces of them. If `only` is empty, all are used that `skip` does not name.
+  // These name rewrites, or namespaces of them. If `only` is empty, all are used that `skip` does not name.
   std::vector<std::string_view> only{};
   std::vector<std::string_view> skip{};
   // What a rewrite leaves unused is always removed. This also removes the pure nodes that were unused before.
@@ -26,25 +27,30 @@ struct rewrite_options {
   detail::context_ref context{};
 };
 
-// False after an error, which leaves the graph as it was.
+// What a rewriter did.
 class rewrite_report {
  public:
+  // How often one rewrite fired.
   struct count {
+    // These are the rewrite's name and that number.
     std::string_view name;
     size_t times = 0;
   };
 
   std::vector<count> fired;  // in the rewriter's order, without those that never did
-  size_t merged_nodes = 0;
+  size_t merged_nodes = 0;   // by `merge_equal_nodes`
   size_t removed_nodes = 0;  // by `remove_dead_nodes`
 
+  // A report of no change, or of an error.
   rewrite_report() = default;
   rewrite_report(const diagnostic& error) : error_(error), is_ok_(false) {}
 
+  // False after an error, which leaves the graph as it was.
   explicit operator bool() const { return is_ok_; }
+  // What went wrong.
   [[nodiscard]] const diagnostic& error() const& OPSIG_DETAIL_VIEWED { return error_; }
   [[nodiscard]] diagnostic error() const&& { return error_; }
-  // Of a rewrite or a namespace of them; "" counts all.
+  // How often a rewrite or a namespace of them fired; "" counts all.
   [[nodiscard]] size_t times(std::string_view name = "") const {
     size_t total = 0;
     for (const count& next : fired)

@@ -57,11 +57,13 @@ struct rewrite_access;
 
 }  // namespace detail::rewriting
 
+// The definition of a rewrite. Its inputs and attributes are the variables that the left side binds.
 class rewrite_def : public op_def {
   using chars = detail::chars;
   using pattern_arg = detail::pattern_arg;
 
  public:
+  // Starts a definition, as OPSIG_REWRITE does.
   constexpr explicit rewrite_def(const chars& name, location where = location::current()) : op_def(name, where) {}
 
   // The calls that it replaces, in the text form; "_" is any one call.
@@ -137,7 +139,8 @@ class rewrite_def : public op_def {
     return *this;
   }
 
-  // The clauses of an op, so that a chain stays a rewrite. An output is a pattern for a result of `from`.
+  // These are the clauses of an op, repeated so that a chain stays a rewrite. An output is a pattern for a result of
+  // `from`.
   constexpr rewrite_def& doc(const chars& sentence) { return after(op_def::doc(sentence)); }
   constexpr rewrite_def& where(const chars& condition) { return after(op_def::where(condition)); }
   constexpr rewrite_def& type_var(const chars& name) { return after(op_def::type_var(name)); }

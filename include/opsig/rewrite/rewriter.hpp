@@ -86,14 +86,15 @@ struct OPSIG_DETAIL_HIDDEN rewriter_tables<Ops, Searches, op_list<Rewrites...>, 
 
 }  // namespace detail::rewriting
 
-// Entries are rewrites, lists of them, the types of other rewriters, `expand` and `fold`. An earlier one is tried
-// first.
+// A constant set of rewrites over a registry, which is checked while it compiles. Entries are rewrites, lists of them,
+// the types of other rewriters, `expand` and `fold`. An earlier one is tried first.
 template <const auto& Registry, class... Entries>
 class rewriter : public rewriter_view {
  public:
-  // Each once.
+  // The list of its rewrites, each once.
   using rewrites = typename detail::rewriting::listed_rewrites<Entries...>::type;
 
+  // It holds nothing but views of constant data.
   constexpr rewriter() : rewriter_view(ops::view, {tables::rules.at, tables::size}, tables::records) {}
 
  private:

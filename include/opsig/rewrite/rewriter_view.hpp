@@ -52,7 +52,9 @@ class rewriter_view {
   using runner = detail::rewriting::rule_runner<>;
 
  public:
+  // A view of no rewrites.
   constexpr rewriter_view() = default;
+  // The library's own.
   constexpr rewriter_view(const registry_view& ops, array_view<rule_view> rules,
                           const detail::rewriting::search_record* records)
       : set_{ops, rules}, records_(records) {}

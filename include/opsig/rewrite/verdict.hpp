@@ -5,6 +5,7 @@
 
 namespace opsig::inline v2 {
 
+// What the search for a counterexample came to, from worst to best.
 enum class proof : std::uint8_t {
   refuted,      // there are types for which it is wrong
   untested,     // no instance was found to try it on
@@ -13,15 +14,20 @@ enum class proof : std::uint8_t {
   proved,       // the types are equal on every instance
 };
 
+// What the search found for one rewrite.
 struct rewrite_verdict {
+  // The rewrite's name.
   std::string_view name;
+  // What the search came to.
   proof outcome = proof::untested;
   size_t instances = 0;  // on which both sides were compared
   size_t rank = 0;       // the highest among their inputs
+  // For a refuted rewrite, the types and what each side gives for them.
   text counterexample{};
 
   // False only if it is refuted.
   constexpr explicit operator bool() const { return outcome != proof::refuted; }
+  // Prints the name and the outcome in a sentence.
   constexpr void print(text& out) const {
     const detail::counted tried{instances, "instance"};
     out << name << ": ";
@@ -34,6 +40,7 @@ struct rewrite_verdict {
   }
 };
 
+// How deep `rewriter_view::search` goes.
 struct search_options {
   size_t instances = 1000;  // for each rewrite
   size_t max_run = 3;       // dimensions that one run such as *S stands for

@@ -6,9 +6,11 @@
 
 namespace opsig::inline v2 {
 
-// Refers to its links, which must outlive it, and sees what is added to them later. Only the first link keeps its ids.
+// Several registries and tables that are searched as one, in order. Refers to its links, which must outlive it, and
+// sees what is added to them later. Only the first link keeps its ids.
 class chain final : detail::link_source {
  public:
+  // The links may be given as a list or one by one.
   explicit chain(registry_view first, array_view<registry_view> later = {})
       : first_(detail::constant_part(detail::view_access::of(first))) {
     const detail::tables& all = detail::view_access::of(first);
@@ -21,6 +23,7 @@ class chain final : detail::link_source {
   chain(registry_view first, Later&&... later)
       : chain(first, array_view<registry_view>({registry_view(static_cast<Later&&>(later))...})) {}
 
+  // These give a view, which is valid while the chain lives.
   [[nodiscard]] registry_view view() const& OPSIG_DETAIL_VIEWED {
     return registry_view(detail::continued_by(first_, *this));
   }

@@ -6,12 +6,12 @@
 
 namespace opsig::inline v2 {
 
-// Each part is a `constinit const` view of a constant registry, which another source file defines. Ids run through the
-// parts in the order given.
+// One registry whose parts are compiled apart. Each part is a `constinit const` view of a constant registry, which
+// another source file defines. Ids run through the parts in the order given.
 template <const registry_view& First, const registry_view&... More>
 class OPSIG_DETAIL_HIDDEN linked_registry {
  public:
-  // All its queries go through a view.
+  // These give the view that all its queries go through.
   [[nodiscard]] static constexpr registry_view view() { return source.view(); }
   constexpr operator registry_view() const { return view(); }
 
@@ -31,7 +31,7 @@ class OPSIG_DETAIL_HIDDEN linked_properties {
   using view_type = std::remove_cvref_t<decltype(First)>;
 
  public:
-  // All its queries go through a view.
+  // These give the view that all its queries go through.
   [[nodiscard]] static constexpr view_type view() {
     return detail::property_access::linked<view_type>(Registry, parts);
   }

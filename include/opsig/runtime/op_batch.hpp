@@ -12,6 +12,7 @@ namespace opsig::inline v2 {
 
 // Rules with state, which run after the definition's own. Any number of threads may call them at once.
 struct closures {
+  // These are like the clauses of the same names. Either may be empty.
   std::function<void(rule_context&)> verify{};
   std::function<void(rule_context&)> infer{};
 };
@@ -69,9 +70,11 @@ inline void restore_origins(compiled_op& op, const std::vector<origin>& origins)
 
 }  // namespace detail
 
-// It copies all that it receives. Mistakes wait in it until a table reports them.
+// Ops and aliases that a table takes all together or not at all. It copies all that it receives. Mistakes wait in it
+// until a table reports them.
 class op_batch {
  public:
+  // Adds an op.
   op_batch& add(const op_def& def, closures rules = {}) OPSIG_DETAIL_VIEWED {
     return compile(def, std::move(rules), {});
   }
@@ -79,6 +82,7 @@ class op_batch {
   op_batch& alias(std::string_view from, std::string_view to) OPSIG_DETAIL_VIEWED {
     return add(alias_view{from, to, false});
   }
+  // Adds an alias or a mount that another registry lists.
   op_batch& add(const alias_view& alias) OPSIG_DETAIL_VIEWED {
     aliases_.push_back(std::make_shared<const detail::owned_alias>(
         detail::owned_alias{std::string(alias.from), std::string(alias.to), alias.is_mount}));

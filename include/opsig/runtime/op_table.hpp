@@ -7,19 +7,22 @@
 
 namespace opsig::inline v2 {
 
-// True if the batch was added; otherwise every reason why not.
+// What came of adding a batch or loading a plugin.
 class [[nodiscard]] batch_result {
  public:
+  // A success if the list is empty.
   explicit batch_result(std::vector<diagnostic> errors) : errors_(std::move(errors)) {}
 
+  // Whether the batch was added.
   explicit operator bool() const { return errors_.empty(); }
+  // Every reason why it was not.
   [[nodiscard]] const std::vector<diagnostic>& errors() const& OPSIG_DETAIL_VIEWED { return errors_; }
   [[nodiscard]] std::vector<diagnostic> errors() && { return std::move(errors_); }
   [[nodiscard]] std::vector<diagnostic> errors() const&& { return errors_; }
-  // The first.
+  // The first of them.
   [[nodiscard]] diagnostic error() const { return errors_.empty() ? diagnostic() : errors_.front(); }
 
-  // One a line.
+  // Prints one error a line.
   void print(text& out) const {
     detail::separator newline("\n");
     for (const diagnostic& next : errors_) out << newline() << next;
@@ -33,9 +36,11 @@ namespace detail {
 struct table_access;
 }
 
-// Any threads may read and add at once. Its views see later additions, and the ops that they give live as long as it.
+// Ops that are added while the program runs. Any threads may read and add at once. Its views see later additions, and
+// the ops that they give live as long as it.
 class op_table {
  public:
+  // An empty table.
   op_table() = default;
   // Views point at the table, so it stays where it is.
   op_table(const op_table&) = delete;
@@ -52,6 +57,7 @@ class op_table {
     return outcome;
   }
 
+  // These give a view, which is valid while the table lives.
   [[nodiscard]] registry_view view() const& OPSIG_DETAIL_VIEWED { return store_.view(); }
   operator registry_view() const& OPSIG_DETAIL_VIEWED { return view(); }
   void view() const&& = delete;

@@ -6,6 +6,7 @@
 
 namespace opsig::inline v2 {
 
+// The options of `dsl` that restrict an attribute.
 enum class constraint_kind : std::uint8_t { at_least, above, at_most, between, length, one_of };
 
 namespace detail {
@@ -26,12 +27,16 @@ constexpr int small_integer(char byte) { return static_cast<std::int8_t>(byte); 
 
 }  // namespace detail
 
+// One restriction on the values of an attribute.
 class constraint {
  public:
+  // One that restricts no declared attribute, as lists need.
   constexpr constraint() = default;
+  // The library's own.
   constexpr explicit constraint(detail::option_bytes option)
       : kind_(detail::constraint_of(option.tag())), value_(detail::decoded(option.data(), option.size())) {}
 
+  // Which option declared it.
   [[nodiscard]] constexpr constraint_kind kind() const { return kind_; }
   // The bound; [least, most] for `between` and `length`; the list of choices for `one_of`.
   [[nodiscard]] constexpr attr_view value() const { return value_; }
@@ -46,6 +51,7 @@ class constraint {
     return kind == attr_kind::integer || kind == attr_kind::floating;
   }
 
+  // Whether a value meets it.
   [[nodiscard]] OPSIG_DETAIL_INLINE constexpr bool allows(attr_view candidate) const {
     // The commonest: a small lower bound on small integers.
     const std::string_view bound = detail::encoding_of(value_);
@@ -61,6 +67,7 @@ class constraint {
     return true;
   }
 
+  // Prints it in words, such as "at least 1".
   constexpr void print(text& out) const {
     const auto ends = value_.as<list<int64_t>>();
     switch (kind_) {

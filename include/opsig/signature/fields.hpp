@@ -34,11 +34,13 @@ class field_view {
  public:
   constexpr field_view(field_table table, size_t index) : table_(table), index_(index) {}
 
-  // False for what a failed search returns; nothing else may be asked of that.
+  // Whether the field exists. It is false for what a failed search returns, and nothing else may be asked of that.
   constexpr explicit operator bool() const { return index_ < table_.size; }
+  // The name that it was declared with.
   [[nodiscard]] constexpr std::string_view name() const { return bytes().name(); }
-  // Among the fields of its kind, in definition order.
+  // Its position among the fields of its kind, in definition order.
   [[nodiscard]] constexpr size_t index() const { return index_; }
+  // The text of its `doc` option, or "".
   [[nodiscard]] constexpr std::string_view doc() const {
     return option_value(bytes().option(option_tag::doc)).as<std::string_view>();
   }
@@ -58,16 +60,20 @@ class field_view {
 
 }  // namespace detail
 
+// A region of an op. Inputs, outputs and successors have all its members too.
 class region_field : public detail::field_view {
  public:
   using field_view::field_view;
 
+  // These say whether a call has one item for it, at most one, or any number.
   [[nodiscard]] constexpr opsig::arity arity() const { return bytes().arity(); }
   [[nodiscard]] constexpr bool is_required() const { return arity() == arity::required; }
   [[nodiscard]] constexpr bool is_optional() const { return arity() == arity::optional; }
   [[nodiscard]] constexpr bool is_variadic() const { return arity() == arity::variadic; }
+  // The least number of items that a call has for it.
   [[nodiscard]] constexpr size_t min_count() const { return detail::least_count(bytes()); }
 
+  // Prints the name, with a mark if it is optional or variadic.
   constexpr void print(text& out) const {
     out << name();
     if (is_optional()) out << '?';
@@ -87,16 +93,19 @@ class successor_field : public region_field {
     return input == detail::no_input ? "" : record().fields(field_kind::input)[input].name();
   }
 
+  // Prints it as the op's signature does.
   constexpr void print(text& out) const {
     region_field::print(out);
     if (!forwards().empty()) out << '(' << forwards() << ')';
   }
 };
 
+// An input of an op.
 class input_field : public region_field {
  public:
   using region_field::region_field;
 
+  // What its operands must fit.
   [[nodiscard]] constexpr opsig::pattern pattern() const { return {record(), bytes().pattern()}; }
 
   // The properties that its operands must have, such as "contiguous".
@@ -115,6 +124,7 @@ class input_field : public region_field {
     return all;
   }
 
+  // Prints the name and the pattern.
   constexpr void print(text& out) const {
     region_field::print(out);
     out << ": " << pattern();
@@ -124,10 +134,12 @@ class input_field : public region_field {
   }
 };
 
+// An output of an op.
 class output_field : public input_field {
  public:
   using input_field::input_field;
 
+  // Where the types of its results come from.
   [[nodiscard]] constexpr opsig::origin origin() const { return bytes().origin(); }
   // The name of the input whose storage this output reuses, or "".
   [[nodiscard]] constexpr std::string_view in_place_of() const {
@@ -143,6 +155,7 @@ class output_field : public input_field {
     return option ? opsig::pattern(record(), {option.data()}) : opsig::pattern();
   }
 
+  // Prints the name and the pattern.
   constexpr void print(text& out) const {
     input_field::print(out);
     if (count()) out << " times " << count();
@@ -152,16 +165,21 @@ class output_field : public input_field {
   }
 };
 
+// An attribute of an op.
 class attr_field : public detail::field_view {
  public:
   using field_view::field_view;
 
+  // The kind of its values.
   [[nodiscard]] constexpr attr_kind kind() const { return detail::kind_of_attr(bytes()); }
+  // Whether every call must give it.
   [[nodiscard]] constexpr bool is_required() const { return bytes().arity() == arity::required; }
   // May be left out, and is then unset.
   [[nodiscard]] constexpr bool is_optional() const { return !is_required() && !has_default(); }
+  // These give the default, which is unset if it has none.
   [[nodiscard]] constexpr bool has_default() const { return static_cast<bool>(default_value()); }
   [[nodiscard]] constexpr attr_view default_value() const { return detail::default_of(table(), index()); }
+  // What restricts its values.
   [[nodiscard]] constexpr detail::buffer<constraint, 4> constraints() const {
     detail::buffer<constraint, 4> all;
     for (detail::option_bytes option = bytes().options(); option; option = option.next())
@@ -169,6 +187,7 @@ class attr_field : public detail::field_view {
     return all;
   }
 
+  // Prints the name, the kind, the default and the constraints.
   constexpr void print(text& out) const {
     out << name() << (is_optional() ? "?: " : ": ") << kind_name(kind()).view();
     if (has_default()) out << " = " << default_value();
@@ -179,12 +198,14 @@ class attr_field : public detail::field_view {
   }
 };
 
+// A type variable of an op.
 class type_var_field : public detail::field_view {
  public:
   using field_view::field_view;
 
   // Whether it ranges over whole types, and not over element types.
   [[nodiscard]] constexpr bool is_whole() const { return (bytes().flags() & detail::whole_flag) != 0; }
+  // The types that it ranges over.
   [[nodiscard]] constexpr opsig::pattern pattern() const { return {record(), bytes().pattern()}; }
   // Empty for a variable over whole types.
   [[nodiscard]] constexpr dtype_set dtypes() const { return is_whole() ? dtype_set() : bytes().pattern().members(); }
@@ -197,6 +218,7 @@ class type_var_field : public detail::field_view {
     return names;
   }
 
+  // Prints the name and the range.
   constexpr void print(text& out) const {
     out << name();
     if (promoted_from().empty()) {
@@ -213,9 +235,12 @@ class type_var_field : public detail::field_view {
 template <class Field>
 class fields : public detail::indexed<fields<Field>> {
  public:
+  // The type of an item.
   using value_type = Field;
 
+  // The library's own.
   constexpr explicit fields(detail::field_table table) : table_(table) {}
+  // These read it as a list.
   [[nodiscard]] constexpr size_t size() const { return table_.size; }
   constexpr Field operator[](size_t i) const { return Field(table_, i); }
   // A field that is false where there is none of this name.

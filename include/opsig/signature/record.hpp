@@ -13,6 +13,7 @@
 
 namespace opsig::inline v2 {
 
+// Whether a call has one item for a field, at most one, or any number.
 enum class arity : std::uint8_t { required, optional, variadic };
 
 // Where a result's type comes from.
@@ -23,8 +24,10 @@ enum class origin : std::uint8_t {
   partial,   // whatever is known; the rest is unknown unless the caller gives it
 };
 
+// What an op promises: no effect, operands that may swap, reading or writing memory, or ending a block.
 enum class trait : std::uint8_t { none = 0, pure = 1, commutative = 2, reads = 4, writes = 8, terminator = 16 };
 
+// The set of both.
 constexpr trait operator|(trait a, trait b) { return static_cast<trait>(static_cast<int>(a) | static_cast<int>(b)); }
 
 namespace detail {

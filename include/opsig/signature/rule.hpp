@@ -7,8 +7,9 @@ namespace opsig::inline v2 {
 
 class rule_context;
 
+// A verifier or an inference rule.
 using rule_function = void (*)(rule_context&);
-// Gives the unknown dtype where the two have no common type.
+// Computes the common type of two element types. Gives the unknown dtype where the two have no common type.
 using promotion_function = dtype (*)(const dtype&, const dtype&);
 
 namespace detail {

@@ -17,20 +17,26 @@ inline constexpr std::string_view body_key = "opsig.body";
 
 // Free text that a declaration attached under a key, for tools.
 struct note {
+  // These are the arguments of `.note`.
   std::string_view key{};
   std::string_view value{};
 };
 
+// All that an op declares. It is a small value that refers to constant data, or to a run-time table.
 class signature {
  public:
   // An op with no name and no fields.
   constexpr signature() : record_{detail::empty_record}, rules_(&detail::no_rule) {}
+  // The library's own.
   constexpr signature(detail::record_view record, const detail::rule* rules) : record_(record), rules_(rules) {}
 
+  // The canonical name.
   [[nodiscard]] constexpr std::string_view name() const { return record_.name(); }
+  // The version at which this definition starts to hold.
   [[nodiscard]] constexpr int since() const { return record_.since(); }
+  // The text that `.doc` gave, or "".
   [[nodiscard]] constexpr std::string_view doc() const { return extra(detail::extra_kind::doc); }
-  // The versions at which this happens, or 0.
+  // These give the versions at which the op is deprecated and removed, or 0.
   [[nodiscard]] constexpr int deprecated_in() const { return version_of(detail::extra_kind::deprecated); }
   [[nodiscard]] constexpr int removed_in() const {
     return record_.has(detail::removed_flag) ? version_of(detail::extra_kind::removed) : 0;
@@ -42,6 +48,7 @@ class signature {
     return chosen.substr(chosen.empty() ? 0 : 2);
   }
 
+  // The built-in traits, as one set.
   [[nodiscard]] constexpr trait traits() const {
     const size_t flags = detail::load8(record_.at + detail::header::flags);
     return static_cast<trait>((flags & detail::trait_mask) | (record_.features() & detail::terminator_feature));
@@ -53,7 +60,7 @@ class signature {
       if (own == wanted.name()) return true;
     return false;
   }
-  // Their names.
+  // The names of its user_traits.
   [[nodiscard]] constexpr detail::buffer<std::string_view, 4> user_traits() const {
     detail::buffer<std::string_view, 4> all;
     const detail::field_table table = record_.fields(detail::extras);
@@ -62,7 +69,7 @@ class signature {
     return all;
   }
 
-  // An op may carry one enumerator of each enum. To ask for one that it lacks stops the program.
+  // These read the op's value in an enum; it may have one for each. To ask for one that it lacks stops the program.
   template <class Enum>
   [[nodiscard]] constexpr bool has_opcode() const {
     return !opcode_bytes(detail::type_id<Enum>).empty();
@@ -81,6 +88,7 @@ class signature {
     return false;
   }
 
+  // These give the fields of each kind, in definition order.
   [[nodiscard]] constexpr fields<type_var_field> type_vars() const {
     return fields<type_var_field>(record_.fields(field_kind::type_var));
   }
@@ -96,11 +104,11 @@ class signature {
   [[nodiscard]] constexpr fields<region_field> regions() const {
     return fields<region_field>(record_.fields(field_kind::region));
   }
-
   [[nodiscard]] constexpr fields<successor_field> successors() const {
     return fields<successor_field>(record_.fields(field_kind::successor));
   }
 
+  // The conditions that `.where` and `.combinations` gave.
   [[nodiscard]] constexpr detail::buffer<pattern, 4> conditions() const {
     detail::buffer<pattern, 4> all;
     const detail::field_table table = record_.fields(detail::extras);
@@ -108,6 +116,7 @@ class signature {
       if (table[i].extra() == detail::extra_kind::condition) all.push_back({record_, table[i].pattern()});
     return all;
   }
+  // What `.note` attached.
   [[nodiscard]] constexpr detail::buffer<note, 4> notes() const {
     detail::buffer<note, 4> all;
     const detail::field_table table = record_.fields(detail::extras);

@@ -51,7 +51,7 @@ inline bool same_program(const program& a, const program& b) {
 
 }  // namespace detail
 
-// All counts but locations, comments and blank lines. Floats compare bit for bit.
+// Compares everything but locations, comments and blank lines. Floats compare bit for bit.
 inline bool operator==(const program& a, const program& b) { return detail::once<&detail::same_program>(a, b); }
 
 }  // namespace opsig::inline v2

@@ -10,8 +10,9 @@
 
 namespace opsig::inline v2 {
 
-// True if there is no error.
+// What infer_program found.
 struct inferred_program {
+  // One for each call that is wrong by itself, and not through an earlier error.
   std::vector<diagnostic> errors;
   // What the calls outside functions and those of the entry function need of their symbols.
   std::vector<requirement> requirements;
@@ -22,6 +23,7 @@ struct inferred_program {
   // Fresh symbols up to this number are names that the program uses.
   size_t own_symbols = 0;
 
+  // Whether there is no error.
   explicit operator bool() const { return errors.empty(); }
 };
 
@@ -103,7 +105,8 @@ inline inferred_program infer_whole(const program& source, facts& given) {
 
 }  // namespace detail
 
-// It reads the facts, and adds what the program requires. The program stays as it is.
+// Infers a program as a whole, across its functions. It reads the facts, and adds what the program requires. The
+// program stays as it is.
 [[nodiscard]] inline inferred_program infer_program(const program& source, facts& given) {
   return detail::once<&detail::infer_whole>(source, given);
 }

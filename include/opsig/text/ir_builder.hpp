@@ -6,19 +6,24 @@
 
 namespace opsig::inline v2 {
 
-// It makes calls of ops, and stops at the first error, so the IR never gets an invalid node. The adapter knows nothing
-// of functions, constants or inputs: derive from this and add those members of a program_builder that the IR has.
+// A program_builder for any IR that has an adapter. It makes calls of ops, and stops at the first error, so the IR
+// never gets an invalid node. The adapter knows nothing of functions, constants or inputs: derive from this and add
+// those members of a program_builder that the IR has.
 template <class Node>
 class ir_builder {
   static_assert(detail::adapter_serves<Node, detail::adapter_use::build>);
   using ir = adapter<Node>;
 
  public:
+  // The handle of a value in that IR.
   using value = typename ir::value;
+  // Makes a call of anything but a known op an error.
   static constexpr bool only_known_ops = true;
 
+  // The graph must outlive the builder.
   constexpr explicit ir_builder(typename ir::graph& into OPSIG_DETAIL_VIEWED) : graph_(&into) {}
 
+  // These are as program_builder describes them.
   constexpr array_view<value> add_call(const call_site<value>& site) OPSIG_DETAIL_VIEWED {
     if (site.region_count > regions_.size()) detail::misuse("end_block must give each region to add_region");
     const size_t first_region = regions_.size() - site.region_count;

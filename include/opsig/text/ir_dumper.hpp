@@ -8,8 +8,9 @@
 
 namespace opsig::inline v2 {
 
-// Handles must be ordered by std::less. The adapter may have name_of(value), and with regions needs nodes(region).
-// Text has no blocks to branch to, so the successors of a node become an attribute that lists their labels.
+// Copies nodes of the user's IR into a program, for printing. Handles must be ordered by std::less. The adapter may
+// have name_of(value), and with regions needs nodes(region). Text has no blocks to branch to, so the successors of a
+// node become an attribute that lists their labels.
 template <class Node>
 class ir_dumper {
   static_assert(detail::adapter_serves<Node>);
@@ -17,8 +18,10 @@ class ir_dumper {
   using value = typename ir::value;
 
  public:
+  // The program must outlive the dumper.
   explicit ir_dumper(program& out OPSIG_DETAIL_VIEWED) : out_(out) {}
 
+  // Makes a range of values the parameters of the block that the program has begun.
   template <class Values>
   void add_parameters(Values&& parameters) {
     for (size_t i = 0; i != std::size(parameters); ++i)
@@ -56,6 +59,7 @@ class ir_dumper {
                                             .where = seen.get().where});
     for (size_t i = 0; i != made.size(); ++i) ids_[results[i]] = made[i];
   }
+  // Adds a `return` of a range of values.
   template <class Values>
   void add_return(Values&& returned) {
     out_.add_return(ids_of(returned));

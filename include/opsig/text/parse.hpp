@@ -18,7 +18,7 @@ constexpr program_report read_program(std::string_view source, const registry_vi
 
 }  // namespace detail
 
-// Builds nothing. OPSIG_CHECK takes the result.
+// Checks program text, and builds nothing. OPSIG_CHECK takes the result.
 constexpr program_report check_program(std::string_view source, const registry_view& ops,
                                        const parse_options& options = {}) {
   detail::null_sink discarded;

@@ -9,6 +9,7 @@
 
 namespace opsig::inline v2 {
 
+// How program text is read.
 struct parse_options {
   // The name that locations carry.
   std::string_view file{};

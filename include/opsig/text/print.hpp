@@ -282,7 +282,7 @@ inline text print_whole(const program& source) {
 
 }  // namespace detail
 
-// Reading the text gives an equal program, with the same ops and host bindings.
+// The canonical text of a program. Reading the text gives an equal program, with the same ops and host bindings.
 [[nodiscard]] inline text print_program(const program& source) { return detail::once<&detail::print_whole>(source); }
 
 }  // namespace opsig::inline v2

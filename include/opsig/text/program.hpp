@@ -6,17 +6,23 @@
 
 namespace opsig::inline v2 {
 
-// It copies what it is given, and only grows. A value used outside its block is a mistake in the caller, and aborts.
+// A plain IR of blocks, statements and values, as program text describes them. It copies what it is given, and only
+// grows. A value used outside its block is a mistake in the caller, and aborts.
 class program {
  public:
+  // The handle of a value.
   using value = value_id;
 
+  // The statements of one block, in order.
   class statement_range : public detail::indexed<statement_range> {
    public:
+    // The type of an item.
     using value_type = statement;
 
+    // The library's own.
     statement_range(const program& owner OPSIG_DETAIL_VIEWED, block_id block)
         : data_(owner.data_.get()), block_(block) {}
+    // These read it as a list.
     [[nodiscard]] size_t size() const { return data_->blocks.at(block_.index).records.size(); }
     statement operator[](size_t i) const { return data_->view(data_->blocks.at(block_.index).records.at(i)); }
 
@@ -30,34 +36,43 @@ class program {
     std::shared_ptr<const detail::program_data> kept_alive_;
   };
 
+  // An empty program. The ops must outlive it.
   explicit program(const registry_view& registry) : data_(std::make_shared<detail::program_data>(registry)) {}
   program(program&&) noexcept = default;
   program& operator=(program&&) noexcept = default;
   ~program() = default;
 
+  // The ops that its calls refer to.
   [[nodiscard]] const registry_view& ops() const& OPSIG_DETAIL_VIEWED { return data_->ops; }
   [[nodiscard]] registry_view ops() const&& { return data_->ops; }
+  // Every value, in order of definition.
   [[nodiscard]] value_range values() const { return {0, static_cast<std::uint32_t>(data_->values.size())}; }
+  // The name of a value, which may be empty.
   [[nodiscard]] std::string_view name_of(value v) const OPSIG_DETAIL_VIEWED {
     return v ? data_->values.at(v.index).name : "";
   }
-  // A function, or an extern that has a signature, is of type !func.
+  // The type of a value. A function, or an extern that has a signature, is of type !func.
   [[nodiscard]] const type& type_of(value v) const& OPSIG_DETAIL_VIEWED {
     return v ? *data_->values.at(v.index).type : detail::none_type;
   }
   [[nodiscard]] type type_of(value v) const&& { return type_of(v); }
+  // Where a value is defined.
   [[nodiscard]] location where(value v) const OPSIG_DETAIL_VIEWED {
     return data_->expand(data_->values.at(v.index).place);
   }
+  // The block that defines a value.
   [[nodiscard]] block_id block_of(value v) const { return data_->values.at(v.index).block; }
 
+  // The statements of a block; by default those of the file.
   [[nodiscard]] statement_range statements(block_id block = {}) const& OPSIG_DETAIL_VIEWED { return {*this, block}; }
   // The range of a temporary program keeps its statements alive.
   [[nodiscard]] statement_range statements(block_id block = {}) const&& { return {data_, block}; }
+  // The values that a function or a region takes.
   [[nodiscard]] value_range parameters(block_id block) const {
     const detail::extent kept = data_->blocks.at(block.index).parameters;
     return {kept.first, kept.size};
   }
+  // The operands of a block's `return`.
   [[nodiscard]] array_view<value> returned(block_id block) const OPSIG_DETAIL_VIEWED {
     return data_->blocks.at(block.index).returned.of(data_->uses);
   }
@@ -96,6 +111,7 @@ class program {
     data.keep_groups(added, site);
     return {added.results.first, added.results.size};
   }
+  // These add the other things that a program can hold, as program_builder describes them.
   value add_constant(const attribute& content, const variable& result, location place = {}) {
     record& added = data_->add(statement_kind::constant, place);
     added.attrs = {static_cast<std::uint32_t>(data_->all_attrs.size()), 1};
@@ -135,7 +151,7 @@ class program {
     data_->current().returned = added.operands;
     data_->current().has_returned = true;
   }
-  // The captures follow from the statements, so they need not be given.
+  // Ends a function or a region. The captures follow from the statements, so they need not be given.
   void end_block(array_view<value> /*captures*/ = {}) {
     if (is_in_file() || !data_->current().waiting.empty()) detail::misuse("no block is open, or a region has no call");
     const block_id ended = data_->open_blocks.back();
@@ -143,16 +159,18 @@ class program {
     data_->open_blocks.pop_back();
     if (!data_->blocks[ended.index].function) data_->current().waiting.push_back(ended);
   }
+  // Adds a `use` statement.
   void add_use(std::string_view path, int version = 0, location place = {}) {
     record& added = data_->add(statement_kind::use, place);
     added.subject = data_->subjects.keep({data_->strings.keep(path), version});
   }
-  // `comment` is what follows the '#'.
+  // Adds a comment, which is what follows the '#'.
   void add_comment(std::string_view comment, bool trailing = false) {
     while (!comment.empty() && detail::is_blank(comment.back())) comment.remove_suffix(1);
     record& added = data_->add(trailing ? statement_kind::trailing_comment : statement_kind::comment, {});
     added.subject = data_->subjects.keep({data_->strings.keep(comment)});
   }
+  // Adds a blank line, which only printing sees.
   void add_blank_line() { data_->add(statement_kind::blank_line, {}); }
 
  private:

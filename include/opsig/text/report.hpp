@@ -18,9 +18,11 @@ constexpr size_t display_width(char first) {
 }
 }  // namespace detail
 
-// Prints as a compiler's error does: "file:line:column: error: message [code]", the line, and a caret.
+// A diagnostic with the line of text that it is about. Prints as a compiler's error does: "file:line:column: error:
+// message [code]", the line, and a caret.
 class source_error : public diagnostic {
  public:
+  // These make one that shows no line, or the line of `source` around an offset.
   constexpr source_error() = default;
   constexpr explicit source_error(const diagnostic& error) : diagnostic(error) {}
   constexpr source_error(const diagnostic& error, std::string_view source, size_t offset) : diagnostic(error) {
@@ -46,6 +48,7 @@ class source_error : public diagnostic {
     return out << '^';
   }
 
+  // Prints the message, the line and the caret.
   constexpr void print(text& out) const {
     if (where()) out << where() << ": ";
     out << "error: " << message().view() << " [" << code_name(code()) << "]\n";
@@ -68,19 +71,22 @@ class source_error : public diagnostic {
   size_t caret_ = 0;
 };
 
-// True if the program has no error. As a range, its errors in source order.
+// The errors of a program, in source order.
 class [[nodiscard]] program_report : public detail::indexed<program_report> {
  public:
+  // The type of an item.
   using value_type = source_error;
 
+  // Whether the program has no error.
   constexpr explicit operator bool() const { return errors_.empty(); }
+  // These read it as a list.
   [[nodiscard]] constexpr size_t size() const { return errors_.size(); }
   constexpr const source_error& operator[](size_t i) const& OPSIG_DETAIL_VIEWED {
     if (i >= size()) detail::misuse("this report has no error with that index");
     return errors_[i];
   }
   constexpr source_error operator[](size_t i) const&& { return (*this)[i]; }
-  // The first one.
+  // The first error.
   [[nodiscard]] constexpr diagnostic error() const {
     if (errors_.empty()) return {};
     return errors_[0];
@@ -90,8 +96,10 @@ class [[nodiscard]] program_report : public detail::indexed<program_report> {
   // Whether the builder got all that was written: true for a program that is merely invalid, false after a syntax
   // error or an unknown name. Only then does printing it lose nothing.
   [[nodiscard]] constexpr bool is_complete() const { return complete_; }
+  // The number of calls that were checked.
   [[nodiscard]] constexpr size_t call_count() const { return calls_; }
 
+  // Prints every error.
   constexpr void print(text& out) const {
     for (const source_error& next : errors_) out << next;
     if (omitted_ != 0) out << "and " << detail::counted{omitted_, "more error"} << '\n';

@@ -5,13 +5,16 @@
 
 namespace opsig::inline v2 {
 
+// The version of program text that this release writes, and the newest that it reads.
 inline constexpr int text_format_version = 1;
 
+// The further limits of program text.
 namespace limits {
-inline constexpr size_t source_bytes = size_t{256} << 20;
-inline constexpr size_t uses = 256;       // `use` statements in force at once
-inline constexpr size_t errors = 10'000;  // that one report keeps
-// A few bytes can stand for many values or checks. A program may have this many beyond those that its size explains.
+inline constexpr size_t source_bytes = size_t{256} << 20;  // bytes of program text
+inline constexpr size_t uses = 256;                        // `use` statements in force at once
+inline constexpr size_t errors = 10'000;                   // that one report keeps
+// These bound the work: a few bytes can stand for many values or checks, and a program may have this many beyond those
+// that its size explains.
 inline constexpr size_t extra_values = 500'000;
 inline constexpr size_t requirement_checks = 1'000'000;
 }  // namespace limits

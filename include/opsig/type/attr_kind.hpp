@@ -5,6 +5,7 @@
 
 namespace opsig::inline v2 {
 
+// The kinds of attribute values. Those in the plural are lists.
 enum class attr_kind : std::uint8_t {
   unset,
   boolean,
@@ -29,6 +30,7 @@ enum class attr_kind : std::uint8_t {
   integer_lists = 34,
 };
 
+// Whether the values of a kind are lists.
 constexpr bool is_list(attr_kind kind) { return kind >= attr_kind::booleans; }
 
 namespace detail {
@@ -52,7 +54,7 @@ constexpr bool converts(attr_kind found, attr_kind wanted) {
 
 }  // namespace detail
 
-// "int", "list<float>".
+// The kind as messages spell it, such as "int" or "list<float>".
 constexpr text kind_name(attr_kind kind) {
   if (is_list(kind)) return to_text("list<", kind_name(detail::item_kind(kind)).view(), '>');
   return text(kind > attr_kind::map ? "?" : detail::attr_kind_names[static_cast<size_t>(kind)]);
@@ -60,16 +62,21 @@ constexpr text kind_name(attr_kind kind) {
 
 // A bytes attribute, as opposed to a string.
 struct bytes {
+  // A view of the bytes.
   std::string_view data{};
 
+  // Compares the bytes.
   friend constexpr bool operator==(const bytes&, const bytes&) = default;
 };
 
-// A tensor attribute. `data` has the elements in row-major order, little-endian, or is empty where they are elsewhere.
+// A tensor attribute.
 struct tensor {
+  // The element type and the shape.
   opsig::type type{};
+  // A view of the elements in row-major order, little-endian. It is empty where they are elsewhere.
   std::string_view data{};
 
+  // Compares the types and the bytes.
   friend constexpr bool operator==(const tensor&, const tensor&) = default;
 };
 

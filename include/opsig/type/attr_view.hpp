@@ -42,15 +42,18 @@ constexpr std::string_view encoding_of(const attr_view& value);
 constexpr attr_view watched(attr_view value, size_t attr, attr_misread& watcher);
 }  // namespace detail
 
-// Valid while the attribute or signature that it came from lives. Read as another kind, it gives zero or empty, and
-// in a rule it rejects the call.
+// A view of an attribute's value. Valid while the attribute or signature that it came from lives. Read as another kind,
+// it gives zero or empty, and in a rule it rejects the call.
 class attr_view {
  public:
+  // An unset value.
   constexpr attr_view() = default;
 
+  // The kind of the value, or `unset`.
   [[nodiscard]] constexpr attr_kind kind() const {
     return size_ == 0 ? attr_kind::unset : static_cast<attr_kind>(*bytes_);
   }
+  // Whether it is set.
   constexpr explicit operator bool() const { return size_ != 0; }
   // The items of a list or the entries of a map.
   [[nodiscard]] constexpr size_t size() const {
@@ -60,8 +63,8 @@ class attr_view {
     return is_list(kind()) ? detail::load32(bytes_ + 1) : 0;
   }
 
-  // T is bool, an integer or float type, std::string_view, dtype, type, bytes, tensor, attr_map, or a list of one.
-  // std::string and std::vector serve too, and own a copy; so does a type that has an attr_adapter.
+  // Reads the value. T is bool, an integer or float type, std::string_view, dtype, type, bytes, tensor, attr_map, or a
+  // list of one. std::string and std::vector serve too, and own a copy; so does a type that has an attr_adapter.
   template <detail::adapted T>
   [[nodiscard]] constexpr T as() const {
     return attr_adapter<T>::from(as<typename attr_adapter<T>::stored>());
@@ -99,6 +102,7 @@ class attr_view {
       }
     }
   }
+  // The same, but `fallback` if it is unset.
   template <class T>
   [[nodiscard]] constexpr T value_or(const T& fallback) const {
     return *this ? as<T>() : fallback;
@@ -108,6 +112,7 @@ class attr_view {
   friend constexpr bool operator==(attr_view a, attr_view b) {
     return detail::encoding_of(a) == detail::encoding_of(b);
   }
+  // Prints it as program text spells it.
   constexpr void print(text& out) const { detail::once<&attr_view::print_value>(*this, out); }
 
  private:
@@ -170,9 +175,12 @@ constexpr attr_view nested_item(attr_view container, size_t i) {
 template <class T>
 class list : public detail::indexed<list<T>> {
  public:
+  // The type of an item.
   using value_type = T;
 
+  // An empty list.
   constexpr list() = default;
+  // These read it as a list.
   [[nodiscard]] constexpr size_t size() const { return size_; }
   constexpr T operator[](size_t i) const {
     if constexpr (detail::adapted<T>)
@@ -207,12 +215,16 @@ class list : public detail::indexed<list<T>> {
 // A view of named attributes, in the order in which they were given.
 class attr_map : public detail::indexed<attr_map> {
  public:
+  // One entry.
   struct value_type {
+    // These are its key and its value.
     std::string_view name;
     attr_view value;
   };
 
+  // An empty map.
   constexpr attr_map() = default;
+  // These read it as a list of entries.
   [[nodiscard]] constexpr size_t size() const { return container_.size(); }
   constexpr value_type operator[](size_t i) const {
     return i < size() ? value_type{detail::nested_item(container_, 2 * i).as<std::string_view>(),

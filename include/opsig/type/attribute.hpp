@@ -25,10 +25,12 @@ constexpr bool reads_as_view() {
 
 }  // namespace detail
 
+// A value of any attribute kind, which owns its content.
 class attribute {
  public:
   // Unset.
   constexpr attribute() {}  // NOLINT(modernize-use-equals-default): "= default" would zero the buffer
+  // A copy of a viewed value.
   constexpr attribute(attr_view other) { put(detail::encoding_of(other)); }
   // From a value of any kind, or a range of such values.
   template <class T>
@@ -48,6 +50,7 @@ class attribute {
 
   // For kinds known only at run time. Unset if `kind` is no list, or an item does not convert to its items' kind.
   static constexpr attribute list_of(attr_kind kind, array_view<attribute> items = {});
+  // A map of these entries, in this order.
   static constexpr attribute map_of(array_view<named_attr> entries);
   // The same without braces, which GCC 12 cannot evaluate outside a function: map_of("a"_attr = 1, "b"_attr = 2).
   template <class... Entries>
@@ -56,10 +59,12 @@ class attribute {
     return map_of(array_view<named_attr>{std::initializer_list<named_attr>{entries...}});
   }
 
+  // These give a view, which is valid until the attribute changes or dies.
   [[nodiscard]] constexpr attr_view view() const OPSIG_DETAIL_VIEWED {
     return detail::decoded(bytes_.data(), bytes_.size());
   }
   constexpr operator attr_view() const OPSIG_DETAIL_VIEWED { return view(); }
+  // These are as in attr_view.
   constexpr explicit operator bool() const { return !bytes_.empty(); }
   [[nodiscard]] constexpr attr_kind kind() const { return view().kind(); }
   [[nodiscard]] constexpr size_t size() const { return view().size(); }
@@ -73,8 +78,10 @@ class attribute {
     return view().as<T>();
   }
 
+  // Compares kinds and contents. Floats compare bit for bit.
   friend constexpr bool operator==(const attribute& a, const attribute& b) { return a.bytes_ == b.bytes_; }
   friend constexpr bool operator==(const attribute& a, attr_view b) { return a.view() == b; }
+  // Prints it as program text spells it.
   constexpr void print(text& out) const { view().print(out); }
 
  private:
@@ -181,11 +188,14 @@ class attribute {
   detail::buffer<char, 80> bytes_;
 };
 
-// An attribute of a call. The name is a view; an unset value counts as not given.
+// An attribute of a call.
 struct named_attr {
+  // A view of the name.
   std::string_view name{};
+  // An unset value counts as not given.
   attribute value{};
 
+  // Compares the names and the values.
   friend constexpr bool operator==(const named_attr&, const named_attr&) = default;
 };
 

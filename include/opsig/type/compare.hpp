@@ -5,6 +5,7 @@
 
 namespace opsig::inline v2 {
 
+// How one size may relate to another.
 enum class relation : std::uint8_t {
   equal,
   not_equal,
@@ -91,6 +92,7 @@ OPSIG_DETAIL_NOINLINE constexpr truth compare_symbolic(const dim& a, relation ho
 
 }  // namespace detail
 
+// Whether a relation holds, by the form of the two sizes alone. `facts::decide` knows more.
 constexpr truth compare(const dim& a, relation how, const dim& b) {
   if (a.is_constant() && b.is_constant()) [[likely]]
     return detail::truth_of(detail::holds(a.value(), how, b.value()));

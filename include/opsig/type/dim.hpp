@@ -12,12 +12,13 @@ namespace detail {
 struct dim_access;
 }  // namespace detail
 
-// Arithmetic is checked: overflow and division by zero give an invalid dim, which spreads like a NaN and which
-// inference turns into a diagnostic.
+// The size of a dimension: a number, an expression over symbols, or unknown. Arithmetic is checked: overflow and
+// division by zero give an invalid dim, which spreads like a NaN and which inference turns into a diagnostic.
 class dim {
  public:
   // Unknown; prints as "?".
   constexpr dim() {}  // NOLINT(modernize-use-equals-default): "= default" would zero the room
+  // A constant.
   template <detail::builtin_integer T>
   constexpr dim(T value) : value_(static_cast<int64_t>(value)), state_(state::constant) {
     if constexpr (std::is_unsigned_v<T> && sizeof(T) >= sizeof(int64_t))
@@ -49,14 +50,18 @@ class dim {
     return from(single);
   }
 
+  // Whether it is a number.
   [[nodiscard]] constexpr bool is_constant() const { return state_ == state::constant; }
-  // Constant or symbolic.
+  // Whether it is a number or an expression over symbols.
   [[nodiscard]] constexpr bool is_known() const { return state_ != state::special; }
+  // False after an overflow or a division by zero.
   [[nodiscard]] constexpr bool is_valid() const { return is_known() || value_ == detail::unknown_word; }
+  // The number. If it is none, the program stops with a message.
   [[nodiscard]] constexpr int64_t value() const {
     if (!is_constant()) detail::misuse("dim::value() of a dim that is not constant; test is_constant() first");
     return value_;
   }
+  // The number, or the fallback if it is none.
   [[nodiscard]] constexpr int64_t value_or(int64_t fallback) const { return is_constant() ? value_ : fallback; }
 
   // The same canonical form. To ask whether two dims have the same value, use compare().
@@ -65,17 +70,21 @@ class dim {
            (a.state_ != state::expression || detail::compare_words(a.terms(), b.terms()) == 0);
   }
 
+  // These give the canonical form of the result, which is unknown if it depends on an unknown operand.
   friend constexpr dim operator+(const dim& a, const dim& b) { return apply(detail::arithmetic::add, a, b); }
   friend constexpr dim operator-(const dim& a, const dim& b) { return apply(detail::arithmetic::subtract, a, b); }
   friend constexpr dim operator*(const dim& a, const dim& b) { return apply(detail::arithmetic::multiply, a, b); }
-  // Rounds down, and the remainder has the sign of `b`.
+  // These round the quotient down, so the remainder has the sign of `b`.
   friend constexpr dim operator/(const dim& a, const dim& b) { return apply(detail::arithmetic::divide, a, b); }
   friend constexpr dim operator%(const dim& a, const dim& b) { return apply(detail::arithmetic::remainder, a, b); }
+  // The negation.
   friend constexpr dim operator-(const dim& a) { return dim(0) - a; }
+  // These assign the result of the same arithmetic.
   constexpr dim& operator+=(const dim& other) & { return *this = *this + other; }
   constexpr dim& operator-=(const dim& other) & { return *this = *this - other; }
   constexpr dim& operator*=(const dim& other) & { return *this = *this * other; }
 
+  // Prints the canonical form, such as "2*N + 1".
   constexpr void print(text& out) const {
     if (is_constant()) {
       out << value_;
@@ -206,7 +215,7 @@ struct dim_access {
 
 }  // namespace detail
 
-// The parentheses keep macros of these names from expanding.
+// These give the smaller and the larger of two. The parentheses keep macros of these names from expanding.
 constexpr dim(min)(const dim& a, const dim& b) { return detail::dim_access::apply(detail::arithmetic::minimum, a, b); }
 constexpr dim(max)(const dim& a, const dim& b) { return detail::dim_access::apply(detail::arithmetic::maximum, a, b); }
 

@@ -5,6 +5,7 @@
 
 namespace opsig::inline v2 {
 
+// The families of element types.
 enum class dtype_class : std::uint8_t {
   unknown,
   boolean,
@@ -71,8 +72,10 @@ constexpr size_t builtin_dtype_id(const char* name, size_t size) {
 
 }  // namespace detail
 
+// The element type of a tensor: a built-in one, or a user's own.
 class dtype {
  public:
+  // The most characters that the name of a user's type may have.
   static constexpr size_t max_name = 30;
 
   // The unknown element type, which prints as "?".
@@ -99,12 +102,15 @@ class dtype {
     return found;
   }
 
+  // Whether it is known.
   constexpr explicit operator bool() const { return id_ != 0; }
-  // A user's name is a view of this object.
+  // The name as text spells it. A user's name is a view of this object.
   [[nodiscard]] constexpr std::string_view name() const OPSIG_DETAIL_VIEWED {
     return is_builtin() || id_ == 0 ? detail::dtype_rows[id_].name : std::string_view(name_, name_size_);
   }
+  // Whether it is known, and not a user's own.
   [[nodiscard]] constexpr bool is_builtin() const { return id_ != 0 && id_ != detail::user_dtype_id; }
+  // These say which family it is in. Integers are signed or unsigned ones, without `bool`.
   [[nodiscard]] constexpr dtype_class category() const {
     return id_ == detail::user_dtype_id ? dtype_class::other : detail::dtype_rows[id_].category;
   }
@@ -112,14 +118,16 @@ class dtype {
   [[nodiscard]] constexpr bool is_integer() const {
     return category() == dtype_class::signed_int || category() == dtype_class::unsigned_int;
   }
-  // Of one block. 0 where elements have no fixed width, or opsig does not know it.
+  // The bits of one block. 0 where elements have no fixed width, or opsig does not know it.
   [[nodiscard]] constexpr int bits() const { return is_builtin() ? detail::dtype_rows[id_].bits : bits_; }
   // How many elements are stored together.
   [[nodiscard]] constexpr int block() const { return block_ == 0 ? 1 : block_; }
 
+  // Compares the names.
   friend constexpr bool operator==(const dtype& a, const dtype& b) {
     return a.id_ == b.id_ && (a.id_ != detail::user_dtype_id || a.name() == b.name());
   }
+  // Prints the name.
   constexpr void print(text& out) const { out << name(); }
 
  private:
@@ -142,6 +150,7 @@ constexpr size_t detail::id_of(const dtype& element) { return element.id_; }
 
 // Each number is a row of dtype_rows, which tests/type/type.cpp holds.
 namespace dsl {
+// These are the built-in element types.
 inline constexpr dtype boolean = detail::builtin_dtype(1);
 inline constexpr dtype f16 = detail::builtin_dtype(2);
 inline constexpr dtype bf16 = detail::builtin_dtype(3);

@@ -75,16 +75,21 @@ struct set_access;
 
 }  // namespace detail
 
+// A set of element types.
 class dtype_set {
  public:
   // A user's own types that one set can name.
   static constexpr size_t max_user_types = 64;
 
+  // The empty set, or that of one type.
   constexpr dtype_set() = default;
   constexpr dtype_set(const dtype& member) { add(member); }
 
+  // Whether it has every type, users' own included.
   [[nodiscard]] constexpr bool is_any() const { return mask_ == detail::every_dtype; }
+  // Whether it has no type.
   [[nodiscard]] constexpr bool empty() const { return mask_ == 0 && user_count_ == 0; }
+  // Whether it has this type.
   [[nodiscard]] constexpr bool contains(const dtype& element) const {
     if (element && (mask_ >> detail::id_of(element) & 1) != 0) return true;
     return detail::id_of(element) == detail::user_dtype_id && find_user_type(element.name()) != user_count_;
@@ -98,16 +103,19 @@ class dtype_set {
     return all;
   }
 
+  // Adds the members of another set.
   constexpr dtype_set& operator|=(const dtype_set& other) {
     mask_ |= other.mask_;
     if (other.lost_member_) lost_member_ = true;
     for (size_t i = 0; i < other.user_count_; ++i) add_user_type(other.users_[i]);
     return *this;
   }
+  // Whether both have the same members.
   friend constexpr bool operator==(const dtype_set& a, const dtype_set& b) {
     return a.mask_ == b.mask_ && (a.is_any() || a.members() == b.members());
   }
 
+  // Prints it as a pattern spells it, such as "f16|f32".
   constexpr void print(text& out) const {
     detail::separator bar("|");
     if (is_any()) {
@@ -119,6 +127,7 @@ class dtype_set {
 
  private:
   friend struct detail::set_access;
+  // The union with one more type.
   friend constexpr dtype_set operator|(dtype_set a, const dtype& b);
 
   constexpr void add(const dtype& member) {
@@ -163,8 +172,9 @@ class dtype_set {
   detail::user_type_row users_[max_user_types]{};
 };
 
+// The union.
 constexpr dtype_set operator|(dtype_set a, const dtype_set& b) { return a |= b; }
-// The usual case, without making a set of `b`.
+// The same for the usual case, without making a set of `b`.
 constexpr dtype_set operator|(dtype_set a, const dtype& b) {
   a.add(b);
   return a;
@@ -226,7 +236,9 @@ constexpr dtype promote(const dtype& a, const dtype& b) {
 }
 
 namespace dsl {
+// Every element type, users' own included.
 inline constexpr dtype_set any = detail::set_access::make(detail::every_dtype);
+// These are the usual sets, whose members docs/patterns.md lists.
 inline constexpr dtype_set floats = detail::set_access::make(detail::float_mask);
 inline constexpr dtype_set signed_ints = detail::set_access::make(detail::signed_mask);
 inline constexpr dtype_set unsigned_ints = detail::set_access::make(detail::unsigned_mask);

@@ -151,6 +151,6 @@ struct attr_adapter<E> {
   }                                                                                  \
   static_assert(::opsig::detail::named_enum<E>, "opsig: name the enumerators of " #E " in the enum's own namespace")
 
-// Each names an enum's enumerators, once, in the enum's namespace. The enumerators of a set of flags are its bits.
+// These name an enum's enumerators, once, in the enum's namespace. The enumerators of a set of flags are its bits.
 #define OPSIG_ENUM(E, ...) OPSIG_DETAIL_ENUMERATORS(false, #__VA_ARGS__, E, __VA_ARGS__)
 #define OPSIG_FLAGS(E, ...) OPSIG_DETAIL_ENUMERATORS(true, #__VA_ARGS__, E, __VA_ARGS__)

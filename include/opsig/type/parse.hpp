@@ -301,6 +301,7 @@ constexpr result<type> read_whole_type(std::string_view source) {
 
 }  // namespace detail
 
+// Reads a type such as "f32[N, 3]", while compiling or at run time.
 constexpr result<type> parse_type(std::string_view source) { return detail::once<&detail::read_whole_type>(source); }
 
 namespace detail {
@@ -331,6 +332,7 @@ OPSIG_DETAIL_HIDDEN inline constexpr literal_words<N> literal_storage = words_of
 
 inline namespace literals {
 
+// Reads a type while compiling, so a mistake in it is a compile error.
 template <fixed_string Source>
 constexpr type operator""_t() {
   constexpr size_t small = detail::inline_type_words;

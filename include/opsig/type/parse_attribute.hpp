@@ -198,6 +198,7 @@ class attribute_reader {
 
 }  // namespace detail
 
+// Reads the value of an attribute as program text spells it.
 constexpr result<attribute> parse_attribute(std::string_view source) {
   detail::scanner in(source);
   attribute parsed;

@@ -89,10 +89,13 @@ struct shape_access;
 
 }  // namespace detail
 
+// A list of dims, which owns them.
 class shape : public detail::indexed<shape> {
  public:
+  // The type of an item.
   using value_type = dim;
 
+  // The shape of a scalar, or that of the dims in braces.
   constexpr shape() {}  // NOLINT(modernize-use-equals-default): "= default" would zero the buffers
   constexpr shape(std::initializer_list<dim> dims) {
     for (const dim& d : dims) push_back(d);
@@ -103,22 +106,25 @@ class shape : public detail::indexed<shape> {
   constexpr explicit shape(const Range& dims) {
     for (const auto& d : dims) push_back(d);
   }
+  // A shape of `count` equal dims, which are unknown by default.
   static constexpr shape filled(size_t count, const dim& each = {}) {
     shape out;
     out.store_.words.append_copies(count, detail::dim_access::store(each, out.store_.pool));
     return out;
   }
 
+  // The rank.
   [[nodiscard]] constexpr size_t size() const { return store_.words.size(); }
   // Unknown past the end, so that a rule stays safe on a call that it is about to reject.
   constexpr dim operator[](size_t i) const { return i < size() ? store_.get(i) : dim(); }
 
+  // These add dims at the end.
   constexpr void push_back(const dim& d) { store_.push_back(d); }
   constexpr void append(const shape& more) {
     if (this == &more) return append(shape(more));
     store_.append(more.store_.span());
   }
-  // These three do nothing past the end.
+  // These replace, insert or remove one dim. They do nothing past the end.
   constexpr void set(size_t i, const dim& d) {
     if (i < size()) store_.set(i, d);
   }
@@ -138,11 +144,13 @@ class shape : public detail::indexed<shape> {
     if (from < to) out.store_.append(store_.span().slice(from, to - from));
     return out;
   }
+  // Whether every dim is a number.
   [[nodiscard]] constexpr bool is_static() const {
     for (size_t i = 0; i < size(); ++i)
       if (!store_.get(i).is_constant()) return false;
     return true;
   }
+  // These multiply or add all the dims.
   [[nodiscard]] constexpr dim product() const { return store_.span().product(); }
   [[nodiscard]] constexpr dim sum() const {
     dim total = 0;
@@ -150,11 +158,13 @@ class shape : public detail::indexed<shape> {
     return total;
   }
 
+  // Whether each dim has the same canonical form in both.
   friend constexpr bool operator==(const shape& a, const shape& b) {
     for (size_t i = 0; i < a.size(); ++i)
       if (a[i] != b[i]) return false;
     return a.size() == b.size();
   }
+  // Prints the dims in square brackets.
   constexpr void print(text& out) const {
     out << '[';
     detail::print_each(out, *this);

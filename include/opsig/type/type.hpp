@@ -10,6 +10,7 @@ namespace detail {
 struct type_access;
 }
 
+// The type of a value: a tensor, a container, a user's own type, or unknown. It owns its content.
 class type {
  public:
   // Unknown; prints as "?".
@@ -24,19 +25,24 @@ class type {
   }
   constexpr ~type() = default;
 
+  // The type of an operand or a result that is left out.
   static constexpr type none() { return compound(type_kind::none, "", {}); }
+  // A tensor of known rank.
   static constexpr type tensor(const dtype& element, const opsig::shape& dims) {
     return {detail::ranked_tensor, element, detail::shape_access::span(dims)};
   }
+  // A tensor of unknown rank.
   static constexpr type unranked(const dtype& element) {
     return {detail::word(type_kind::tensor), element, detail::no_dims()};
   }
+  // These make a sequence, an optional and a map.
   static constexpr type seq(const type& item) { return compound(type_kind::seq, "", {&item, 1}); }
   static constexpr type opt(const type& item) { return compound(type_kind::opt, "", {&item, 1}); }
   static constexpr type map(const dtype& key, const type& value) {
     const type both[] = {param_of(key), value};
     return compound(type_kind::map, "", both);
   }
+  // A user's own type, such as `!token`. Its name is given without the `!`.
   static constexpr type custom(std::string_view name, array_view<type> params = {}) {
     return compound(type_kind::custom, name, params);
   }
@@ -65,6 +71,7 @@ class type {
     return {detail::word(type_kind::integers), {}, detail::shape_access::span(integers)};
   }
 
+  // These say what sort of type it is.
   [[nodiscard]] constexpr type_kind kind() const { return view().kind(); }
   [[nodiscard]] constexpr bool is_unknown() const { return kind() == type_kind::unknown; }
   [[nodiscard]] constexpr bool is_none() const { return kind() == type_kind::none; }
@@ -72,7 +79,7 @@ class type {
   // False for a negative or invalid dimension, or a rank past the limit. Inference refuses such a type.
   [[nodiscard]] constexpr bool is_valid() const { return !view().has(detail::malformed_flag); }
 
-  // What a type does not have reads as unknown or empty, so these are safe on any type.
+  // These describe a tensor. What a type does not have reads as unknown or empty, so they are safe on any type.
   [[nodiscard]] OPSIG_DETAIL_INLINE constexpr dtype element() const { return view().element(); }
   [[nodiscard]] constexpr bool has_rank() const { return view().has(detail::ranked_flag); }
   [[nodiscard]] constexpr size_t rank() const { return has_rank() ? view().count() : 0; }
@@ -87,7 +94,7 @@ class type {
     return has_rank() ? view().dims().product() : opsig::dim();
   }
 
-  // The item of a seq or opt, the key and value of a map, the parameters of a custom type.
+  // These give the item of a seq or opt, the key and value of a map, or the parameters of a custom type.
   [[nodiscard]] constexpr size_t param_count() const { return view().has_params() ? view().count() : 0; }
   [[nodiscard]] constexpr type param(size_t i) const {
     if (i >= param_count()) return {};
@@ -98,6 +105,7 @@ class type {
     if (kind() != type_kind::custom && kind() != type_kind::string) return {};
     return view().name();
   }
+  // These give the content of a parameter that is an integer, a float or a list.
   [[nodiscard]] constexpr opsig::dim integer() const {
     return kind() == type_kind::integer ? view().dims()[0] : opsig::dim();
   }
@@ -108,22 +116,24 @@ class type {
 
   // A small tensor of static shape may carry its elements, in row-major order: i64[2]{B, 16}, f32[]{0.5}.
   [[nodiscard]] constexpr bool has_values() const { return view().has(detail::values_flag); }
+  // The number of elements that it carries.
   [[nodiscard]] constexpr size_t value_count() const { return view().value_count(); }
-  // Of an integer or bool tensor. Some may be unknown.
+  // These give the elements of an integer or bool tensor. Some may be unknown.
   [[nodiscard]] constexpr opsig::shape values() const {
     return detail::shape_access::make(view().values().slice(0, is_float() ? 0 : value_count()));
   }
   [[nodiscard]] OPSIG_DETAIL_INLINE constexpr opsig::dim value(size_t i) const {
     return i < value_count() && !is_float() ? view().values()[i] : opsig::dim();
   }
-  // Of a float tensor; NaN where there is none.
+  // An element of a float tensor; NaN where there is none.
   [[nodiscard]] constexpr double float_value(size_t i) const {
     const bool present = i < value_count() && is_float();
     return detail::double_of(present ? static_cast<std::uint64_t>(view().values().words[i])
                                      : detail::infinity_bits | detail::quiet_bit);
   }
 
-  // Elements that the type cannot carry (the wrong count or kind, or over the limit) are left out.
+  // These give the same tensor with known elements. Those that it cannot carry (the wrong count or kind, or over the
+  // limit) are left out.
   [[nodiscard]] constexpr type with_values(const opsig::shape& elements) const {
     const detail::dim_span items = detail::shape_access::span(elements);
     bool any_known = items.size == 0;
@@ -139,11 +149,12 @@ class type {
       out.words_[1 + rank() + i] = static_cast<detail::word>(detail::bits_of(elements[i]));
     return out;
   }
+  // The same tensor without known elements.
   [[nodiscard]] constexpr type without_values() const {
     if (!has_values()) return *this;
     return with_element(element());
   }
-  // A tensor that keeps this one's shape, or its element type.
+  // These give a tensor that keeps this one's shape, or its element type.
   [[nodiscard]] constexpr type with_element(const dtype& other) const {
     if (!has_rank()) return unranked(other);
     return {detail::ranked_tensor, other, view().dims()};
@@ -152,6 +163,7 @@ class type {
 
   // The same spelling, known elements included.
   friend constexpr bool operator==(const type& a, const type& b) { return a.words_ == b.words_; }
+  // Prints the canonical spelling, which parse_type reads.
   constexpr void print(text& out) const {
     // On its own, a parameter would read as a dtype, an integer or a string.
     const bool parameter = detail::is_only_parameter(kind());

@@ -12,6 +12,7 @@
 
 namespace opsig::inline v2 {
 
+// What sort of type a type is. Those from `element` on are parameters of custom types.
 enum class type_kind : std::uint8_t {
   unknown,  // ?
   none,     // stands in for an optional operand or result that is left out

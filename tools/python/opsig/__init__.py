@@ -19,7 +19,7 @@ from ._table import Table
 from ._types import DType, Region, RegionLike, Tensor, Type, TypeLike
 from ._wrappers import builds
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Attribute",

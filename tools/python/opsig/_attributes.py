@@ -12,6 +12,7 @@ from ._errors import Diagnostic, Error
 from ._types import DType, Tensor, Type, without_values
 
 Attribute: TypeAlias = bool | int | float | str | bytes | Tensor | Mapping[str, "Attribute"] | Sequence["Attribute"]
+"""The value of an attribute."""
 
 MAX_DEPTH = 32
 

@@ -18,7 +18,10 @@ Arguments = ParamSpec("Arguments")
 
 @dataclass(frozen=True)
 class OpDef:
-    """Each clause gives a new definition, so one that is half built can be shared. Options are keywords."""
+    """The definition of the op with this `name`.
+
+    Each clause gives a new definition, so one that is half built can be shared. Options are keywords.
+    """
 
     name: str
     _location: Location = field(repr=False)
@@ -26,55 +29,71 @@ class OpDef:
     _settings: Mapping[str, Any] = field(default_factory=dict, repr=False)
 
     def input(self, name: str, pattern: str, **options: Any) -> OpDef:
+        """An input that takes one operand."""
         return self._add(_op_to_c.input_clause(_c.INPUT_REQUIRED, name, pattern, **options))
 
     def optional_input(self, name: str, pattern: str, **options: Any) -> OpDef:
+        """An input that takes at most one operand."""
         return self._add(_op_to_c.input_clause(_c.INPUT_OPTIONAL, name, pattern, **options))
 
     def variadic_input(self, name: str, pattern: str, **options: Any) -> OpDef:
+        """An input that takes any number of operands."""
         return self._add(_op_to_c.input_clause(_c.INPUT_VARIADIC, name, pattern, **options))
 
     def output(self, name: str, pattern: str, **options: Any) -> OpDef:
+        """An output that gives one result."""
         return self._add(_op_to_c.output_clause(_c.OUTPUT_REQUIRED, name, pattern, **options))
 
     def optional_output(self, name: str, pattern: str, **options: Any) -> OpDef:
+        """An output that gives at most one result."""
         return self._add(_op_to_c.output_clause(_c.OUTPUT_OPTIONAL, name, pattern, **options))
 
     def variadic_output(self, name: str, pattern: str, **options: Any) -> OpDef:
+        """An output that gives any number of results."""
         return self._add(_op_to_c.output_clause(_c.OUTPUT_VARIADIC, name, pattern, **options))
 
     def attr(self, name: str, default: Attribute, kind: str | None = None, **options: Any) -> OpDef:
-        """Without a `kind`, such as "float" or "list<int>", the default's Python type decides."""
+        """An attribute with a default. Without a `kind`, such as "float" or "list<int>", its Python type decides."""
         return self._add(_op_to_c.attr_clause(name, kind, default, False, **options))
 
     def required_attr(self, name: str, kind: str, **options: Any) -> OpDef:
+        """An attribute that every call gives."""
         return self._add(_op_to_c.attr_clause(name, kind, None, True, **options))
 
     def optional_attr(self, name: str, kind: str, **options: Any) -> OpDef:
+        """An attribute that may stay unset."""
         return self._add(_op_to_c.attr_clause(name, kind, None, False, **options))
 
     def region(self, name: str, **options: Any) -> OpDef:
+        """A region that every call has."""
         return self._add(_op_to_c.region_clause(_c.INPUT_REQUIRED, name, **options))
 
     def optional_region(self, name: str, **options: Any) -> OpDef:
+        """A region that a call may leave out."""
         return self._add(_op_to_c.region_clause(_c.INPUT_OPTIONAL, name, **options))
 
     def variadic_region(self, name: str, **options: Any) -> OpDef:
+        """Any number of regions."""
         return self._add(_op_to_c.region_clause(_c.INPUT_VARIADIC, name, **options))
 
     def successor(self, name: str, forwards: str = "", **options: Any) -> OpDef:
+        """A block that the op may branch to, whose arguments are the operands of the input `forwards`."""
         return self._add(_op_to_c.successor_clause(_c.INPUT_REQUIRED, name, forwards, **options))
 
     def variadic_successor(self, name: str, forwards: str = "", **options: Any) -> OpDef:
+        """Any number of such blocks."""
         return self._add(_op_to_c.successor_clause(_c.INPUT_VARIADIC, name, forwards, **options))
 
     def type_var(self, name: str, range: str = "any", *, doc: str = "") -> OpDef:
+        """A variable over element types if the range is a set of them, and otherwise over whole types."""
         return self._add(_op_to_c.type_var_clause(name, range, (), doc))
 
     def promote(self, name: str, sources: Sequence[str], *, doc: str = "") -> OpDef:
+        """A variable for the common type of earlier ones."""
         return self._add(_op_to_c.type_var_clause(name, "", sources, doc))
 
     def combinations(self, names: Sequence[str], rows: Iterable[Sequence[str]]) -> OpDef:
+        """The element types that may go together, a row for each. It declares the variables that are new."""
         declared = {clause.name for clause in self._clauses if clause.kind == "type variable"}
         definition = self
         for name in names:
@@ -82,9 +101,11 @@ class OpDef:
         return definition.where(f"rows({'; '.join(map(', '.join, [names, *rows]))})")
 
     def where(self, condition: str) -> OpDef:
+        """Rejects a call for which the condition is provably false."""
         return self._add(Clause("condition", condition, _op_to_c.text(condition)))
 
     def traits(self, *names: str) -> OpDef:
+        """Built-in traits such as "pure", or your own, which are dotted."""
         for name in names:
             require_text(name, "a trait")
         return self._set(traits=(*self._settings.get("traits", ()), *names))
@@ -98,26 +119,33 @@ class OpDef:
         return self._set(infer=rule)
 
     def doc(self, text: str) -> OpDef:
+        """A description for people."""
         return self._set(doc=text)
 
     def note(self, key: str, text: str) -> OpDef:
+        """Free text under a key, for tools."""
         return self._add(_op_to_c.note_clause(key, text))
 
     def body(self, text: str) -> OpDef:
+        """What the op means in terms of others, as the right side of a rewrite."""
         return self.note("opsig.body", text)
 
     def since(self, version: int) -> OpDef:
+        """The version at which this definition starts to hold; by default 1."""
         return self._set(since=_version(version))
 
     def deprecated_in(self, version: int, advice: str = "") -> OpDef:
+        """From this version on the op is still found, but discouraged."""
         return self._set(deprecated_in=_version(version), advice=advice)
 
     def removed_in(self, version: int, advice: str = "") -> OpDef:
+        """From this version on the op is no longer found."""
         return self._set(removed_in=_version(version), advice=advice)
 
     def with_(
         self, helper: Callable[Concatenate[OpDef, Arguments], OpDef], *given: Arguments.args, **named: Arguments.kwargs
     ) -> OpDef:
+        """Calls a helper on the definition so far, and gives what it returns."""
         return helper(self, *given, **named)
 
     def extends(self, base: OpDef) -> OpDef:

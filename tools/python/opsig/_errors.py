@@ -5,7 +5,11 @@ from typing import NamedTuple
 
 
 class Diagnostic(NamedTuple):
-    """What went wrong. A part that does not apply is empty."""
+    """What went wrong: a stable `code` and the whole `message`.
+
+    The parts of the message are `op`, `field_kind`, `field`, `expected`, `found` and `note`. One that does not apply is
+    empty.
+    """
 
     code: str
     message: str
@@ -29,6 +33,7 @@ class Error(Exception):
 
     @property
     def code(self) -> str:
+        """The stable name of the cause, such as "type_mismatch"."""
         return self.diagnostic.code
 
     def __str__(self) -> str:

@@ -30,7 +30,7 @@ class AttrMetadata(TypedDict):
 
 
 class Metadata(TypedDict):
-    """An op's declaration, with its fields in definition order."""
+    """The declaration of the op `op_type`, with its `inputs`, `attrs` and `outputs` in definition order."""
 
     op_type: str
     inputs: list[FieldMetadata]
@@ -39,6 +39,8 @@ class Metadata(TypedDict):
 
 
 class Implementation(Protocol):
+    """Any object that can run an op."""
+
     def execute(self, context: Context, op: Metadata | None, /) -> object:
         """Computes the outputs. `op` is None if the host has no declaration for the name."""
 

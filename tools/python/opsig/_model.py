@@ -31,7 +31,7 @@ _NOTHING: Mapping[str, Any] = MappingProxyType({})
 
 
 class Registry(ABC):
-    """The ops of a plugin; `load` makes it. Iterating gives every version of every op, once."""
+    """The ops of the plugin at `path`; `load` makes it. Iterating gives every version of every op, once."""
 
     path: str
     _plugin: Plugin
@@ -139,7 +139,7 @@ class Op:
 
 @dataclass(frozen=True, init=False, slots=True)
 class Value(WithoutData):
-    """An operand that no call made, such as a parameter or a weight."""
+    """An operand that no call made, such as a parameter or a weight, with its `name` and `type`."""
 
     name: str
     type: Type
@@ -161,7 +161,7 @@ class Value(WithoutData):
 
 @dataclass(frozen=True, slots=True)
 class Result(WithoutData):
-    """One result of a call: `call[index]`."""
+    """The result of a `call` at an `index`."""
 
     call: Call
     index: int
@@ -172,6 +172,7 @@ class Result(WithoutData):
 
     @property
     def type(self) -> Type:
+        """What inference found for it."""
         return self.call.types[self.index]
 
     def __eq__(self, other: object) -> Any:
@@ -188,7 +189,7 @@ class Result(WithoutData):
 
 @dataclass(frozen=True, init=False, eq=False, repr=False, slots=True, weakref_slot=True)
 class Call(WithoutData, Sequence[Result]):
-    """A verified use of an op, and the sequence of its results. With one result, it is an operand itself.
+    """A verified use of an `op`, and the sequence of its results, which have `types`. With one, it is an operand too.
 
     `inputs` and `regions` have an entry for every field: None for an optional one that is left out, and a tuple for a
     variadic one. `attrs` has every attribute that is set, defaults included. `assumptions` are the facts about
@@ -328,6 +329,7 @@ class Call(WithoutData, Sequence[Result]):
 
 
 Operand: TypeAlias = Value | Result | Call | TypeLike
+"""What an op takes for an input. A type alone stands for a value without a name."""
 
 
 def sources_of(call: Call) -> Iterator[Call]:

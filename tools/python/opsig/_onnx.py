@@ -42,9 +42,14 @@ class _Request(ctypes.Structure):
 
 @dataclass(frozen=True)
 class ModelReport:
-    """What `check_onnx` found. It is true if there is no error."""
+    """What `check_onnx` found. It is true if it has no `errors`, whatever its `warnings`.
+
+    `values` has the type of each value by its name, and `requires` what the model needs of its inputs' symbols.
+    """
 
     class Finding(NamedTuple):
+        """An error or a warning: a stable `code`, a `message`, and the node or value `where` it was found."""
+
         code: str
         message: str
         where: str
@@ -60,7 +65,12 @@ class ModelReport:
 
 @dataclass
 class RewriteReport:
-    """What `rewrite_onnx` did. It is true if there is no error; after one, nothing has been written."""
+    """What `rewrite_onnx` did. It is true if it has no `errors`, whatever its `warnings`.
+
+    After an error nothing has been written. `model` has the new model unless that went to a file. `fired` counts each
+    rewrite, `nodes_before` and `nodes_after` count the nodes, and `explanations` say why the rewrites that were asked
+    about did not fire.
+    """
 
     model: bytes | None = None
     fired: dict[str, int] = field(default_factory=dict)

@@ -44,10 +44,13 @@ def _operands(
 
 
 class Function:
-    """A traced and checked function. `str` gives its text, after that of all that it reaches."""
+    """A traced and checked function. `str` gives its text, after that of all that it reaches.
+
+    It has its `name`, the types of its `parameters` and `results`, and what it `requires` of their symbols.
+    """
 
     class Call(NamedTuple):
-        """`kind` is "op", "function", "extern" or "const"."""
+        """A call of `name` at a Python `file` and `line`. `kind` is "op", "function", "extern" or "const"."""
 
         kind: str
         name: str

@@ -8,9 +8,10 @@ Arity: TypeAlias = Literal["required", "optional", "variadic"]
 
 
 class Field(NamedTuple):
-    """An input, attribute, output, region or successor.
+    """An input, attribute, output, region or successor, with its `name` and `doc`.
 
-    `type` is the pattern of an input or output, and the kind of an attribute. An attribute with a default is optional.
+    Its `arity` says whether it is required, optional or variadic, and `min_count` how many items it needs at least.
+    `type` is the pattern of an input or output, and the kind of an attribute. One with a `default` is optional.
     An input `needs` properties of its operands, and has `effects` on their memory: "reads" and "writes". An output may
     be a `view_of` an input, and a successor `forwards` the operands of one to its block.
     """
@@ -28,8 +29,10 @@ class Field(NamedTuple):
 
 
 class Signature(NamedTuple):
-    """What a declaration says of an op. `deprecated_in` and `removed_in` are 0 where that never happens.
+    """What a declaration says of the op with this `name`, `since` a version. `text` is all of it on one line.
 
+    It has a `doc`, and its `inputs`, `attrs`, `outputs`, `regions` and `successors` in definition order.
+    `deprecated_in` and `removed_in` are 0 where that never happens, and `advice` says what to use instead.
     `traits` has the names of the built-in ones, such as "pure", and then the user's own, which are dotted.
     """
 

@@ -72,6 +72,7 @@ class Table(PluginRegistry):
         self._change(Error, "declare", declared, ctypes.c_size_t(len(definitions)))
 
     def find(self, name: str, version: int | None = None) -> Op:
+        """As in a `Registry`, but a miss first tries to load the plugin that the name points to."""
         # Which version is the newest may change.
         return super().find(name, _c.NEWEST if version is None else version)
 

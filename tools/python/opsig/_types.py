@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 from ._elements import NUMPY_NAMES, bits_of, element_of
 
 TypeLike: TypeAlias = str
+"""A `Type`, or the text of one."""
 
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _TENSOR = re.compile(rf'([\w.]+|\?)\[((?:{_QUOTED}|[^"\]])*)\]')
@@ -70,7 +71,7 @@ def as_types(types: TypeLike | Iterable[TypeLike]) -> tuple[Type, ...]:
 
 @dataclass(frozen=True, init=False, slots=True)
 class Tensor:
-    """A type, and elements in row-major order, little-endian. `numpy.asarray` gives a read-only view of it."""
+    """A `type`, and its elements as `data` in row-major order, little-endian. `numpy.asarray` views it, read-only."""
 
     type: Type
     data: bytes
@@ -105,7 +106,7 @@ class Tensor:
 
 @dataclass(frozen=True, init=False, slots=True)
 class Region:
-    """All that inference sees of a region: the types of its arguments and of its results."""
+    """All that inference sees of a region: the types of its `arguments` and of its `results`."""
 
     arguments: tuple[Type, ...]
     results: tuple[Type, ...]
@@ -115,5 +116,5 @@ class Region:
         object.__setattr__(self, "results", as_types(results))
 
 
-# In a traced function, a region is given as a Python function.
 RegionLike: TypeAlias = Region | Callable[..., object]
+"""What an op takes for a region. In a traced function, a region is given as a Python function."""
