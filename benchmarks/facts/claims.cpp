@@ -1,4 +1,4 @@
-// The time to prove each of the claims in tests/facts.
+// The time to prove each of the claims in tests/facts. Given a number, it only proves them all that many times.
 #include <cstdlib>
 #include <opsig/facts.hpp>
 
@@ -29,9 +29,17 @@ bench::contender proving_from_text(const claim& one) {
           }};
 }
 
+bool states_and_proves_all(int times) {
+  for (; times > 0; --times)
+    for (const claim& one : claims)
+      if (facts_of(one).decide(one.follows) != opsig::truth::yes) return false;
+  return true;
+}
+
 }  // namespace
 
-int main() {
+int main(int argc, char** argv) {
+  if (argc == 2) return states_and_proves_all(std::stoi(argv[1])) ? 0 : 1;
   std::vector<bench::contender> parsed;
   std::vector<bench::contender> from_text;
   for (const claim& one : claims) {

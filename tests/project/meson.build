@@ -22,6 +22,7 @@ endif
 
 # The long ones start first.
 test('cost', python, args: files('cost.py'), suite: ['project', 'slow'], priority: 1)
+test('layer cost', python, args: files('layer_cost.py'), suite: ['project', 'once', 'slow'], priority: 1)
 test('growth', python, args: files('growth.py'), suite: 'project', priority: 1)
 foreach name : ['harness', 'headers', 'public_names', 'consumers']
   test(name, python, args: files(name + '.py'), suite: ['project', 'once'], priority: 1)

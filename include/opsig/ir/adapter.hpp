@@ -10,7 +10,8 @@
 
 namespace opsig::inline v2 {
 
-// Specialise it beside the node type, with static members. A range of values has size() and operator[].
+// Tells opsig how to read and change the user's nodes. Specialise it beside the node type, with static members.
+// A range of values has size() and operator[].
 //
 // To read (ir_node):
 //   using value                  a cheap handle of an operand or result
@@ -34,9 +35,15 @@ namespace opsig::inline v2 {
 //   absent()                     the value of a skipped operand; a null pointer needs no mention
 //   erase_orphan(graph&, node), is_used(node)                      to take back the nested calls of one that fails
 //   nodes(region)                the nodes of a region, or pointers to them, in order; for infer_graph
-//   name(node), callee(node)     its name in messages; the region of the function that it calls, as an optional or
-//   pointer is_handle = true             the node is a small value to copy, not an object to point at using registry
-//   the constant registry of all ids in nodes, for a fast `isa` and enums in attr_at
+//   name(node)                   its name in messages
+//   callee(node)                 the region of the function that it calls, as an optional or a pointer
+//   is_handle = true             the node is a small value to copy, not an object to point at
+//   using registry               the constant registry of all ids in nodes, for a fast `isa` and enums in attr_at
+// To rewrite:
+//   nodes(graph), yields(graph)  its nodes in order, or pointers to them, and the values that it gives
+//   set_operand(node, position, value)
+//   set_body(graph&, nodes, yields)    the same from now on; also for a region
+//   constant(value), create_constant(graph&, tensor, location), name_of(value), set_name(value, name)   if it can
 template <class Node>
 struct adapter {
   // The library's own.

@@ -107,8 +107,8 @@ inline inferred_program infer_whole(const program& source, facts& given) {
 
 // Infers a program as a whole, across its functions. It reads the facts, and adds what the program requires. The
 // program stays as it is.
-[[nodiscard]] inline inferred_program infer_program(const program& source, facts& given) {
-  return detail::once<&detail::infer_whole>(source, given);
+[[nodiscard]] inline inferred_program infer_program(const program& source, facts& known) {
+  return detail::once<&detail::infer_whole>(source, known);
 }
 
 }  // namespace opsig::inline v2

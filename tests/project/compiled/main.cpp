@@ -13,7 +13,7 @@ using namespace opsig::literals;
 
 OPSIG_REG_OP(matmul, "t.matmul").input("a", "f32[M, K]").input("b", "f32[K, N]").output("y", "f32[M, N]").traits(pure);
 OPSIG_REG_OP(neg, "t.neg").input("x", "f32[*S]").output("y", "f32[*S]").traits(pure);
-OPSIG_REWRITE(twice, "twice").from("t.neg(t.neg(x))").to("x");
+OPSIG_REWRITE(twice, "twice").input("x", "f32[*S]").from("t.neg(t.neg(x))").to("x");
 
 constexpr opsig::registry<matmul, neg> registry{};
 constexpr opsig::rewriter<registry, twice> rules{};
