@@ -99,7 +99,8 @@ def checks(headers: list[Path]) -> Iterator[Check]:
             yield name, partial(compile_alone, header, starts.get(header), folder)
             if is_c_header(header):
                 as_c = [*COMPILE_C, "-fsyntax-only", "-x", "c", "-"]
-                yield f"{name} as C99", partial(run, as_c, input=included_twice(header))
+                source = included_twice(header) + "int c_forbids_an_empty_file;\n"
+                yield f"{name} as C99", partial(run, as_c, input=source)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 test('layout', python, args: files('layout.py'), suite: 'project')
 test('strict build', python, args: files('strict_build.py'), suite: ['project', 'slow'])
 test('modules', python, args: files('modules.py'), suite: ['project', 'slow'])
-foreach name : ['spellings', 'dangling', 'debugger', 'reference']
+foreach name : ['spellings', 'dangling', 'debugger']
   test(name, python, args: files(name + '.py'), suite: ['project', 'once'])
 endforeach
 slip_sources = ['dangling.cpp'] + (host_machine.system() == 'windows' ? [] : ['misuse.cpp'])  # which forks
@@ -22,9 +22,11 @@ endif
 
 # The long ones start first.
 test('cost', python, args: files('cost.py'), suite: ['project', 'slow'], priority: 1)
-test('layer cost', python, args: files('layer_cost.py'), suite: ['project', 'once', 'slow'], priority: 1)
+foreach name : ['layer_cost', 'public_names', 'reference']
+  test(name, python, args: files(name + '.py'), suite: ['project', 'once', 'slow'], priority: 1)
+endforeach
 test('growth', python, args: files('growth.py'), suite: 'project', priority: 1)
-foreach name : ['harness', 'headers', 'public_names', 'consumers']
+foreach name : ['harness', 'headers', 'consumers']
   test(name, python, args: files(name + '.py'), suite: ['project', 'once'], priority: 1)
 endforeach
 test('snippets', python, args: [files('snippets.py'), docs_targets], suite: ['project', 'once', 'slow'], priority: 2)

@@ -16,7 +16,7 @@ ENTRY_POINTS = [
     HEADERS / "dialects/onnx/rewrites.hpp",
 ]
 FROM_THE_STANDARD = {"int64_t", "size_t"}
-OF_THE_ONNX_DIALECT = re.compile(r"[A-Z]\w*_v\d+|\w+_ops|\w+_family|ops|aliases|opsig_slot")
+OF_THE_ONNX_DIALECT = re.compile(r"[A-Z]\w*_v\d+|\w+_ops|\w+_family|ops|aliases|opsig_slot|opsig_is_collected")
 
 
 @cache

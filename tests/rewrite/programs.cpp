@@ -1,6 +1,8 @@
+#include <opsig/opsig.hpp>
 #include <opsig/text.hpp>
 #include <string>
 
+#include "ops.hpp"
 #include "rules.hpp"
 #include "support/test.hpp"
 

@@ -103,8 +103,8 @@ class session {
         starts_here = starts_here || rule[root].kind == rewriting::term_kind::any_call ||
                       rule[root].family == graph_.nodes[id].family;
       });
-      const bool is_asked =
-          rewriting::is_named_by(rule.name(), {rules_.asked.explain.begin(), rules_.asked.explain.end()});
+      const bool is_asked = std::ranges::any_of(
+          rules_.asked.explain, [&](std::string_view asked) { return rewriting::is_named_by(rule.name(), {asked}); });
       if (!starts_here || !is_asked || std::ranges::count(explained, rule.name()) != 0) continue;
       explained.push_back(rule.name());
       done_.explanations.push_back({false, "", why_not(rule.name(), id), describe_(graph_.nodes[id])});
