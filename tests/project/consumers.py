@@ -108,8 +108,10 @@ def as_a_single_header(folder: Path) -> None:
     (folder / "opsig.hpp").write_text(run([ROOT / "tools/single_header.py"]))
     (folder / "main.cpp").write_text(f"{declarations}int main() {{\n{statements}}}\n")
     run([CXX, *CXXFLAGS, *WARNINGS, "-Wno-unused", "main.cpp", "-o", "main", *LIBRARIES], cwd=folder)
-    (output,) = (each for each in read_snippets(ROOT / "docs/tutorial.md") if "output" in each.options)
-    require_in_order(output.lines(), run([folder / "main"]), "the tutorial's output")
+    outputs = [each for each in read_snippets(ROOT / "docs/tutorial.md") if "output" in each.options]
+    require_in_order(
+        [line for each in outputs for line in each.lines()], run([folder / "main"]), "the tutorial's output"
+    )
 
 
 def make_repository(repository: Path) -> None:

@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Facts, the graph driver and a rewriter keep to a bounded number of instructions."""
 
+import os
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -40,4 +41,5 @@ def checks() -> Iterator[Check]:
 
 
 if __name__ == "__main__":
+    os.environ.pop("MALLOC_PERTURB_", None)  # Meson sets it, and malloc then fills every block
     report(checks())

@@ -83,8 +83,8 @@ inline inferred_program infer_whole(const program& source, facts& given) {
   out.inputs = inputs_of(source, entry);
   for (const value_id input : out.inputs) graph.types[input.index] = known.resolve(graph.types[input.index]);
 
-  const program_block no_entry;
-  const program_block& body = entry ? graph.as_entry(*entry) : no_entry;
+  const program_block nothing;
+  const program_block& body = entry ? graph.as_entry(*entry) : nothing;
   program_client client({}, graph.node_count);
   graph_driver<program_node, program_client> driver(client, known);
   driver.run_nodes(graph.file.nodes);

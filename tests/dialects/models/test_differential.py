@@ -1,20 +1,24 @@
 """Seeded random models against executed results. report.py runs more of them."""
 
 import random
+from pathlib import Path
 
 from command import check_all
 from differential import cases_of, compare
 from draft import FAMILIES
 from mutations import mutated
-from runtime_schemas import WITH_KERNEL
+from runtime_schemas import MICROSOFT, WITH_KERNEL
+
+# That kernel is registered everywhere, but refuses to run without AVX-512.
+CANNOT_RUN = set() if "avx512vl" in Path("/proc/cpuinfo").read_text() else {(MICROSOFT, "MatMulFpQ4")}
 
 
 def test_random_models_agree_with_their_execution():
     comparisons = compare(count=24, seed=0)
     assert [str(comparison.outcome) for comparison in comparisons if comparison.failed] == []
     executed = [(comparison.domain, comparison.op) for comparison in comparisons if comparison.outcome]
-    assert set(executed) == {(family.domain, family.op) for family in FAMILIES}
-    assert set(executed) >= WITH_KERNEL
+    assert set(executed) | CANNOT_RUN == {(family.domain, family.op) for family in FAMILIES}
+    assert set(executed) | CANNOT_RUN >= WITH_KERNEL
     assert len(executed) >= 0.95 * len(comparisons)
 
 
