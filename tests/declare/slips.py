@@ -74,8 +74,9 @@ SLIPS = {
         1,
         (FIRST_LINE,),
     ),
-    "a misspelt clause": Slip(
-        'OPSIG_REG_OP(p, "t.p").@("x", "f32");\nOPSIG_REG_OP(q, "t.q").extends<p>();', "inptu", "input", ["inptu"]
+    "a misspelt clause": Slip('OPSIG_REG_OP(p, "t.p").@("x", "f32");', "inptu", "input", ["inptu"]),
+    "the same in an op that another extends, which Clang itself refuses too": Slip(
+        'OPSIG_REG_OP(p, "t.p").@("x", "f32");\nOPSIG_REG_OP(q, "t.q").extends<p>();', "inptu", "input", ["inptu"], 3
     ),
     "a helper without constexpr": Slip(
         '@ void unary(opsig::op_def& op) { op.input("x", "f32"); }\nOPSIG_REG_OP(p, "t.p").with(unary);',
@@ -85,7 +86,8 @@ SLIPS = {
     ),
     "a missing semicolon": Slip('OPSIG_REG_OP(p, "t.p").since(2)@\nOPSIG_REG_OP(q, "t.q");', "", ";", ["';'"], 1),
     "a definition that the compiler accepts, though it is no constant": Slip(
-        'struct p { static inline @ opsig::op_def def = opsig::op("t.p"); };\nconstexpr opsig::registry<p> own{};',
+        'struct p { static inline @ opsig::op_def def = opsig::op("t.p"); };\n'
+        "[[maybe_unused]] constexpr opsig::registry<p> own{};",
         "const",
         "constexpr",
         ["the definition of `t::p` is no constant"],

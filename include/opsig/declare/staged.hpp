@@ -60,10 +60,10 @@ constexpr staged_op stage(const op_def& def) {
   return op;
 }
 
-// Of an op whose definition is no constant.
-constexpr staged_op refused_op() {
+// Of an op whose definition is no constant, or of a type that is no op.
+constexpr staged_op refused_op(bool is_op) {
   staged_op op{};
-  op.is_op = true;
+  op.is_op = is_op;
   return op;
 }
 
@@ -76,12 +76,13 @@ constexpr diagnostic mistake_in(const op_def& def) {
   return compiler.explain();
 }
 
+// Clang drops a `def` that has an error, but the macro's other member still shows that the type was meant as an op.
 template <class Op>
-inline constexpr staged_op staged{};
+inline constexpr staged_op staged = refused_op(has_place<Op>);
 // Reading a definition that is no constant would give an error for each constant that depends on it.
 template <op_type Op>
 inline constexpr staged_op staged<Op> =
-    OPSIG_DETAIL_IS_CONSTANT(def_access::clauses(Op::def).count) ? stage(Op::def) : refused_op();
+    OPSIG_DETAIL_IS_CONSTANT(def_access::clauses(Op::def).count) ? stage(Op::def) : refused_op(true);
 
 // The spare entry keeps the array from being empty.
 template <size_t N>

@@ -29,8 +29,8 @@ if is_variable('opsig_cli')
         'OPSIG_SANITIZED': sanitized ? '1' : '',
       },
       depends: [opsig_cli, acme_plugin],
-      # That one starts the command thousands of times, which the sanitizers make slow.
-      suite: name == 'rewritten_recordings' ? ['dialects', 'once', 'slow'] : ['dialects'],
+      # Those start the command thousands of times, which the sanitizers make slow.
+      suite: name.startswith('rewritten_') ? ['dialects', 'once', 'slow'] : ['dialects'],
     )
   endforeach
 endif
