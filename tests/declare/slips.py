@@ -86,9 +86,10 @@ SLIPS = {
     ),
     "a missing semicolon": Slip('OPSIG_REG_OP(p, "t.p").since(2)@\nOPSIG_REG_OP(q, "t.q");', "", ";", ["';'"], 1),
     "a definition that the compiler accepts, though it is no constant": Slip(
-        'struct p { static inline @ opsig::op_def def = opsig::op("t.p"); };\n'
+        "@ int version() { return 2; }\n"
+        'struct p { static @ const opsig::op_def def = opsig::op("t.p").since(version()); };\n'
         "[[maybe_unused]] constexpr opsig::registry<p> own{};",
-        "const",
+        "inline",
         "constexpr",
         ["the definition of `t::p` is no constant"],
         1,

@@ -12,7 +12,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-INCLUDES = [f"-I{ROOT / folder}" for folder in ("include", "include/opsig/compat/ge", "tests", "examples")]
+FOLDERS = ("include", "include/opsig/compat/ge", "tests", "examples", "benchmarks")
+INCLUDES = [f"-I{ROOT / folder}" for folder in FOLDERS]
 
 
 def flags_by_source(build: Path) -> dict[Path, list[str]]:

@@ -245,7 +245,17 @@ struct clause_list {
     if (last == count) ++count;
   }
   constexpr void add_extra(extra_kind kind, const piece& key, const piece& body) {
-    add({extras, static_cast<uint8_t>(int(kind) << origin_shift), body_kind::text, {}, key, body, 0, 0, false, 0, nullptr});
+    add({extras,
+         static_cast<uint8_t>(int(kind) << origin_shift),
+         body_kind::text,
+         {},
+         key,
+         body,
+         0,
+         0,
+         false,
+         0,
+         nullptr});
   }
 
   template <class Predicate>

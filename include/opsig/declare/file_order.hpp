@@ -40,7 +40,9 @@ struct op_run {
   }
 };
 
-constexpr std::string_view path_of(const staged_op& op) { return op.has_def ? def_access::clauses(*op.def).where().file : ""; }
+constexpr std::string_view path_of(const staged_op& op) {
+  return op.has_def ? def_access::clauses(*op.def).where().file : "";
+}
 
 constexpr bool same_path(std::string_view a, std::string_view b) {
   return a.size() == b.size() && same_bytes(a.data(), b.data(), a.size());
