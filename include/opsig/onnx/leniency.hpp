@@ -208,7 +208,7 @@ inline void note_other_ranks(const proto::node& node, const op_view& op, const c
 }
 
 inline void note_full_output_shape(const proto::node& node, const call& use, findings& log) {
-  const auto stated = std::ranges::find(use.attrs, "output_shape", &named_attr::name);
+  const auto stated = std::ranges::find(use.attrs, std::string_view("output_shape"), &named_attr::name);
   if (stated != use.attrs.end() && use.inputs[0].has_rank() && stated->value.size() == use.inputs[0].rank()) {
     log.deviation(node, errc::attribute_value,
                   "onnx.ConvTranspose: output_shape must list only the spatial sizes, so its first two are ignored");

@@ -27,7 +27,7 @@ class graph_check {
     if (graph.name.empty()) {
       in_.log.deviation({"graph", ""}, errc::bad_file, "a graph must have a name");
     }
-    if (std::ranges::count(graph.inputs, "", &proto::value_info::name) != 0) {
+    if (std::ranges::count(graph.inputs, std::string_view(), &proto::value_info::name) != 0) {
       in_.log.deviation({"input", ""}, errc::bad_file, "an input must have a name");
     }
     for (const proto::tensor& initializer : graph.initializers) {
