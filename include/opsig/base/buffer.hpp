@@ -116,6 +116,7 @@ class buffer {
   // `items` must not point into this buffer.
   OPSIG_DETAIL_NOINLINE constexpr void append(const T* items, size_t count) {
     T* to = extend(count);
+    if (copies_as_bytes(to, items, count)) return;
     for (size_t i = 0; i < count; ++i) to[i] = items[i];
   }
   constexpr void append_copies(size_t count, const T& item) {
@@ -158,6 +159,12 @@ class buffer {
   using cells = cells_of<T, N>;
   static constexpr bool block_copy = OPSIG_DETAIL_IS_TRIVIALLY_COPYABLE(T) && sizeof(cells) <= 128;
 
+  // False, with nothing done, where the items must be assigned one by one.
+  static constexpr bool copies_as_bytes(T* to, const T* from, size_t count) {
+    if (OPSIG_DETAIL_AT_COMPILE_TIME() || !OPSIG_DETAIL_IS_TRIVIALLY_COPYABLE(T)) return false;
+    if (count != 0) OPSIG_DETAIL_MEMCPY(static_cast<void*>(to), from, count * sizeof(T));
+    return true;
+  }
   // A constant may hold no indeterminate byte; at run time the cells are left as they are.
   constexpr void blank() {
     if constexpr (OPSIG_DETAIL_IS_TRIVIALLY_CONSTRUCTIBLE(T))
@@ -174,7 +181,8 @@ class buffer {
     const size_t capacity = (needed > N ? needed : N) * 2;
     T* items = new T[capacity];
     T* old = data();
-    for (size_t i = 0; i < size_; ++i) items[i] = static_cast<T&&>(old[i]);
+    if (!copies_as_bytes(items, old, size_))
+      for (size_t i = 0; i < size_; ++i) items[i] = static_cast<T&&>(old[i]);
     if (capacity_ > N) delete[] outside_;
     outside_ = items;
     capacity_ = static_cast<uint32_t>(capacity);

@@ -92,6 +92,12 @@ struct clause {
   }
 };
 
+// With no options and no place yet.
+constexpr clause new_clause(field_kind kind, int flags, body_kind form, const piece& name, const piece& body,
+                            attr_kind value_kind = {}) {
+  return {kind, static_cast<uint8_t>(flags), form, value_kind, name, body, 0, 0, false, 0, nullptr};
+}
+
 enum class clause_fault : uint8_t {
   none,
   too_many,
@@ -245,17 +251,12 @@ struct clause_list {
     if (last == count) ++count;
   }
   constexpr void add_extra(extra_kind kind, const piece& key, const piece& body) {
-    add({extras,
-         static_cast<uint8_t>(int(kind) << origin_shift),
-         body_kind::text,
-         {},
-         key,
-         body,
-         0,
-         0,
-         false,
-         0,
-         nullptr});
+    add(new_clause(extras, int(kind) << origin_shift, body_kind::text, key, body));
+  }
+  constexpr void add_rule(const rule& function) {
+    clause next = new_clause(rule_clause, 0, body_kind::code, {}, {});
+    next.rule = keep(function);
+    add(next);
   }
 
   template <class Predicate>

@@ -353,26 +353,18 @@ class op_def {
     const detail::piece who = clauses_.keep(name);
     const bool is_variable = kind == field_kind::type_var;
     const bool ranges_over_types = is_variable && pattern.form == pattern_arg::whole;
-    const auto flags = static_cast<std::uint8_t>(int(how) | (ranges_over_types ? detail::whole_flag : 0));
+    const int flags = int(how) | (ranges_over_types ? detail::whole_flag : 0);
     const auto form = pattern.form == pattern_arg::written ? detail::body_kind::text : detail::body_kind::code;
-    clauses_.add({kind,
-                  flags,
-                  form,
-                  {},
-                  who,
-                  detail::keep_pattern(clauses_, pattern, !is_variable, who),
-                  0,
-                  0,
-                  false,
-                  0,
-                  nullptr});
+    const detail::piece body = detail::keep_pattern(clauses_, pattern, !is_variable, who);
+    clauses_.add(detail::new_clause(kind, flags, form, who, body));
     clauses_.place_last(name);
     return *this;
   }
   constexpr op_def& add_attr(arity how, const placed_chars& name, attr_kind kind, attr_view default_value) {
     const std::string_view encoding = detail::encoding_of(default_value);
-    clauses_.add({field_kind::attribute, std::uint8_t(how), detail::body_kind::code, kind, clauses_.keep(name),
-                  clauses_.copy(encoding.data(), encoding.size()), 0, 0, false, 0, nullptr});
+    const detail::piece who = clauses_.keep(name);
+    const detail::piece body = clauses_.copy(encoding.data(), encoding.size());
+    clauses_.add(detail::new_clause(field_kind::attribute, int(how), detail::body_kind::code, who, body, kind));
     clauses_.place_last(name);
     return *this;
   }
@@ -383,8 +375,7 @@ class op_def {
     return add_attr(arity::optional, name, kind, detail::converted(value, kind));
   }
   constexpr op_def& add_rule(detail::rule_kind kind, rule_function function) {
-    const std::uint8_t index = clauses_.keep(detail::rule{kind, 0, function, nullptr, nullptr});
-    clauses_.add({detail::rule_clause, 0, detail::body_kind::code, {}, {}, {}, 0, index, false, 0, nullptr});
+    clauses_.add_rule({kind, 0, function, nullptr, nullptr});
     return *this;
   }
   constexpr op_def& replace_inherited_rule(detail::rule_kind kind, rule_function function) {
@@ -423,14 +414,5 @@ struct def_access {
   static constexpr clause_list& clauses(op_def& def) { return def.clauses_; }
 };
 }  // namespace detail
-
-namespace dsl {
-// These are the traits, for `.traits` and as options of an input.
-inline constexpr trait pure = trait::pure;
-inline constexpr trait commutative = trait::commutative;
-inline constexpr trait reads = trait::reads;
-inline constexpr trait writes = trait::writes;
-inline constexpr trait terminator = trait::terminator;
-}  // namespace dsl
 
 }  // namespace opsig::inline v2

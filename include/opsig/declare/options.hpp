@@ -31,6 +31,13 @@ constexpr auto as_bound(T value) {
 
 namespace dsl {
 
+// These are the traits, for `.traits` and as options of an input.
+inline constexpr trait pure = trait::pure;
+inline constexpr trait commutative = trait::commutative;
+inline constexpr trait reads = trait::reads;
+inline constexpr trait writes = trait::writes;
+inline constexpr trait terminator = trait::terminator;
+
 // A description of any field.
 constexpr field_option doc(std::string_view sentence) { return {detail::option_tag::doc, sentence}; }
 

@@ -24,8 +24,17 @@ OPSIG_DETAIL_NOINLINE constexpr type with_sizes_named(const type& t, reasoning::
   return map_dims(t, [&](const dim& size) { return size.is_known() ? size : known.fresh_size(); });
 }
 
-// The number of its latest fresh symbol, or 0. It reads the words in place, as every operand of a graph is asked.
+// Every operand of a graph is asked, so this looks at the words without telling what each one is.
+constexpr bool may_have_fresh_symbol(const type& t) {
+  const type_view view = type_access::view(t);
+  for (size_t i = 1; i != view.size; ++i)
+    if (reasoning::has_fresh_prefix(view.words[i])) return true;
+  return false;
+}
+
+// The number of its latest fresh symbol, or 0.
 constexpr size_t last_fresh_symbol_of(const type& t) {
+  if (!may_have_fresh_symbol(t)) return 0;
   size_t last = 0;
   const auto note = [&](atom symbol) {
     last = reasoning::fresh_number(symbol) > last ? reasoning::fresh_number(symbol) : last;

@@ -1,6 +1,7 @@
 // Spells a question about types and attributes as the words that a memo takes.
 #pragma once
 
+#include <opsig/base/name_hash.hpp>
 #include <opsig/facts/memo.hpp>
 #include <opsig/type/attribute.hpp>
 
@@ -11,22 +12,22 @@ class question_words {
   [[nodiscard]] constexpr word_range words() const OPSIG_DETAIL_VIEWED { return {words_.begin(), words_.end()}; }
   constexpr void clear() { words_.clear(); }
 
-  constexpr void put(word number) { *words_.extend(1) = number; }
+  OPSIG_DETAIL_INLINE constexpr void put(word number) { *words_.extend(1) = number; }
   void put_address(const void* address) { put(static_cast<word>(reinterpret_cast<uintptr_t>(address))); }
   // Its size, and then its words.
-  constexpr void put(const type& t) {
+  OPSIG_DETAIL_INLINE constexpr void put(const type& t) {
     const type_view view = type_access::view(t);
     word* const to = words_.extend(1 + view.size);
     to[0] = static_cast<word>(view.size);
     for (size_t i = 0; i != view.size; ++i) to[1 + i] = view.words[i];
   }
-  constexpr void put(std::string_view bytes) {
-    put(static_cast<word>(bytes.size()));
+  OPSIG_DETAIL_INLINE constexpr void put(std::string_view bytes) {
+    const size_t leading_words = bytes.size() / sizeof(word);
+    word* to = words_.extend(1 + leading_words + 1);
+    *to++ = static_cast<word>(bytes.size());
     for (; bytes.size() >= sizeof(word); bytes.remove_prefix(sizeof(word)))
-      put(static_cast<word>(load64(bytes.data())));
-    uint64_t tail = 0;
-    for (const char next : bytes) tail = tail << 8U | static_cast<uint8_t>(next);
-    put(static_cast<word>(tail));
+      *to++ = static_cast<word>(load64(bytes.data()));
+    *to = static_cast<word>(short_name_word(bytes.data(), bytes.size()));
   }
   // False if one is too large to be worth remembering.
   constexpr bool put(array_view<named_attr> attrs) {

@@ -27,7 +27,11 @@ struct packed_items {
 constexpr packed_items<term> terms_of(word_range terms) { return {terms}; }
 constexpr packed_items<atom> atoms_of(const monomial& factors) { return {factors.atoms}; }
 
-constexpr bool same_words(word_range a, word_range b) { return a.size() == b.size() && compare_words(a, b) == 0; }
+constexpr bool same_words(word_range a, word_range b) {
+  if (a.size() != b.size()) return false;
+  if (OPSIG_DETAIL_AT_COMPILE_TIME()) return compare_words(a, b) == 0;
+  return a.empty() || OPSIG_DETAIL_MEMCMP(a.first, b.first, a.size() * sizeof(word)) == 0;
+}
 
 constexpr polynomial polynomial_of(const dim& known) { return dim_access::expand(known); }
 constexpr dim dim_of(word_range terms) { return dim_access::from(terms); }

@@ -38,11 +38,14 @@ class call_cache {
     question_.put_address(signature_access::record(op).at);
     question_.put_address(signature_access::rules(op).data());
     question_.put(static_cast<word>(args.result_count));
-    question_.put(static_cast<word>(args.inputs.size()));
-    for (const type& operand : args.inputs) question_.put(operand);
-    question_.put(static_cast<word>(args.results.size()));
-    for (const type& result : args.results) question_.put(result);
+    put_types(args.inputs);
+    put_types(args.results);
     return question_.put(args.attrs);
+  }
+
+  OPSIG_DETAIL_INLINE void put_types(const type_range types) {
+    question_.put(static_cast<word>(types.size()));
+    for (size_t i = 0; i != types.size(); ++i) question_.put(types[i]);
   }
 
   constexpr void follow(reasoning::knowledge& known) {
@@ -57,7 +60,7 @@ class call_cache {
   }
   static constexpr void read_results(word_range answer, inference& out) {
     for (const word* at = answer.first; at != answer.last; at += 1 + *at)
-      inference_access::types(out).push_back(type_access::make({at + 1, static_cast<size_t>(*at)}));
+      type_access::assign(*inference_access::types(out).extend(1), {at + 1, static_cast<size_t>(*at)});
   }
 
   reasoning::question_words question_;

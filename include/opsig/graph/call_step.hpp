@@ -47,8 +47,9 @@ struct call_step {
     if (frame != nullptr || !args.successors.empty()) return false;
     if (!reads_declarations && !infers_all_results(op, args)) return false;
     bool says_nothing = true;
-    for (const type& result : args.results) {
-      if (!reads_declarations || result.is_unknown()) continue;
+    for (size_t i = 0; reads_declarations && i != args.results.size(); ++i) {
+      const type& result = args.results[i];
+      if (result.is_unknown()) continue;
       if (last_fresh_symbol_of(result) != 0) return false;
       says_nothing = false;
     }

@@ -15,8 +15,10 @@ constexpr size_t survey_nodes(Nodes&& nodes, reasoning::knowledge& known, size_t
     const Node& node = node_in(item);
     ++count;
     auto&& operands = adapter<Node>::operands(node);
-    for (size_t i = 0; i != std::size(operands); ++i)
-      once<&reserve_fresh_symbols>(type_of_value<Node>(operands[i]), known);
+    for (size_t i = 0; i != std::size(operands); ++i) {
+      const type& operand = type_of_value<Node>(operands[i]);
+      if (may_have_fresh_symbol(operand)) once<&reserve_fresh_symbols>(operand, known);
+    }
     if constexpr (has_regions<Node>) {
       auto&& bodies = adapter<Node>::regions(node);
       for (size_t i = 0; i != std::size(bodies) && depth != plain_client<Node>::max_depth; ++i)

@@ -59,9 +59,9 @@ struct node_step {
   // `regions` are what the node's regions came to. False after an error.
   constexpr bool infer_op(const Node& node, array_view<region_type> regions) {
     const op_view op = ir::op(node);
-    const node_call<Node> stored(node);
+    node_call<Node> stored(node);
     if (!stored.is_readable()) return fail(node, stored.error());
-    call args = stored.get();
+    call& args = stored.edit();
     args.regions = regions;
     if constexpr (Client::declares_in_place) {
       if (!once<&call_step::prepare>(calls, op, args, client.reads_declarations()))

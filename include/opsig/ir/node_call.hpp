@@ -23,6 +23,22 @@ constexpr decltype(auto) groups_of(const Node& node) {
 template <field_kind Kind, class Node>
 concept keeps_groups = !std::is_same_v<decltype(groups_of<Kind>(std::declval<const Node&>())), no_region>;
 
+// Takes no time in an IR that keeps no such groups.
+template <field_kind Kind, class Node>
+struct group_list {
+  static constexpr array_view<uint32_t> read(const Node& /*node*/) { return {}; }
+};
+template <field_kind Kind, class Node>
+  requires keeps_groups<Kind, Node>
+struct group_list<Kind, Node> {
+  group_sizes sizes;
+
+  constexpr array_view<uint32_t> read(const Node& node) OPSIG_DETAIL_VIEWED {
+    for (const auto size : groups_of<Kind>(node)) sizes.push_back(static_cast<uint32_t>(size));
+    return sizes;
+  }
+};
+
 template <class Node>
 class node_call {
   using ir = adapter_of<Node>;
@@ -39,9 +55,9 @@ class node_call {
     if constexpr (has_regions<Node>) call_.regions = regions_.read(ir::regions(node));
     if constexpr (has_successors<Node>) call_.successors = successors_.read(ir::successors(node));
     call_.context = context_;
-    call_.input_groups = read_groups<field_kind::input>(node, groups_[0]);
-    call_.output_groups = read_groups<field_kind::output>(node, groups_[1]);
-    call_.region_groups = read_groups<field_kind::region>(node, groups_[2]);
+    call_.input_groups = input_groups_.read(node);
+    call_.output_groups = output_groups_.read(node);
+    call_.region_groups = region_groups_.read(node);
     if constexpr (requires { ir::where(node); }) call_.where = ir::where(node);
   }
   node_call(const node_call&) = delete;
@@ -55,18 +71,13 @@ class node_call {
     if (!is_readable()) read_of_failed_result(error());
     return call_;
   }
+  // For a caller that has tested is_readable.
+  [[nodiscard]] constexpr call& edit() OPSIG_DETAIL_VIEWED { return call_; }
   // Leaves a result to inference.
   constexpr void forget_result(size_t position) { results_.forget(position); }
   constexpr void forget_results() { call_.results = {}; }
 
  private:
-  template <field_kind Kind>
-  static constexpr array_view<uint32_t> read_groups([[maybe_unused]] const Node& node, group_sizes& into) {
-    if constexpr (keeps_groups<Kind, Node>)
-      for (const auto size : groups_of<Kind>(node)) into.push_back(static_cast<uint32_t>(size));
-    return into;
-  }
-
   std::conditional_t<gives_attrs<Node>, listed_attrs<Node>, indexed_attrs<Node>> attrs_;
   type_list<Node> operands_;
   type_list<Node> results_;
@@ -74,7 +85,9 @@ class node_call {
   successors_if_any<Node> successors_;
   properties_in_node<Node> properties_;
   call_context<Node, properties_in_node<Node>> context_;
-  group_sizes groups_[3];
+  group_list<field_kind::input, Node> input_groups_;
+  group_list<field_kind::output, Node> output_groups_;
+  group_list<field_kind::region, Node> region_groups_;
   call call_;
 };
 

@@ -69,7 +69,7 @@ class region_list {
 
  private:
   type_list<Node> types_;
-  buffer<region_type, 2> regions_;
+  buffer<region_type, 1> regions_;
 };
 
 }  // namespace opsig::detail

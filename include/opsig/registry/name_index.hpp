@@ -13,7 +13,8 @@ struct name_index {
   static constexpr size_t group_count = N / 3 + 1;
 
   size_t dropped_count;
-  size_t clash[2];  // two ops of one name and version, or twice the same index
+  bool has_versions;  // some name has several
+  size_t clash[2];    // two ops of one name and version, or twice the same index
   name_group groups[group_count];
   uint16_t older[N + 1];
   bool dropped[N + 1];   // listed before, or replaced
@@ -48,6 +49,8 @@ constexpr name_index<N> index_names(staged_ops ops, size_t replacements) {
     if (group.tags[found.lane] == 0) {
       group.tags[found.lane] = tag_of_hash(op.hash);
       *link = no_op;
+    } else {
+      index.has_versions = true;
     }
     while (*link != no_op && ops[*link]->since > op.since) link = index.older + *link;
     if (*link == no_op || ops[*link]->since != op.since) {

@@ -82,7 +82,8 @@ class opcode_table {
   static constexpr result<op_view> find(Enum opcode, int version = detail::newest_version) {
     const detail::tables ops = detail::view_access::of(Registry.view());
     size_t id = index.newest(opcode);
-    while (id != detail::no_op && !(index.has(id, opcode) && ops.record(id).since() <= version)) id = ops.older[id];
+    while (id != detail::no_op && !(index.has(id, opcode) && ops.record(id).since() <= version))
+      id = ops.older_than(id);
     if (id == detail::no_op || !detail::is_live(ops.op(id), version)) return explain_miss(opcode, id);
     return ops.op(id);
   }

@@ -24,28 +24,28 @@ struct record_block<0, Tail> {
   constexpr void lend(tables& /*to*/) const {}
 };
 
-template <size_t N>
+template <size_t N, bool HasVersions>
 struct id_tables {
   name_group groups[name_index<N>::group_count];
   uint32_t offsets[N + 1];
-  uint16_t older[N + 1];
+  uint16_t older[(HasVersions ? N : 0) + 1];
 };
 
-template <size_t N>
-constexpr id_tables<N> gather_id_tables(const name_index<N>& index, const placement<N>& places) {
-  id_tables<N> out{};
+template <bool HasVersions, size_t N>
+constexpr id_tables<N, HasVersions> gather_id_tables(const name_index<N>& index, const placement<N>& places) {
+  id_tables<N, HasVersions> out{};
   for (size_t i = 0; i != index.group_count; ++i) out.groups[i] = index.groups[i];
   for (size_t id = 0; id != N; ++id) {
     out.offsets[id] = places.offsets[id];
-    out.older[id] = index.older[id];
+    if (HasVersions) out.older[id] = index.older[id];
   }
   return out;
 }
 
 // The one object that reaches the binary, apart from the rules.
-template <size_t N, size_t Nodes, size_t Pages, size_t Tail>
+template <size_t N, size_t Nodes, size_t Pages, size_t Tail, bool HasVersions>
 struct constant_tables {
-  id_tables<N> ids;
+  id_tables<N, HasVersions> ids;
   trie<N, Nodes> namespaces;
   record_block<Pages, Tail> records;
 
@@ -61,7 +61,8 @@ struct constant_tables {
                .size = N,
                .group_count = name_index<N>::group_count,
                .page_count = Pages,
-               .node_count = Nodes};
+               .node_count = Nodes,
+               .has_versions = HasVersions};
     records.lend(out);
     return out;
   }
@@ -139,14 +140,15 @@ struct table_builder<Ops, op_list<Directives...>> {
                 "opsig: a registry holds at most 64 MB of signatures and 65,535 rules, 255 for one op; split it");
   static_assert(draft.count <= max_namespaces, "opsig: a registry holds at most 4,095 namespaces; split it");
 
-  static constexpr id_tables<size> ids = gather_id_tables(index_of_list<Ops>, places);
+  static constexpr bool has_versions = index_of_list<Ops>.has_versions;
+  static constexpr auto ids = gather_id_tables<has_versions>(index_of_list<Ops>, places);
   static constexpr auto namespaces = finish_trie<draft.count>(draft);
   static constexpr auto tail = fill_page<byte_block<places.tail_size>>(plan, places, places.page_count);
   template <size_t Page>
   static constexpr page page_at = fill_page<page>(plan, places, Page);
 
   template <size_t... Page>
-  static constexpr constant_tables<size, draft.count, sizeof...(Page), places.tail_size> assemble(
+  static constexpr constant_tables<size, draft.count, sizeof...(Page), places.tail_size, has_versions> assemble(
       std::index_sequence<Page...> /*pages*/) {
     if constexpr (sizeof...(Page) == 0)
       return {ids, namespaces, {tail}};

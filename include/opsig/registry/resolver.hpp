@@ -67,7 +67,7 @@ class resolver {
   [[nodiscard]] constexpr op_range versions(std::string_view name) const {
     op_range all(tables_);
     any_meaning(name, [&](std::string_view canonical, size_t) {
-      for (size_t id = tables_.newest(canonical); id != no_op; id = tables_.older[id])
+      for (size_t id = tables_.newest(canonical); id != no_op; id = tables_.older_than(id))
         all.loose_.push_back(tables_.op(id));
       if (tables_.has_more) tables_.more->versions(canonical, all.loose_);
       return !all.loose_.empty();
@@ -124,7 +124,7 @@ class resolver {
   // A namespace's own ops lie in the order of their ids, which is how this finds their positions.
   constexpr void add_constant_versions(std::string_view canonical, op_range& all) const {
     buffer<size_t, 8> ids;
-    for (size_t id = tables_.newest(canonical); id != no_op; id = tables_.older[id]) ids.push_back(id);
+    for (size_t id = tables_.newest(canonical); id != no_op; id = tables_.older_than(id)) ids.push_back(id);
     if (ids.empty()) return;
     sort_ascending(ids);
     const trie_node parent = tables_.find_namespace(namespace_of(canonical));

@@ -85,7 +85,7 @@ struct tables {
   const page* pages = nullptr;
   const char* tail = nullptr;
   const uint32_t* offsets = nullptr;  // by id
-  const uint16_t* older = nullptr;    // by id: the previous version, or no_op
+  const uint16_t* older = nullptr;    // by id, if it has versions
   const uint16_t* order = nullptr;    // ids, namespace by namespace
   const name_group* groups = no_groups;
   const trie_node* nodes = no_nodes;
@@ -99,6 +99,7 @@ struct tables {
   uint16_t page_count = 0;
   uint16_t node_count = 1;
   uint8_t alias_bucket_bits = 0;
+  bool has_versions = false;  // some name has several
   bool has_mounts = false;
   bool has_more = false;
   bool has_parts = false;
@@ -132,17 +133,20 @@ struct tables {
     }
   }
 
+  // The previous version of an op, or no_op.
+  [[nodiscard]] constexpr size_t older_than(size_t id) const { return has_versions ? older[id] : no_op; }
+
   // The highest version not above `version`, or no_op.
   [[nodiscard]] OPSIG_DETAIL_INLINE constexpr size_t id_at_version(std::string_view name, int version) const {
     size_t id = newest(name);
-    while (id != no_op && record(id).since() > version) id = older[id];
+    while (id != no_op && record(id).since() > version) id = older_than(id);
     return id;
   }
 
   // The constant op of exactly this canonical name and version, or no_op.
   [[nodiscard]] constexpr size_t id_of(std::string_view name, int since) const {
     size_t id = newest(name);
-    while (id != no_op && record(id).since() != since) id = older[id];
+    while (id != no_op && record(id).since() != since) id = older_than(id);
     return id;
   }
 

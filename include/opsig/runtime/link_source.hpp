@@ -41,7 +41,7 @@ class link_source : public gathering_source {
   void versions(std::string_view name, op_buffer& out) const final {
     const size_t start = out.size();
     gather_from_links(out, [&](const tables& ops) {
-      for (size_t id = ops.newest(name); id != no_op; id = ops.older[id]) out.push_back(ops.op(id));
+      for (size_t id = ops.newest(name); id != no_op; id = ops.older_than(id)) out.push_back(ops.op(id));
       if (ops.has_more) ops.more->versions(name, out);
     });
     sort_stably(out.begin() + start, out.end(),

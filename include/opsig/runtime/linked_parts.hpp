@@ -22,13 +22,15 @@ class linked_parts final : public part_source, public link_source {
   }
 
   [[nodiscard]] size_t find_quickly(std::string_view name, int version) const override {
-    if (!index_.is_filled() || !fits_words(name.size())) return unsure;
+    if (!index_.is_filled()) return unsure;
+    if (!fits_words(name.size())) return rule_out(name);
     const name_words wanted = words_of_name(name.data(), name.size());
     const uint64_t hash = quick_hash(wanted);
     const name_group& group = index_.group_for(hash);
     if (size_t id = 0; group.first_with(tag_of_hash(hash), id))
       return is_usual_answer(index_.record(id), wanted, name.size(), version) ? id : unsure;
-    return group.is_full() || index_.has_aliases() ? unsure : surely_absent;
+    if (group.is_full()) return rule_out(name);
+    return index_.has_aliases() ? unsure : surely_absent;
   }
 
   bool find(std::string_view name, int version, op_view& found) const override {
@@ -83,6 +85,11 @@ class linked_parts final : public part_source, public link_source {
     size_t earlier_ops = 0;
     for (size_t i = 0; i != position; ++i) earlier_ops += link(i).size;
     return earlier_ops;
+  }
+
+  // Spares a miss the resolver, which would ask every part for its aliases.
+  [[nodiscard]] OPSIG_DETAIL_NOINLINE size_t rule_out(std::string_view name) const {
+    return index_.has_aliases() || index_.newest(name) != no_op ? unsure : surely_absent;
   }
 
   static bool find_in(const tables& part, size_t first, std::string_view name, int version, op_view& found) {

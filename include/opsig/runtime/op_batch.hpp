@@ -55,8 +55,7 @@ inline void call_closure(rule_context& context) {
 
 inline void add_closure(clause_list& clauses, rule_kind kind, const std::function<void(rule_context&)>& closure) {
   if (!closure) return;
-  const uint8_t index = clauses.keep(rule{kind, 0, &call_closure, nullptr, &closure});
-  clauses.add({rule_clause, 0, body_kind::code, {}, {}, {}, 0, index, false, 0, nullptr});
+  clauses.add_rule({kind, 0, &call_closure, nullptr, &closure});
 }
 
 // The op compiler takes every output of an op with a rule to be inferred.

@@ -237,6 +237,12 @@ namespace detail {
 struct type_access {
   static constexpr type_view view(const type& t OPSIG_DETAIL_VIEWED) { return t.view(); }
   static constexpr type make(type_view view) { return type(view); }
+  // `view` must not be part of `out`.
+  static constexpr void assign(type& out, type_view view) {
+    out.words_.clear();
+    word* const to = out.words_.extend(view.size);
+    for (size_t i = 0; i != view.size; ++i) to[i] = view.words[i];
+  }
   static constexpr type borrow(const word* words, size_t size) {
     type out;
     out.words_.borrow(words, size);
