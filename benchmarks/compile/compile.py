@@ -17,7 +17,9 @@ from plot import plot
 from toolchain import INCLUDES
 
 COMPILERS = {"GCC 12": "g++", "Clang 19": "clang++-19"}
+GOALS = {"GCC 12": 100, "Clang 19": 80}  # times the speed of ODS
 ROUNDS = int(os.environ.get("OPSIG_BENCH_ROUNDS", "3"))
+BYTES_AN_OP = 155
 OPS = 1600
 ODS_OPS = 100
 SWEEP = [1, 100, 400, 1600, 4800, 16000]
@@ -56,8 +58,8 @@ def against_ods(folder: Path) -> None:
         rows = [[labels[s], f"{t.median:.2f} s", t.spread, f"{t.megabytes:.0f} MB"] for s, t in times.items()]
         rows.append([f"MLIR 19 ODS, scaled to {OPS:,}", f"{ods_seconds:.0f} s"])
         print_table(f"Compile ops and their registry, {name}", ["median", "spread", "peak"], rows)
-        met = ratio >= 80 and times[ours].megabytes < 600
-        print_goal(f"{ratio:.0f} times the speed of ODS, an op", met, "80 times, under 600 MB")
+        met = ratio >= GOALS[name] and times[ours].megabytes < 600
+        print_goal(f"{ratio:.0f} times the speed of ODS, an op", met, f"{GOALS[name]} times, under 600 MB")
 
         ods_bytes = (linked_bytes(many) - linked_bytes(one)) / (ODS_OPS - 1)
         with_docs = linked_bytes(ours)
@@ -68,7 +70,7 @@ def against_ods(folder: Path) -> None:
         sizes = {"opsig, without docs": without / OPS, "opsig, with docs": with_docs / OPS, "MLIR 19 ODS": ods_bytes}
         rows = [[label, f"{size:,.0f}", f"{size * OPS / without:.2f}"] for label, size in sizes.items()]
         print_table(f"Loaded size in a shared object, {name}", ["bytes an op", "ratio"], rows)
-        print_goal(f"{without / OPS:.0f} bytes an op", without / OPS <= 200, "200")
+        print_goal(f"{without / OPS:.0f} bytes an op", round(without / OPS) <= BYTES_AN_OP, str(BYTES_AN_OP))
 
 
 def scaling(folder: Path) -> None:

@@ -9,12 +9,6 @@ namespace {
 
 constexpr int repeats = 200;
 
-opsig::facts facts_of(const claim& one) {
-  opsig::facts known;
-  if (!known.assume(all_positive) || (!one.facts.empty() && !known.assume(one.facts))) std::abort();
-  return known;
-}
-
 bench::contender proving(const claim& one) {
   return {std::string(one.follows), [known = facts_of(one), question = *opsig::parse_condition(one.follows)] {
             for (int i = 0; i < repeats; ++i)
@@ -31,8 +25,7 @@ bench::contender proving_from_text(const claim& one) {
 
 bool states_and_proves_all(int times) {
   for (; times > 0; --times)
-    for (const claim& one : claims)
-      if (facts_of(one).decide(one.follows) != opsig::truth::yes) return false;
+    if (!states_and_proves_all_claims()) return false;
   return true;
 }
 

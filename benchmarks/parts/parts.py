@@ -37,18 +37,21 @@ def linking_source(count: int) -> str:
 
 def measure(folder: Path, count: int) -> None:
     ops = make_catalogue(1600)
-    parts = [compiling(folder / f"part_{n}.cpp", as_part(ops[n::count], n)) for n in range(count)]
+    sources = {number: as_part(ops[number::count], number) for number in range(count)}
+    largest_first = sorted(sources, key=lambda number: -len(sources[number]))
+    parts = [compiling(folder / f"part_{number}.cpp", sources[number]) for number in largest_first]
     whole = compiling(folder / "whole.cpp", as_source(ops, docs=False))
     edits = {
         "one source file": whole,
-        f"one part of {count}": parts[0],
+        f"the largest of {count} parts": parts[0],
         "with a precompiled header": [*parts[0], "-include", precompiled_header(folder)],
     }
-    seconds = {name: samples.median for name, samples in in_turns(edits, 3).items()}
+    seconds = {name: samples.median for name, samples in in_turns(edits, 5).items()}
     shares = {name: each / seconds["one source file"] for name, each in seconds.items()}
     rows = [[name, f"{seconds[name]:.2f}", f"{shares[name]:.3f}"] for name in edits]
     print_table(f"Compiling 1,600 ops again after an edit, with {CXX}", ["seconds", "share"], rows)
-    print_goal(f"{min(shares.values()):.3f} of the whole", min(shares.values()) < 0.1, "a tenth")
+    for name, share in list(shares.items())[1:]:
+        print_goal(f"{name}: {share:.3f} of the whole", share < 0.1, "a tenth")
 
     for command in [*parts[1:], compiling(folder / "linked.cpp", linking_source(count))]:
         run(command)

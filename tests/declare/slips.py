@@ -14,7 +14,7 @@ from typing import IO, Any
 
 from checks import Check, Skip, attempt, report, require, run, scratch
 from compile_fail import ECHOED_SOURCE, ERROR
-from toolchain import COMPILE_CXX, INCLUDES
+from toolchain import COMPILE_CXX, INCLUDES, is_clang
 
 FIRST_LINE = 4
 PROGRAM = """#include <opsig/opsig.hpp>
@@ -76,7 +76,11 @@ SLIPS = {
     ),
     "a misspelt clause": Slip('OPSIG_REG_OP(p, "t.p").@("x", "f32");', "inptu", "input", ["inptu"]),
     "the same in an op that another extends, which Clang itself refuses too": Slip(
-        'OPSIG_REG_OP(p, "t.p").@("x", "f32");\nOPSIG_REG_OP(q, "t.q").extends<p>();', "inptu", "input", ["inptu"], 3
+        'OPSIG_REG_OP(p, "t.p").@("x", "f32");\nOPSIG_REG_OP(q, "t.q").extends<p>();',
+        "inptu",
+        "input",
+        ["inptu"],
+        3 if is_clang() else 2,
     ),
     "a helper without constexpr": Slip(
         '@ void unary(opsig::op_def& op) { op.input("x", "f32"); }\nOPSIG_REG_OP(p, "t.p").with(unary);',

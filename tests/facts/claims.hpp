@@ -1,6 +1,8 @@
 // Claims that follow from some facts, where every symbol is also at least 1.
 #pragma once
 
+#include <opsig/facts.hpp>
+#include <stdexcept>
 #include <string_view>
 
 struct claim {
@@ -30,3 +32,16 @@ inline constexpr claim claims[] = {
     {"A + B + C >= 5", "A + B + C >= 4"},
     {"A <= B", "A*C <= B*C"},
 };
+
+inline opsig::facts facts_of(const claim& one) {
+  opsig::facts known;
+  const bool is_stated = known.assume(all_positive) && (one.facts.empty() || known.assume(one.facts));
+  if (!is_stated) throw std::logic_error("the facts of a claim were refused");
+  return known;
+}
+
+inline bool states_and_proves_all_claims() {
+  for (const claim& one : claims)
+    if (facts_of(one).decide(one.follows) != opsig::truth::yes) return false;
+  return true;
+}

@@ -1,9 +1,8 @@
 #!/usr/bin/env python3
 """Facts, the graph driver and a rewriter keep to a bounded number of instructions."""
 
-import os
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from budgets import require_within_budget
@@ -12,23 +11,21 @@ from cost import SOURCES, require_valgrind
 from counts import instructions
 from toolchain import COMPILE_CXX, LDFLAGS
 
-CLAIM_COUNT = 18
-NODE_COUNT = 200
 
-
-def instructions_of(program: Path, workload: str) -> int:
+@cache
+def instructions_an_item(program: Path, workload: str) -> float:
     require_valgrind()
-    run([program, workload, "1"])
-    return instructions([program, workload, "2"]) - instructions([program, workload, "1"])
+    items = int(run([program, workload, "1"]))
+    return (instructions([program, workload, "2"]) - instructions([program, workload, "1"])) / items
 
 
 def require_cheap_claims(program: Path) -> None:
-    require_within_budget("instructions a claim", instructions_of(program, "claims") / CLAIM_COUNT)
+    require_within_budget("instructions a claim", instructions_an_item(program, "claims"))
 
 
 def require_cheap_nodes(program: Path, workload: str) -> None:
-    beyond_parsing = instructions_of(program, workload) - instructions_of(program, "parse")
-    require_within_budget(f"instructions a node for {workload}", beyond_parsing / NODE_COUNT)
+    beyond_parsing = instructions_an_item(program, workload) - instructions_an_item(program, "parse")
+    require_within_budget(f"instructions a node for {workload}", beyond_parsing)
 
 
 def checks() -> Iterator[Check]:
@@ -41,5 +38,4 @@ def checks() -> Iterator[Check]:
 
 
 if __name__ == "__main__":
-    os.environ.pop("MALLOC_PERTURB_", None)  # Meson sets it, and malloc then fills every block
     report(checks())

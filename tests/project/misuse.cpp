@@ -37,7 +37,8 @@ std::string last_words(const std::function<void()>& mistake) {
   int status = 0;
   REQUIRE(waitpid(child, &status, 0) == child);
   const bool aborted = WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT;
-  return aborted ? words : "it did not abort: " + words;
+  const std::string own_words = words.substr(0, words.find("qemu: "));  // the emulator adds a line on the signal
+  return aborted ? own_words : "it did not abort: " + words;
 }
 
 #define CHECK_ABORTS(expression, message) \

@@ -34,7 +34,8 @@ def relocations(binary: Path) -> int:
 
 
 def valgrind_count(options: list[str], command: Command, label: str) -> int:
-    output = run(["valgrind", *options, *command])
+    # Meson sets that variable, and malloc then fills every block.
+    output = run(["env", "--unset=MALLOC_PERTURB_", "valgrind", *options, *command])
     return int(re.findall(rf"{label}\s+([\d,]+)", output)[-1].replace(",", ""))
 
 

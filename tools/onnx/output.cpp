@@ -111,8 +111,8 @@ void copy_data(const fs::path& location, const fs::path& from, const fs::path& t
                            quote(to.native()), ": ", reason));
   };
   const fs::path inside = fs::weakly_canonical(from / location).lexically_relative(fs::weakly_canonical(from));
-  const bool goes_up = std::ranges::count(location, std::filesystem::path("..")) != 0 ||
-                       std::ranges::count(inside, std::filesystem::path("..")) != 0;
+  const bool goes_up =
+      std::ranges::count(location, fs::path("..")) != 0 || std::ranges::count(inside, fs::path("..")) != 0;
   if (location.is_absolute() || goes_up) refuse("it lies outside the model's folder, so it is not copied");
   if (is_same_file(from / location, to / location)) return;
   if (!fs::is_regular_file(from / location)) refuse("the file is missing");

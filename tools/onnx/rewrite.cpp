@@ -95,16 +95,16 @@ class session {
   }
   // For each rule that starts with this node's op.
   void explain(node_id id) {
+    if (rules_.asked.explain.empty()) return;
+    const std::vector<std::string_view> asked(rules_.asked.explain.begin(), rules_.asked.explain.end());
     std::vector<std::string_view> explained;
-    for (const rewriting::rule_view& rule :
-         rules_.asked.explain.empty() ? array_view<rewriting::rule_view>() : builtin_rules().rules) {
+    for (const rewriting::rule_view& rule : builtin_rules().rules) {
       bool starts_here = false;
       rule.each_call_of(rule.anchor(), [&](rewriting::term_id root) {
         starts_here = starts_here || rule[root].kind == rewriting::term_kind::any_call ||
                       rule[root].family == graph_.nodes[id].family;
       });
-      const bool is_asked = std::ranges::any_of(
-          rules_.asked.explain, [&](std::string_view asked) { return rewriting::is_named_by(rule.name(), {asked}); });
+      const bool is_asked = rewriting::is_named_by(rule.name(), asked);
       if (!starts_here || !is_asked || std::ranges::count(explained, rule.name()) != 0) continue;
       explained.push_back(rule.name());
       done_.explanations.push_back({false, "", why_not(rule.name(), id), describe_(graph_.nodes[id])});

@@ -30,8 +30,8 @@ def main() -> int:
     known = flags_by_source(build)
 
     def tidy(source: Path) -> bool:
-        standard = "-std=c99" if source.suffix == ".c" else "-std=c++20"
-        command = ["clang-tidy-19", "--quiet", str(source), "--", *known.get(source, [standard, *INCLUDES])]
+        language = ["-std=c99"] if source.suffix == ".c" else ["-std=c++20", "-fprebuilt-module-path=."]
+        command = ["clang-tidy-19", "--quiet", str(source), "--", *known.get(source, [*language, *INCLUDES])]
         done = subprocess.run(command, cwd=build, capture_output=True, text=True, check=False)
         if done.returncode != 0:
             print(done.stdout, done.stderr, flush=True)

@@ -30,7 +30,7 @@ if is_variable('opsig_cli')
       },
       depends: [opsig_cli, acme_plugin],
       # Those start the command thousands of times, which the sanitizers make slow.
-      suite: name.startswith('rewritten_') or name == 'recorded_models' ? ['dialects', 'once', 'slow'] : ['dialects'],
+      suite: name.startswith('rewritten_') ? ['dialects', 'once', 'slow'] : ['dialects'],
     )
   endforeach
 endif

@@ -1,6 +1,7 @@
 // Repeats one piece of work with facts, a whole graph or a rewriter, for a tool that counts instructions.
 //
-// usage: layers WORKLOAD REPEATS
+// usage: layers WORKLOAD REPEATS      prints how many claims or nodes the workload has
+#include <cstdio>
 #include <opsig/facts.hpp>
 #include <opsig/opsig.hpp>
 #include <opsig/rewrite.hpp>
@@ -34,17 +35,8 @@ std::string network() {
   return std::string(source.view());
 }
 
-bool prove_claims() {
-  for (const claim& one : claims) {
-    opsig::facts known;
-    if (!known.assume(all_positive) || (!one.facts.empty() && !known.assume(one.facts))) return false;
-    if (known.decide(one.follows) != opsig::truth::yes) return false;
-  }
-  return true;
-}
-
 bool works(std::string_view workload, const std::string& source) {
-  if (workload == "claims") return prove_claims();
+  if (workload == "claims") return states_and_proves_all_claims();
   opsig::parsed_program parsed = opsig::parse_program(source, ops);
   opsig::facts known;
   if (workload == "graph") return opsig::infer_program(parsed.program, known).requirements.size() == 1;
@@ -59,4 +51,5 @@ int main(int argc, char** argv) {
   const std::string source = network();
   for (int left = std::stoi(argv[2]); left > 0; --left)
     if (!works(argv[1], source)) return 1;
+  std::printf("%zu\n", std::string_view(argv[1]) == "claims" ? std::size(claims) : 2 * layer_count);
 }
