@@ -61,7 +61,7 @@ void infer_whole_graph(const resolved_model& ir) { bench::keep(opsig::infer_grap
 // Gives the times of opsig with facts and of libonnx with data propagation, for the whole model.
 std::pair<double, double> compare_on(const std::string& name) {
   constexpr int rounds = 15;
-  constexpr int repeats = 5;
+  constexpr int repeats = 20;
   const std::string bytes = bytes_of(name);
   const proto::model model = decode(bytes);
   const resolved_model resolved = check(model);

@@ -44,6 +44,9 @@ TEST_CASE("linked parts have dense ids, by which each op is found again") {
       CHECK(view.versions(view[id].name())[0].name() == view[id].name());
     }
     for (int number = 150; number != 3000; ++number) CHECK(!view.contains(opsig::to_text("many.op_", number)));
+    // Names that the inline path does not serve.
+    CHECK(!view.contains("nn.x"));
+    CHECK(!view.contains("many.op_with_a_name_of_over_32_characters"));
   }
   CHECK(ops.find("math.addition")->infer("f32[2]"_t, "f32[2]"_t)[0] == "f32[2]"_t);
 }
