@@ -222,7 +222,8 @@ class buffer {
     } else if constexpr (block_copy) {
       copy_cells(other);
     } else {
-      extend(other.size_);
+      // It is never more than N, but GCC 16 would warn of that case.
+      extend(other.size_ < N ? other.size_ : N);
       for (size_t i = 0; i < size_; ++i) inside_.at[i] = static_cast<T&&>(other.inside_.at[i]);
     }
   }
