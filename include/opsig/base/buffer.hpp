@@ -161,9 +161,13 @@ class buffer {
 
   // False, with nothing done, where the items must be assigned one by one.
   static constexpr bool copies_as_bytes(T* to, const T* from, size_t count) {
-    if (OPSIG_DETAIL_AT_COMPILE_TIME() || !OPSIG_DETAIL_IS_TRIVIALLY_COPYABLE(T)) return false;
-    if (count != 0) OPSIG_DETAIL_MEMCPY(static_cast<void*>(to), from, count * sizeof(T));
-    return true;
+    if constexpr (OPSIG_DETAIL_IS_TRIVIALLY_COPYABLE(T)) {
+      if (OPSIG_DETAIL_AT_COMPILE_TIME()) return false;
+      if (count != 0) OPSIG_DETAIL_MEMCPY(static_cast<void*>(to), from, count * sizeof(T));
+      return true;
+    } else {
+      return false;
+    }
   }
   // A constant may hold no indeterminate byte; at run time the cells are left as they are.
   constexpr void blank() {
