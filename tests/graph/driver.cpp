@@ -69,6 +69,28 @@ TEST_CASE("a repeated call has its own fresh symbols, and its own node") {
   CHECK(shown(*three) == "f32[3]");
 }
 
+TEST_CASE("a repeated call has all its results, however many calls came between") {
+  constexpr size_t sizes = 5000;  // more than the driver remembers at once
+  const auto dims_of = [](size_t size) {
+    const std::string too_long_to_be_inline = ", 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14";
+    return std::to_string(size) + (size % 100 == 0 ? too_long_to_be_inline : "");
+  };
+  block g;
+  std::vector<std::string> operand_dims;
+  for (size_t size = 0; size != sizes; ++size) {
+    for (const size_t used : {size, size / 2, size}) {
+      operand_dims.push_back(dims_of(used));
+      g.add("", "t.grow", {g.make("f32[" + operand_dims.back() + "]")});
+      g.nodes.back().results.push_back(g.make("?"));
+    }
+  }
+  REQUIRE(checked(g).empty());
+  for (size_t i = 0; i != g.nodes.size(); ++i) {
+    REQUIRE(shown(*g.nodes[i].results[0]) == "f32[2, " + operand_dims[i] + "]");
+    REQUIRE(shown(*g.nodes[i].results[1]) == "f32[" + operand_dims[i] + ", 3]");
+  }
+}
+
 TEST_CASE("a call that a branch repeats is required again after it") {
   block g;
   block yes;

@@ -34,6 +34,7 @@ OPSIG_REG_OP(same, "t.same").input("a", "f32[*S]").input("b", "f32[*S]").output(
 OPSIG_REG_OP(concat, "t.concat").input("a", "f32[M]").input("b", "f32[N]").output("y", "f32[M + N]");
 OPSIG_REG_OP(down, "t.down").input("x", "f32[N]").output("y", "f32[N / 2]");
 OPSIG_REG_OP(up, "t.up").input("x", "f32[N]").output("y", "f32[2*N]");
+OPSIG_REG_OP(grow, "t.grow").input("x", "f32[*S]").output("y", "f32[2, *S]").output("z", "f32[*S, 3]");
 OPSIG_REG_OP(filter, "t.filter").input("x", "f32").output("y", "f32[?]").infer(give_kept);
 OPSIG_REG_OP(branch, "t.if")
     .input("cond", "bool[]")
@@ -51,7 +52,7 @@ OPSIG_REG_OP(loop, "t.loop")
 OPSIG_REG_OP(spell, "t.spell").output("y", "f32[?]").infer(give_length_of_name);
 OPSIG_REG_OP(define, "t.define").region("body");
 OPSIG_REG_OP(jump, "t.jump").variadic_input("xs", "f32").successor("to", "xs");
-inline constexpr opsig::registry<matmul, same, concat, down, up, filter, branch, loop, spell, define, jump> ops{};
+inline constexpr opsig::registry<matmul, same, concat, down, up, grow, filter, branch, loop, spell, define, jump> ops{};
 
 using value = opsig::type*;
 struct block;
