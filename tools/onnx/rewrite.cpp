@@ -30,6 +30,7 @@ class session {
           rewriting_done& done)
       : graph_(graph),
         rules_(rules),
+        to_explain_(rules.asked.explain.begin(), rules.asked.explain.end()),
         options_(rules.options(opset, known)),
         opset_(opset),
         describe_(std::move(describe)),
@@ -95,8 +96,7 @@ class session {
   }
   // For each rule that starts with this node's op.
   void explain(node_id id) {
-    if (rules_.asked.explain.empty()) return;
-    const std::vector<std::string_view> asked(rules_.asked.explain.begin(), rules_.asked.explain.end());
+    if (to_explain_.empty()) return;
     std::vector<std::string_view> explained;
     for (const rewriting::rule_view& rule : builtin_rules().rules) {
       bool starts_here = false;
@@ -104,7 +104,7 @@ class session {
         starts_here = starts_here || rule[root].kind == rewriting::term_kind::any_call ||
                       rule[root].family == graph_.nodes[id].family;
       });
-      const bool is_asked = rewriting::is_named_by(rule.name(), asked);
+      const bool is_asked = rewriting::is_named_by(rule.name(), to_explain_);
       if (!starts_here || !is_asked || std::ranges::count(explained, rule.name()) != 0) continue;
       explained.push_back(rule.name());
       done_.explanations.push_back({false, "", why_not(rule.name(), id), describe_(graph_.nodes[id])});
@@ -113,6 +113,7 @@ class session {
 
   rewriting::work_graph& graph_;
   const rule_choice& rules_;
+  std::vector<std::string_view> to_explain_;
   rewrite_options options_;
   int opset_;
   describer describe_;

@@ -45,10 +45,13 @@ struct call_step {
   // Drops the results where they say nothing. False if the call must be restated first.
   constexpr bool prepare(const signature& op, call& args, bool reads_declarations) const {
     if (frame != nullptr || !args.successors.empty()) return false;
-    if (!reads_declarations && !infers_all_results(op, args)) return false;
+    if (!reads_declarations) {
+      if (!infers_all_results(op, args)) return false;
+      args.results = {};
+      return true;
+    }
     bool says_nothing = true;
-    for (size_t i = 0; reads_declarations && i != args.results.size(); ++i) {
-      const type& result = args.results[i];
+    for (const type& result : args.results) {
       if (result.is_unknown()) continue;
       if (last_fresh_symbol_of(result) != 0) return false;
       says_nothing = false;

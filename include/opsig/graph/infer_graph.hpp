@@ -17,6 +17,7 @@ constexpr size_t survey_nodes(Nodes&& nodes, reasoning::knowledge& known, size_t
     auto&& operands = adapter<Node>::operands(node);
     for (size_t i = 0; i != std::size(operands); ++i) {
       const type& operand = type_of_value<Node>(operands[i]);
+      // Few have one, and the test spares a call into the compiled library.
       if (may_have_fresh_symbol(operand)) once<&reserve_fresh_symbols>(operand, known);
     }
     if constexpr (has_regions<Node>) {

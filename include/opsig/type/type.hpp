@@ -237,7 +237,7 @@ namespace detail {
 struct type_access {
   static constexpr type_view view(const type& t OPSIG_DETAIL_VIEWED) { return t.view(); }
   static constexpr type make(type_view view) { return type(view); }
-  // `view` must not be part of `out`.
+  // `view` must not be part of `out`. For the few words of a type, a loop is faster than `append`.
   static constexpr void assign(type& out, type_view view) {
     out.words_.clear();
     word* const to = out.words_.extend(view.size);
